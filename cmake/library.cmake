@@ -1,0 +1,61 @@
+# The library. Its objects are built once, for the library itself and for tests of its insides.
+include(${PROJECT_SOURCE_DIR}/third_party/simde.cmake)
+find_package(Threads)
+
+function(twill_objects target)
+    add_library(${target} OBJECT ${ARGN})
+    twill_c_options(${target})
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${target} PRIVATE
+        ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${target} PRIVATE
+        TWILL_BUILDING TWILL_VERSION="${PROJECT_VERSION}"
+        $<$<BOOL:${BUILD_SHARED_LIBS}>:TWILL_SHARED> $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE>)
+endfunction()
+
+# Builds the one wide body on kernels/lanes/<lanes>.h, with `name` in its symbols.
+function(twill_wide_objects name lanes)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/wide/*.c)
+    twill_objects(twill_${name} ${sources})
+    target_include_directories(twill_${name} SYSTEM PRIVATE ${TWILL_SIMDE_DIR})
+    target_compile_definitions(twill_${name} PRIVATE TWILL_WIDE=${name} TWILL_LANES=${lanes})
+    target_compile_options(twill_${name} PRIVATE ${ARGN})
+endfunction()
+
+file(GLOB TWILL_SOURCES CONFIGURE_DEPENDS
+    kernels/reference/*.c src/base/*.c src/bake/*.c src/collide/*.c src/levels/*.c
+    src/parallel/*.c src/solver/*.c)
+twill_objects(twill_core ${TWILL_SOURCES})
+twill_wide_objects(wide128 128)
+set(TWILL_OBJECTS $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)
+
+include(CheckCSourceCompiles)
+check_c_source_compiles("
+    #if !defined(__x86_64__) && !(defined(_M_X64) && !defined(_M_ARM64EC))
+    #error
+    #endif
+    int main(void) { return 0; }" TWILL_X86_64)
+if(TWILL_X86_64)
+    if(MSVC)
+        twill_wide_objects(wide256 256 /arch:AVX2)
+        twill_wide_objects(wide512 512 /arch:AVX512)
+    else()
+        twill_wide_objects(wide256 256 -mavx2)
+        twill_wide_objects(wide512 512 -mavx512f -mavx512dq -mavx512vl)
+    endif()
+    list(APPEND TWILL_OBJECTS $<TARGET_OBJECTS:twill_wide256> $<TARGET_OBJECTS:twill_wide512>)
+endif()
+
+set(TWILL_SYSTEM_LIBRARIES ${CMAKE_THREAD_LIBS_INIT})
+if(NOT WIN32)
+    list(APPEND TWILL_SYSTEM_LIBRARIES m)
+endif()
+
+add_library(twill ${TWILL_OBJECTS})
+add_library(twill::twill ALIAS twill)
+set_target_properties(twill PROPERTIES
+    LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(twill PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_definitions(twill INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:TWILL_SHARED>)
+target_link_libraries(twill PRIVATE ${TWILL_SYSTEM_LIBRARIES})

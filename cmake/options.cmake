@@ -1,0 +1,13 @@
+# The language level, warnings and floating-point rules of every C target in the project.
+function(twill_c_options target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${TWILL_WERROR}>:/WX>)
+    else()
+        # A fused multiply-add rounds once where the reference rounds twice.
+        target_compile_options(${target} PRIVATE
+            -fno-fast-math -ffp-contract=off -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+            -Wvla $<$<BOOL:${TWILL_WERROR}>:-Werror>)
+    endif()
+endfunction()

@@ -1,0 +1,23 @@
+# Every library/test_*.c is one cmocka program. It may use the library's insides, and support/.
+include(${PROJECT_SOURCE_DIR}/third_party/cmocka.cmake)
+
+# The 16-lane body on SIMDe's emulation, so that it is checked on processors without AVX-512.
+twill_wide_objects(emulated512 512 -Wno-psabi)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(twill_test_support STATIC ${support} ${TWILL_OBJECTS} $<TARGET_OBJECTS:twill_emulated512>)
+twill_c_options(twill_test_support)
+target_include_directories(twill_test_support PUBLIC
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR} .)
+target_compile_definitions(twill_test_support PUBLIC
+    $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE> FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(twill_test_support PUBLIC PkgConfig::CMOCKA ${TWILL_SYSTEM_LIBRARIES})
+
+file(GLOB programs CONFIGURE_DEPENDS library/test_*.c)
+foreach(source ${programs})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    twill_c_options(${name})
+    target_link_libraries(${name} PRIVATE twill_test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
