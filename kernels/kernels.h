@@ -1,0 +1,21 @@
+/* One table of every kernel, filled for an instruction set at run time. */
+#ifndef TWILL_KERNELS_KERNELS_H
+#define TWILL_KERNELS_KERNELS_H
+
+#include "kernels/cloth_kernels.h"
+#include "kernels/contact_kernels.h"
+
+typedef struct kernel_table {
+    cloth_kernels cloth;
+    contact_kernels contact;
+} kernel_table;
+
+void twill_reference_kernels(kernel_table *table);
+void twill_wide128_kernels(kernel_table *table);
+void twill_wide256_kernels(kernel_table *table);
+void twill_wide512_kernels(kernel_table *table);
+
+/* The 512-bit body on emulated lanes. Only the tests build it. */
+void twill_emulated512_kernels(kernel_table *table);
+
+#endif

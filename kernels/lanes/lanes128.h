@@ -1,0 +1,63 @@
+/* 128-bit lanes: SSE2, and through SIMDe, NEON, WebAssembly and any other processor. */
+#ifndef TWILL_KERNELS_LANES_128_H
+#define TWILL_KERNELS_LANES_128_H
+
+#include <simde/x86/sse2.h>
+
+#define OP(name) LANES_OP(simde_mm_, name)
+
+#ifdef TWILL_DOUBLE
+typedef simde__m128d lanes;
+#else
+typedef simde__m128 lanes;
+
+FORCE_INLINE lanes low_pairs(lanes a, lanes b) {
+    return simde_mm_movelh_ps(a, b);
+}
+
+FORCE_INLINE lanes high_pairs(lanes a, lanes b) {
+    return simde_mm_movehl_ps(b, a);
+}
+
+FORCE_INLINE lanes load_quarters(const real *const *from) {
+    return simde_mm_loadu_ps(from[0]);
+}
+
+FORCE_INLINE void store_quarters(record *to, lanes a) {
+    simde_mm_storeu_ps((real *)to, a);
+}
+#endif
+
+#include "kernels/lanes/arithmetic.h"
+#include "kernels/lanes/bit_masks.h"
+
+FORCE_INLINE mask less(lanes a, lanes b) {
+    return OP(cmplt)(a, b);
+}
+
+FORCE_INLINE mask less_equal(lanes a, lanes b) {
+    return OP(cmple)(a, b);
+}
+
+FORCE_INLINE lanes choose(mask m, lanes a, lanes b) {
+    return OP(or)(OP(and)(m, a), OP(andnot)(m, b));
+}
+
+/* The x86 instructions are exactly compare and select. Others differ for NaN and signed zeros. */
+FORCE_INLINE lanes larger(lanes a, lanes b) {
+#ifdef SIMDE_X86_SSE2_NATIVE
+    return OP(max)(a, b);
+#else
+    return choose(less(b, a), a, b);
+#endif
+}
+
+FORCE_INLINE lanes smaller(lanes a, lanes b) {
+#ifdef SIMDE_X86_SSE2_NATIVE
+    return OP(min)(a, b);
+#else
+    return choose(less(a, b), a, b);
+#endif
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* What the solver asks of contact. The calls are listed in the order in which a step makes them. */
+#ifndef TWILL_COLLIDE_COLLIDE_H
+#define TWILL_COLLIDE_COLLIDE_H
+
+#include "base/stream.h"
+#include "solver/island.h"
+
+/* Readies the colliders' motion, and wakes cloths that a changed collider may touch. */
+void twill_contact_begin_step(twill_world *world, team *crew, real dt);
+
+/* The least budget at which contact holds at this quality; 0 and 0 if nothing can be touched. */
+budget twill_contact_budget(const island *isle, twill_quality quality);
+
+/* After prediction, with `points` at the predicted positions: finds contacts and starts rows. */
+void twill_contact_begin_substep(const island *isle);
+
+/* Before each sweep: adds the rows to the particles' loads. */
+void twill_contact_load(const island *isle, uint32_t iteration);
+
+/* After the last sweep: the last update of multipliers, the guard, which may move `points`, and
+ * the `touched` marks. */
+void twill_contact_end_substep(const island *isle);
+
+/* Sums forces on colliders. Reports contacts that did not fit. */
+twill_status twill_contact_end_step(twill_world *world, twill_error *error);
+
+/* Sets penetration, contacts, guarded_moves and crossings, and adds contact's warnings. */
+void twill_contact_health(const twill_cloth *cloth, twill_health *health);
+
+/* Rows in the last substep, over the whole world, and bytes outside its own and its cloths' heaps.
+ */
+uint64_t twill_contact_count(const twill_world *world);
+size_t twill_contact_bytes(const twill_world *world);
+
+/* Before the cloth leaves the world's list, and before the world's heap is released. */
+void twill_contact_forget_cloth(twill_cloth *cloth);
+void twill_contact_forget_world(twill_world *world);
+
+/* Colliders' poses and all contact state, for snapshots. The cloths come earlier in the stream. */
+void twill_contact_transfer(twill_world *world, stream *s);
+
+#endif

@@ -1,0 +1,20 @@
+/* Shares loops among a step's workers. One worker leads and runs the step's code; the others join
+ * each loop if and when they can, so nothing waits for a worker that has not started. */
+#ifndef TWILL_PARALLEL_TEAM_H
+#define TWILL_PARALLEL_TEAM_H
+
+#include <stdint.h>
+
+typedef struct team team;
+
+/* Does items `begin` to `end`. The result must not depend on where ranges are cut or who runs
+ * them. `worker` is below the world's thread count, and no two run under one number at once. */
+typedef void range_work(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+
+/* Returns when all `count` items are done. Ranges are cut at multiples of `grain`, which should be
+ * a few microseconds of work. With no team, or a single grain, the caller does it all as `worker`.
+ * Only the leader may call this with a team, and not from inside another loop. */
+void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
+                    void *context);
+
+#endif
