@@ -1,0 +1,117 @@
+#include "output/report.h"
+
+#include "base/message.h"
+
+#include <inttypes.h>
+
+json_t *json_text(const char *text) {
+    pool scratch = {0};
+    json_t *value = json_string(text_as_utf8(&scratch, text));
+    pool_free(&scratch);
+    return value;
+}
+
+double step_milliseconds(const simulation *sim) {
+    return sim->steps_taken ? 1e3 * sim->step_seconds / sim->steps_taken : 0;
+}
+
+/* JSON has no NaN or infinity. */
+static json_t *number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *vector(vec3 v) {
+    return json_pack("[ooo]", number(v.x), number(v.y), number(v.z));
+}
+
+static vec3 centre_of(const scene_collider *c) {
+    if (c->source.shape) {
+        return c->source.translate;
+    }
+    return c->shape == TWILL_SHAPE_CAPSULE ? lerp(c->a, c->b, 0.5) : c->center;
+}
+
+static bool add_collider(json_t *list, const simulation *sim, uint32_t index) {
+    const scene_collider *c = &sim->s->colliders[index];
+    float force[3];
+    float torque[3];
+    if (!accepted(
+            twill_collider_get_force(sim->colliders[index], force, torque, library_error()))) {
+        return false;
+    }
+    /* The library's torque is about the pivot. */
+    quat turn = motion_at(c->path, simulation_time(sim)).rotation;
+    vec3 arm = rotate(turn, sub(motion_pivot(c->path), centre_of(c)));
+    json_array_append_new(list,
+                          json_pack("{ss so so}", "type", shape_names[c->shape], "force",
+                                    vector(load3(force, 0)), "torque",
+                                    vector(add(load3(torque, 0), cross(arm, load3(force, 0))))));
+    return true;
+}
+
+static bool add_cloth(json_t *list, const simulation *sim, uint32_t index) {
+    twill_health health = {.size = sizeof health};
+    twill_pattern_info info = {.size = sizeof info};
+    if (!accepted(twill_cloth_get_health(sim->cloths[index].handle, &health, library_error())) ||
+        !accepted(twill_pattern_get_info(sim->cloths[index].pattern, &info, library_error()))) {
+        return false;
+    }
+    const struct {
+        const char *name;
+        double value;
+    } counts[] = {{"vertices", info.vertex_count},
+                  {"particles", info.particle_count},
+                  {"triangles", info.triangle_count},
+                  {"contacts", health.contacts},
+                  {"crossings", health.crossings}},
+      figures[] = {{"area", info.area},
+                   {"mass", info.mass},
+                   {"mean_strain", health.mean_strain},
+                   {"max_strain", health.max_strain},
+                   {"mean_speed", health.mean_speed},
+                   {"max_speed", health.max_speed},
+                   {"penetration", health.penetration},
+                   {"seam_gap", health.seam_gap}};
+    json_t *cloth =
+        json_pack("{so sb sb}", "name", json_text(sim->s->cloths[index].source.shape->name),
+                  "multilevel", health.multilevel, "asleep", health.asleep);
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        json_object_set_new(cloth, counts[i].name, json_integer((json_int_t)counts[i].value));
+    }
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+        json_object_set_new(cloth, figures[i].name, number(figures[i].value));
+    }
+    json_array_append_new(list, cloth);
+    return true;
+}
+
+bool report_write(const new_file *file, const simulation *sim) {
+    char hash[17];
+    (void)snprintf(hash, sizeof hash, "%016" PRIx64, twill_world_hash(sim->world));
+    json_t *warnings = json_array();
+    json_t *cloths = json_array();
+    json_t *colliders = json_array();
+    json_t *report = json_pack(
+        "{si ss si si si si sf sf ss so so so}", "version", 1, "isa",
+        twill_isa_name(twill_world_isa(sim->world)), "threads", (int)sim->threads, "substeps",
+        (int)sim->substeps, "iterations", (int)sim->iterations, "frames", (int)sim->steps_taken,
+        "time", simulation_time(sim), "step_ms", step_milliseconds(sim), "hash", hash, "warnings",
+        warnings, "cloths", cloths, "colliders", colliders);
+    if (!report) {
+        out_of_memory();
+    }
+    for (uint32_t i = 0; warning_at(i); i++) {
+        json_array_append_new(warnings, json_text(warning_at(i)));
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < sim->s->cloth_count; i++) {
+        ok = add_cloth(cloths, sim, i);
+    }
+    for (uint32_t i = 0; ok && i < sim->s->collider_count; i++) {
+        ok = add_collider(colliders, sim, i);
+    }
+    (void)json_dumpf(report, file->stream, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    (void)fputc('\n', file->stream);
+    json_decref(report);
+    return ok && file_flush(file);
+}

@@ -1,0 +1,153 @@
+/* The frame loop, and the files around it. */
+#include "base/message.h"
+#include "base/system.h"
+#include "commands.h"
+#include "output/output.h"
+#include "output/report.h"
+
+/* Health is a scalar pass, so it is not taken in every frame. */
+enum {
+    FRAMES_BETWEEN_CHECKS = 40
+};
+
+typedef struct player {
+    const options *given;
+    simulation *sim;
+    output outputs[MAX_OUTPUTS];
+    new_file report, snapshot;
+    trace tracer;
+    twill_profile profile;
+} player;
+
+static bool spares_inputs(const options *given, const scene *s) {
+    const char *paths[MAX_OUTPUTS + 3] = {given->report, given->save, given->trace};
+    for (uint32_t i = 0; i < given->output_count; i++) {
+        paths[3 + i] = given->outputs[i];
+    }
+    for (size_t i = 0; i < MAX_OUTPUTS + 3; i++) {
+        if (paths[i] && scene_uses_file(s, paths[i])) {
+            return fail("%s: it is an input too, and would be lost; choose another name", paths[i]);
+        }
+    }
+    return true;
+}
+
+static bool resume(simulation *sim, const char *path) {
+    pool scratch = {0};
+    bytes snapshot;
+    bool ok = file_read(&scratch, path, MAX_SNAPSHOT_BYTES, &snapshot) &&
+              (simulation_restore(sim, snapshot) || fail_in("%s", path));
+    pool_free(&scratch);
+    return ok;
+}
+
+/* Every file is opened before the first step, so that a wrong path costs no run. */
+static bool open_files(player *p) {
+    const options *given = p->given;
+    for (uint32_t i = 0; i < given->output_count; i++) {
+        if (!output_open(&p->outputs[i], given->outputs[i], p->sim)) {
+            return false;
+        }
+    }
+    return (!given->report || file_create(given->report, &p->report)) &&
+           (!given->save || file_create(given->save, &p->snapshot));
+}
+
+static bool sample(player *p) {
+    bool read = false;
+    for (output *out = p->outputs; out < p->outputs + p->given->output_count; out++) {
+        if (!out->format->sample) {
+            continue;
+        }
+        read = read || simulation_read(p->sim);
+        if (!read || !out->format->sample(out, p->sim)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool play_frames(player *p) {
+    simulation *sim = p->sim;
+    bool ok = sample(p);
+    for (uint32_t frame = 1; ok && frame <= sim->s->frames; frame++) {
+        progress_show("simulating", frame, sim->s->frames);
+        bool checks = frame % FRAMES_BETWEEN_CHECKS == 0 || frame == sim->s->frames;
+        ok = simulation_step(sim) && sample(p) && (!checks || simulation_check(sim)) &&
+             (!p->given->profile || profile_add(&p->profile, sim)) &&
+             (!p->given->trace || trace_flush(&p->tracer));
+    }
+    progress_clear();
+    return ok;
+}
+
+static bool finish_files(player *p) {
+    const options *given = p->given;
+    bool ok = given->output_count == 0 || simulation_read(p->sim);
+    for (output *out = p->outputs; ok && out < p->outputs + given->output_count; out++) {
+        ok = out->format->finish(out, p->sim);
+    }
+    bytes snapshot;
+    return ok && (!given->report || report_write(&p->report, p->sim)) &&
+           (!given->trace || trace_end(&p->tracer)) &&
+           (!given->save || (simulation_save(p->sim, &snapshot) &&
+                             file_write(&p->snapshot, snapshot.data, snapshot.size)));
+}
+
+bool play(const options *given, const scene *s, simulation *sim) {
+    player p = {.given = given, .sim = sim};
+    twill_world_def def = options_world(given);
+    *sim = (simulation){0};
+    bool ok =
+        spares_inputs(given, s) && (!given->trace || trace_begin(&p.tracer, given->trace, &def)) &&
+        simulation_start(sim, s, def, false) && (!given->resume || resume(sim, given->resume)) &&
+        open_files(&p) && play_frames(&p) && finish_files(&p);
+    if (ok && given->profile) {
+        profile_print(&p.profile, sim);
+    }
+    for (uint32_t i = 0; i < given->output_count; i++) {
+        output_close(&p.outputs[i]);
+    }
+    trace_free(&p.tracer);
+    return ok;
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void print_timings(const simulation *sim) {
+    printf("%llu particles, %u frame%s on %s with %u thread%s",
+           (unsigned long long)sim->particle_count, sim->steps_taken, plural(sim->steps_taken),
+           twill_isa_name(twill_world_isa(sim->world)), sim->threads, plural(sim->threads));
+    if (sim->steps_taken > 0) {
+        printf(": %.2f ms a frame, %u substep%s of %u iteration%s", step_milliseconds(sim),
+               sim->substeps, plural(sim->substeps), sim->iterations, plural(sim->iterations));
+    }
+    printf("\n");
+}
+
+static bool replace_fabric(const char *argument, scene *s) {
+    twill_fabric fabric;
+    if (!fabric_from_argument(argument, &fabric)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < s->cloth_count; i++) {
+        s->cloths[i].fabric = fabric;
+    }
+    return true;
+}
+
+bool run_scene(const options *given, scene *s) {
+    if (given->fabric && !replace_fabric(given->fabric, s)) {
+        return false;
+    }
+    options_apply(given, s);
+    simulation sim;
+    bool ok = play(given, s, &sim) && files_commit();
+    if (ok && !given->quiet) {
+        print_timings(&sim);
+    }
+    simulation_stop(&sim);
+    return ok;
+}

@@ -1,0 +1,192 @@
+#include "render/render.h"
+
+enum {
+    MOST_GROUNDS = 16,
+    MOST_SAMPLES = 9
+};
+
+static const vec3 backdrop = {0.90, 0.89, 0.87};
+
+/* A smooth normal this far from its triangle's, as a cosine, is across a crease. */
+static const double crease = 0.8;
+
+renderer renderer_create(pool *memory, const stage *set, const camera *view, bool still) {
+    size_t pixels = (size_t)view->eye.width * view->eye.height;
+    uint32_t fineness = still && pixels <= 1 << 21 ? 3 : 2;
+    size_t samples = pixels * fineness * fineness;
+    double most = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        most = greater(most, set->surfaces[i].vertex_count);
+    }
+    return (renderer){
+        .view = view,
+        .lights = lighting_create(memory, view, still ? 64 : 16),
+        .samples = {.heights = NEW(memory, float, samples), .hits = NEW(memory, hit, samples)},
+        .fineness = fineness,
+        .scratch = NEW(memory, vec3, (size_t)most),
+        .grounds = NEW(memory, ground, MOST_GROUNDS),
+        .pixels = NEW(memory, uint8_t, 3 * pixels)};
+}
+
+/* Planes seen from behind are left out, so that a wall does not hide the scene. */
+static void lay_grounds(renderer *r, const stage *set) {
+    const camera *view = r->view;
+    r->ground_count = 0;
+    for (uint32_t i = 0; i < set->s->collider_count && r->ground_count < MOST_GROUNDS; i++) {
+        const scene_collider *c = &set->s->colliders[i];
+        rigid now = motion_at(c->path, set->time);
+        vec3 normal = rotate(now.rotation, unit(c->normal));
+        if (c->shape == TWILL_SHAPE_PLANE && dot(normal, view->eye.toward) > 0.01) {
+            r->grounds[r->ground_count++] = (ground){transform(now, c->center), normal, true};
+        }
+    }
+    if (r->ground_count == 0 && dot(view->up, view->eye.toward) > 0.01) {
+        vec3 below = mul(view->up, view->lowest - 0.12 * view->radius);
+        r->grounds[r->ground_count++] = (ground){below, view->up, false};
+    }
+}
+
+/* How much of a pixel the lines of a grid cover, at `distance` along it. */
+static double grid_line(double distance, double spacing, double pixel) {
+    double off = fabs(distance / spacing - floor(distance / spacing + 0.5)) * spacing;
+    return greater(0, 1 - off / pixel);
+}
+
+static double grid_shade(const renderer *r, const ground *floor_plane, vec3 position) {
+    const lens *eye = &r->view->eye;
+    double spacing = pow(10, floor(log10(r->view->radius) + 0.1));
+    spacing /= spacing > 0.4 * r->view->radius ? 2 : 1;
+    vec3 axis = across(floor_plane->normal);
+    double cover = 0;
+    for (int k = 0; k < 2; k++, axis = cross(floor_plane->normal, axis)) {
+        /* The distance along the axis that one pixel spans. */
+        double slant = dot(axis, eye->toward) / dot(floor_plane->normal, eye->toward);
+        double pixel = norm(sub(axis, mul(floor_plane->normal, slant))) / eye->scale;
+        cover =
+            greater(cover, grid_line(dot(sub(position, floor_plane->point), axis), spacing, pixel));
+    }
+    return 0.95 - 0.13 * cover;
+}
+
+static vec3 shade_ground(const renderer *r, const ground *plane, vec3 position) {
+    spot at = {position, plane->normal, plane->normal};
+    double facing = 0.75 + 0.25 * fabs(dot(plane->normal, r->view->up));
+    double light =
+        0.15 + 0.27 * sun_reaching(&r->lights, &at) + 0.58 * sky_reaching(&r->lights, &at);
+    return mul(backdrop, plane->solid ? facing * light * grid_shade(r, plane, position)
+                                      : 0.35 + 0.65 * light);
+}
+
+static vec3 smooth_normal(const surface *face, const uint32_t *corners, vec3 position, vec3 facet) {
+    vec3 sum = {0, 0, 0};
+    for (int k = 0; k < 3; k++) {
+        vec3 b = sub(load3(face->positions, corners[(k + 1) % 3]), position);
+        vec3 c = sub(load3(face->positions, corners[(k + 2) % 3]), position);
+        vec3 normal = load3(face->normals, corners[k]);
+        bool sharp = dot(normal, facet) < (face->creased ? crease : 0);
+        sum = add(sum, mul(sharp ? facet : normal, greater(dot(cross(b, c), facet), 0)));
+    }
+    return is_zero(sum) ? facet : unit(sum);
+}
+
+static vec3 shade_surface(const renderer *r, const surface *face, uint32_t triangle,
+                          vec3 position) {
+    vec3 toward = r->view->eye.toward;
+    const uint32_t *corners = &face->triangles[3 * (size_t)triangle];
+    vec3 facet = unit(area_vector(face->positions, corners));
+    double side = dot(facet, toward) < 0 ? -1 : 1;
+    spot at = {position, mul(smooth_normal(face, corners, position, facet), side),
+               mul(facet, side)};
+    double sunward = greater(dot(at.normal, r->lights.sun.eye.toward), 0);
+    double sun = sunward > 0 ? sunward * sun_reaching(&r->lights, &at) : 0;
+    double sky = sky_reaching(&r->lights, &at) * (0.8 + 0.2 * dot(at.normal, r->view->up));
+    double headlight = greater(dot(at.normal, toward), 0);
+    double light = 0.04 + 0.62 * sun + sky * (0.36 + 0.26 * headlight) + 0.08 * headlight;
+    return mul(side > 0 ? face->front : face->back, light);
+}
+
+/* What one sample sees. */
+typedef struct sight {
+    uint32_t thing; /* a surface; then the grounds; then the backdrop */
+    uint32_t triangle;
+    vec3 at; /* on the raster */
+} sight;
+
+static sight look(const renderer *r, const stage *set, uint32_t x, uint32_t y) {
+    const lens *eye = &r->samples.eye;
+    size_t index = (size_t)y * eye->width + x;
+    sight seen = {UINT32_MAX, 0, {x + 0.5, y + 0.5, r->samples.heights[index]}};
+    if (seen.at.z > NOTHING) {
+        seen.thing = r->samples.hits[index].surface;
+        seen.triangle = r->samples.hits[index].triangle;
+    }
+    vec3 origin = unproject(eye, (vec3){seen.at.x, seen.at.y, 0});
+    for (uint32_t i = 0; i < r->ground_count; i++) {
+        const ground *plane = &r->grounds[i];
+        double height = dot(sub(plane->point, origin), plane->normal) * eye->scale /
+                        dot(eye->toward, plane->normal);
+        if (height - 1 > seen.at.z) { /* cloth that lies on the plane wins */
+            seen.thing = set->count + i;
+            seen.at.z = height;
+        }
+    }
+    return seen;
+}
+
+static vec3 shade(const renderer *r, const stage *set, sight seen) {
+    if (seen.thing == UINT32_MAX) {
+        return backdrop;
+    }
+    vec3 position = unproject(&r->samples.eye, seen.at);
+    return seen.thing < set->count
+               ? shade_surface(r, &set->surfaces[seen.thing], seen.triangle, position)
+               : shade_ground(r, &r->grounds[seen.thing - set->count], position);
+}
+
+/* Samples that see the same thing at about the same height share one shading. */
+static vec3 pixel_color(const renderer *r, const stage *set, uint32_t x, uint32_t y) {
+    uint32_t n = r->fineness;
+    sight shaded[MOST_SAMPLES];
+    vec3 colors[MOST_SAMPLES];
+    uint32_t count = 0;
+    vec3 sum = {0, 0, 0};
+    for (uint32_t k = 0; k < n * n; k++) {
+        sight seen = look(r, set, x * n + k % n, y * n + k / n);
+        uint32_t i = 0;
+        while (i < count &&
+               (shaded[i].thing != seen.thing ||
+                (seen.thing < set->count && fabs(shaded[i].at.z - seen.at.z) > 2 * n))) {
+            i++;
+        }
+        if (i == count) {
+            shaded[count] = seen;
+            colors[count++] = shade(r, set, seen);
+        }
+        sum = add(sum, colors[i]);
+    }
+    return mul(sum, 1.0 / (n * n));
+}
+
+static uint8_t encode(double linear) {
+    return (uint8_t)(255 * sqrt(clamp(linear, 0, 1)) + 0.5);
+}
+
+void render(renderer *r, const stage *set) {
+    lens eye = camera_lens(r->view, set);
+    r->samples.eye = eye;
+    r->samples.eye.scale *= r->fineness;
+    r->samples.eye.width *= r->fineness;
+    r->samples.eye.height *= r->fineness;
+    raster_draw(&r->samples, set, r->scratch);
+    lighting_cast(&r->lights, set, eye.centre, r->scratch);
+    lay_grounds(r, set);
+    uint8_t *out = r->pixels;
+    for (uint32_t y = 0; y < eye.height; y++) {
+        for (uint32_t x = 0; x < eye.width; x++) {
+            vec3 color = pixel_color(r, set, x, y);
+            *out++ = encode(color.x);
+            *out++ = encode(color.y);
+            *out++ = encode(color.z);
+        }
+    }
+}

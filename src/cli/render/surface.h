@@ -1,0 +1,37 @@
+/* Cloths and colliders as triangles to look at. */
+#ifndef CLI_SURFACE_H
+#define CLI_SURFACE_H
+
+#include "scene/scene.h"
+
+typedef struct surface {
+    const char *name;
+    uint32_t vertex_count, triangle_count;
+    uint32_t *triangles; /* neighbours wind the same way, where the surface allows it */
+    uint32_t *twins;     /* the first vertex that starts at the same point as each */
+    float *positions, *normals;
+    float *start;     /* a collider's positions before its keys move it */
+    vec3 front, back; /* linear colours */
+    bool creased;     /* whether sharp edges are drawn sharp */
+} surface;
+
+/* The scene's cloths, then its colliders. A plane has no triangles. */
+typedef struct stage {
+    const scene *s;
+    surface *surfaces;
+    uint32_t count;
+    double time;
+} stage;
+
+stage stage_create(pool *memory, const scene *s);
+
+/* `positions` holds every cloth's vertices. */
+void stage_pose(stage *set, const float *positions, double time);
+
+/* Takes a surface with `positions`, and gives it `twins` and its own oriented `triangles`. */
+void surface_connect(pool *memory, surface *face, const uint32_t *triangles);
+
+/* Unit normals that are shared across split seams. They are zero where there is no triangle. */
+void surface_find_normals(surface *face);
+
+#endif

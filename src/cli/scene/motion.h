@@ -1,0 +1,30 @@
+/* Keys that move a thing from where it starts. */
+#ifndef CLI_MOTION_H
+#define CLI_MOTION_H
+
+#include "base/vector.h"
+
+#include <twill/twill.h>
+
+typedef struct key {
+    double time;
+    quat rotate;
+    vec3 pivot, translate;
+} key;
+
+typedef struct motion {
+    key *keys; /* in order of time */
+    uint32_t count;
+} motion;
+
+/* Steady between keys, and held outside them. */
+rigid motion_at(motion path, double time);
+bool motion_rests(motion path, double from, double to);
+
+/* The pivot of the first key that turns, or zero. */
+vec3 motion_pivot(motion path);
+
+/* The transform of a space that starts with its origin at `origin`. */
+twill_transform motion_transform(motion path, double time, vec3 origin);
+
+#endif

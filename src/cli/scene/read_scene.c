@@ -1,0 +1,126 @@
+/* The top of a scene file, and its colliders. */
+#include "base/file.h"
+#include "base/limits.h"
+#include "scene/fields.h"
+
+#include <string.h>
+
+static bool read_point(scene *s, json_t *value, const field *f) {
+    mesh *cloud = f->out;
+    vec3 point;
+    if (!read_vector(s, value, &(field){VECTOR(f->name, &point)})) {
+        return false;
+    }
+    GROW(&s->memory, cloud->positions, 3 * (size_t)cloud->vertex_count + 3);
+    store3(cloud->positions, cloud->vertex_count++, point);
+    return true;
+}
+
+/* A hull is around its `points`, or around a mesh's vertices. */
+static bool finish_source(scene *s, scene_collider *c, mesh_request request, const mesh *cloud) {
+    if (c->shape == TWILL_SHAPE_HULL && request.animation) {
+        return fail("animation: a hull cannot deform; use the type \"mesh\"");
+    }
+    if (c->shape == TWILL_SHAPE_HULL && !request.path == !cloud->vertex_count) {
+        return fail("a hull needs \"points\" or \"mesh\", and not both");
+    }
+    if (cloud->vertex_count) {
+        c->source.shape = memcpy(NEW(&s->memory, mesh, 1), cloud, sizeof *cloud);
+        return true;
+    }
+    return c->shape < TWILL_SHAPE_HULL || load_requested(s, request, &c->source);
+}
+
+bool read_collider(scene *s, json_t *value, const field *f) {
+    (void)f;
+    uint32_t type = 0;
+    const field type_field = {CHOICE("type", &type, shape_names)};
+    json_t *type_value = json_object_get(value, "type");
+    if (!type_value) {
+        return fail("a collider must be an object with the key \"type\"");
+    }
+    if (!read_choice(s, type_value, &type_field)) {
+        return fail_in("type");
+    }
+    scene_collider *c = scene_add_collider(s, (twill_shape)type);
+    mesh_request request = {0};
+    mesh cloud = {.name = "hull"};
+    const field radius = {NUMBER("radius", &c->radius, TINY, LARGEST), REQUIRED};
+    const field by_type[][8] = {
+        {{VECTOR("point", &c->center)}, {FIELD("normal", read_direction, &c->normal)}},
+        {{VECTOR("center", &c->center)}, radius},
+        {{VECTOR("a", &c->a), REQUIRED},
+         {VECTOR("b", &c->b), REQUIRED},
+         radius,
+         {NUMBER("radius_b", &c->radius_b, TINY, LARGEST)}},
+        {{VECTOR("center", &c->center)},
+         {FIELD("half_size", read_vector, &c->half_size), RANGE(0, LARGEST), REQUIRED}},
+        {{EACH("points", read_point, &cloud, TWILL_MAX_VERTICES)}, MESH_FIELDS(request, c->source)},
+        {MESH_FIELDS(request, c->source)}};
+    field fields[12] = {type_field,
+                        {NUMBER("friction", &c->friction, 0, LARGEST)},
+                        {WHOLE("layers", &c->layers, 0, UINT32_MAX)},
+                        {FIELD("keys", read_motion, &c->path)}};
+    memcpy(fields + 4, by_type[type], sizeof by_type[type]);
+    return read_object(s, value, fields) && finish_source(s, c, request, &cloud);
+}
+
+static bool read_solver(scene *s, json_t *value, const field *f) {
+    (void)f;
+    const field fields[] = {{CHOICE("quality", &s->quality, quality_names)},
+                            {WHOLE("substeps", &s->substeps, 1, TWILL_MAX_SUBSTEPS)},
+                            {WHOLE("iterations", &s->iterations, 1, TWILL_MAX_ITERATIONS)},
+                            {CHOICE("multilevel", &s->multilevel, multilevel_names)},
+                            {END_OF_FIELDS}};
+    return read_object(s, value, fields);
+}
+
+static bool read_view(scene *s, json_t *value, const field *f) {
+    scene_view *view = f->out;
+    const field fields[] = {{NUMBER("azimuth", &view->azimuth, -360, 360)},
+                            {NUMBER("elevation", &view->elevation, -90, 90)},
+                            {WHOLE("width", &view->width, MIN_PICTURE_SIDE, MAX_PICTURE_SIDE)},
+                            {WHOLE("height", &view->height, MIN_PICTURE_SIDE, MAX_PICTURE_SIDE)},
+                            {FLAG("follow", &view->follow)},
+                            {END_OF_FIELDS}};
+    return read_object(s, value, fields);
+}
+
+static bool read_top_level(scene *s, json_t *root) {
+    /* First, since a newer scene's keys would be reported as unknown. */
+    json_t *version = json_object_get(root, "version");
+    if (version && json_number_value(version) != SCENE_VERSION) {
+        return fail("version: it must be the number %d, which is all that this twill reads",
+                    SCENE_VERSION);
+    }
+    const char *schema;
+    const field fields[] = {{FIELD("$schema", read_text, (void *)&schema)},
+                            {FIELD("version", read_value, (void *)&version)},
+                            {WHOLE("frames", &s->frames, 0, MAX_FRAMES)},
+                            {NUMBER("fps", &s->fps, MIN_FPS, MAX_FPS)},
+                            {VECTOR("gravity", &s->gravity)},
+                            {NUMBER("gravity_delay", &s->gravity_delay, 0, LARGEST)},
+                            {VECTOR("wind", &s->wind)},
+                            {FIELD("solver", read_solver, NULL)},
+                            {FLAG("sleep", &s->sleep)},
+                            {FIELD("view", read_view, &s->view)},
+                            {EACH("cloths", read_cloth, NULL, MAX_CLOTHS), REQUIRED},
+                            {EACH("colliders", read_collider, NULL, MAX_COLLIDERS)},
+                            {END_OF_FIELDS}};
+    return read_object(s, root, fields) && (s->cloth_count > 0 || fail("cloths: there are none"));
+}
+
+bool scene_parse(scene *s, bytes text) {
+    json_t *root = parse_json(&s->memory, text);
+    bool ok = root && read_top_level(s, root);
+    json_decref(root);
+    return ok || fail_in("%s", s->name);
+}
+
+bool scene_read_file(scene *s) {
+    pool scratch = {0};
+    bytes text;
+    bool ok = file_read(&scratch, s->name, MAX_SCENE_BYTES, &text) && scene_parse(s, text);
+    pool_free(&scratch);
+    return ok;
+}
