@@ -18,6 +18,16 @@ static const command commands[] = {
      "  twill run scene.json --out cloth.pc2 --out look.png\n"
      "  twill run shirt.obj --pin top --fabric cotton --out shirt.gif\n"
      "  twill run hero.glb --cloth Cape --pin top --animation Run --out cape.glb"},
+    {"demo", "[NAME]", FOR_DEMO, command_demo, "simulate a built-in scene",
+     "NAME is cape, on a running figure, or skirt. With no file named, it writes demo.gif."},
+    {"lab", "RIG", FOR_LAB, command_lab, "test a fabric as a textile lab does",
+     "RIG is drape, cantilever or tension. The quality is accurate unless a flag says otherwise.\n"
+     "With no --out, drape writes drape.png.\n\n"
+     "  twill lab drape --fabric denim --out denim.png\n"
+     "  twill lab cantilever --fabric density=0.16,stretch=7000/2000,shear=33,bend=8e-6/4e-6"},
+    {"verify", "[INPUT]", FOR_VERIFY, command_verify, "check that every kernel gives the same bits",
+     "Each kernel runs beside the scalar reference, on built-in scenes or on INPUT. The first\n"
+     "frame and vertex that differ are named."},
     {"info", "", FOR_INFO, command_info, "list the kernels, fabrics and formats here",
      "Kernels are listed from the slowest to the fastest."}};
 

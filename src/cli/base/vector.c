@@ -36,6 +36,15 @@ quat slerp(quat a, quat b, double t) {
     return blend(a, b, t);
 }
 
+double scatter(uint32_t index) {
+    uint64_t bits = index + 1ULL;
+    for (int round = 0; round < 3; round++) {
+        bits *= 0x9E3779B97F4A7C15U;
+        bits ^= bits >> 32;
+    }
+    return (double)(uint32_t)bits / INT32_MAX - 1;
+}
+
 /* Taylor's series, on an angle within half a turn of zero. */
 double sin_turns(double turns) {
     double x = 2 * PI * (turns - floor(turns + 0.5));

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define PI 3.14159265358979323846
 
@@ -130,6 +131,9 @@ quat quat_unit(quat q);
 
 /* Turns at a steady rate, the shorter way round. */
 quat slerp(quat a, quat b, double t);
+
+/* A number from -1 to 1 that looks random, and is always the same for the same index. */
+double scatter(uint32_t index);
 
 /* The sine and cosine of an angle given in whole turns. */
 double sin_turns(double turns);

@@ -69,7 +69,7 @@ static affine local_at(const rig_node *node, double time) {
 }
 
 void rig_pose(const rig *skeleton, double time) {
-    time = skeleton->duration > 0 ? fmod(time, skeleton->duration) : 0;
+    time = skeleton->repeats && skeleton->duration > 0 ? fmod(time, skeleton->duration) : time;
     for (uint32_t i = 0; i < skeleton->node_count; i++) {
         const rig_node *node = &skeleton->nodes[i];
         affine local = local_at(node, time);

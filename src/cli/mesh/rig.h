@@ -38,7 +38,8 @@ typedef struct rig {
     rig_joint *joints;
     uint32_t joint_count;
     float *bound_positions; /* of each vertex, before any joint moves it */
-    double duration;        /* s; the animation repeats */
+    double duration;        /* s */
+    bool repeats;           /* or its last pose is held */
     affine *placed;         /* room for each node's transform */
     affine *skinning;       /* room for each joint's */
 } rig;

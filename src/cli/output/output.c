@@ -2,10 +2,13 @@
 
 #include "base/message.h"
 
-static const output_format *const formats[] = {&pc2_format, &obj_format, &png_format, &gif_format};
+#include <jansson.h>
+
+static const output_format *const formats[] = {&pc2_format, &obj_format, &png_format, &gif_format,
+                                               &glb_format};
 
 const char *output_formats(void) {
-    return ".pc2 .obj .png .gif";
+    return ".pc2 .obj .glb .png .gif";
 }
 
 bool output_format_for(const char *path, const output_format **format) {
@@ -28,6 +31,7 @@ void output_close(output *out) {
     if (out->spool.stream) {
         (void)fclose(out->spool.stream);
     }
+    json_decref(out->json);
     pool_free(&out->memory);
 }
 

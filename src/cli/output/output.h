@@ -23,6 +23,7 @@ struct output {
     new_file file;
     new_file spool; /* for a format that must see every frame before it writes */
     void *state;
+    struct json_t *json; /* freed with the output */
 };
 
 extern const output_format pc2_format, obj_format, png_format, gif_format, glb_format;

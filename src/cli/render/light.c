@@ -11,7 +11,7 @@ lighting lighting_create(pool *memory, const camera *view, uint32_t sky_count) {
     vec3 up = view->up;
     vec3 level = cross(eye->right, up);
     double above = dot(eye->toward, up) < -0.2 ? -1 : 1; /* a view from below is lit from below */
-    vec3 sun = unit(add(add(mul(up, 0.9 * above), mul(eye->right, -0.6)), mul(level, 0.62)));
+    vec3 sun = unit(add(add(mul(up, 1.0 * above), mul(eye->right, -0.62)), mul(level, 0.5)));
     uint32_t side = (uint32_t)clamp(2 * view->radius * eye->scale, 256, 2048);
     lighting lights = {shadow_map(memory, sun, view->radius, side), NEW(memory, raster, sky_count),
                        sky_count};
@@ -67,11 +67,12 @@ double sun_reaching(const lighting *lights, const spot *at) {
     return lit_share(&lights->sun, at, 5);
 }
 
-double sky_reaching(const lighting *lights, const spot *at) {
+double sky_reaching(const lighting *lights, const spot *at, bool steep) {
     double open = 0.5; /* keeps the ratio steady on a face that sees little sky */
     double all = 0.5;
     for (const raster *map = lights->sky; map < lights->sky + lights->sky_count; map++) {
         double weight = dot(at->normal, map->eye.toward);
+        weight = steep ? 1.5 * (weight - 0.4) : weight;
         if (weight > 0) {
             open += weight * lit_share(map, at, 2);
             all += weight;

@@ -23,6 +23,8 @@ void lighting_cast(lighting *lights, const stage *set, vec3 centre, vec3 *scratc
 
 /* The share of the sun's and of the sky's light that reaches a spot, 0 to 1. */
 double sun_reaching(const lighting *lights, const spot *at);
-double sky_reaching(const lighting *lights, const spot *at);
+
+/* `steep` discounts low light, whose long shadows would streak a floor. */
+double sky_reaching(const lighting *lights, const spot *at, bool steep);
 
 #endif

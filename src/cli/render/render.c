@@ -5,8 +5,6 @@ enum {
     MOST_SAMPLES = 9
 };
 
-static const vec3 backdrop = {0.90, 0.89, 0.87};
-
 /* A smooth normal this far from its triangle's, as a cosine, is across a crease. */
 static const double crease = 0.8;
 
@@ -19,13 +17,20 @@ renderer renderer_create(pool *memory, const stage *set, const camera *view, boo
         most = greater(most, set->surfaces[i].vertex_count);
     }
     return (renderer){
+        .memory = memory,
         .view = view,
-        .lights = lighting_create(memory, view, still ? 64 : 16),
+        .lights = lighting_create(memory, view, still ? 64 : 20),
         .samples = {.heights = NEW(memory, float, samples), .hits = NEW(memory, hit, samples)},
         .fineness = fineness,
         .scratch = NEW(memory, vec3, (size_t)most),
         .grounds = NEW(memory, ground, MOST_GROUNDS),
         .pixels = NEW(memory, uint8_t, 3 * pixels)};
+}
+
+static void add_ground(renderer *r, vec3 point, vec3 normal, bool solid) {
+    ground *plane = &r->grounds[r->ground_count++];
+    *plane = (ground){.point = point, .normal = normal, .solid = solid, .sky = plane->sky};
+    ground_prepare(r->memory, plane, r->view, &r->samples.eye, &r->lights);
 }
 
 /* Planes seen from behind are left out, so that a wall does not hide the scene. */
@@ -37,44 +42,13 @@ static void lay_grounds(renderer *r, const stage *set) {
         rigid now = motion_at(c->path, set->time);
         vec3 normal = rotate(now.rotation, unit(c->normal));
         if (c->shape == TWILL_SHAPE_PLANE && dot(normal, view->eye.toward) > 0.01) {
-            r->grounds[r->ground_count++] = (ground){transform(now, c->center), normal, true};
+            add_ground(r, transform(now, c->center), normal, true);
         }
     }
     if (r->ground_count == 0 && dot(view->up, view->eye.toward) > 0.01) {
         vec3 below = mul(view->up, view->lowest - 0.12 * view->radius);
-        r->grounds[r->ground_count++] = (ground){below, view->up, false};
+        add_ground(r, below, view->up, false);
     }
-}
-
-/* How much of a pixel the lines of a grid cover, at `distance` along it. */
-static double grid_line(double distance, double spacing, double pixel) {
-    double off = fabs(distance / spacing - floor(distance / spacing + 0.5)) * spacing;
-    return greater(0, 1 - off / pixel);
-}
-
-static double grid_shade(const renderer *r, const ground *floor_plane, vec3 position) {
-    const lens *eye = &r->view->eye;
-    double spacing = pow(10, floor(log10(r->view->radius) + 0.1));
-    spacing /= spacing > 0.4 * r->view->radius ? 2 : 1;
-    vec3 axis = across(floor_plane->normal);
-    double cover = 0;
-    for (int k = 0; k < 2; k++, axis = cross(floor_plane->normal, axis)) {
-        /* The distance along the axis that one pixel spans. */
-        double slant = dot(axis, eye->toward) / dot(floor_plane->normal, eye->toward);
-        double pixel = norm(sub(axis, mul(floor_plane->normal, slant))) / eye->scale;
-        cover =
-            greater(cover, grid_line(dot(sub(position, floor_plane->point), axis), spacing, pixel));
-    }
-    return 0.95 - 0.13 * cover;
-}
-
-static vec3 shade_ground(const renderer *r, const ground *plane, vec3 position) {
-    spot at = {position, plane->normal, plane->normal};
-    double facing = 0.75 + 0.25 * fabs(dot(plane->normal, r->view->up));
-    double light =
-        0.15 + 0.27 * sun_reaching(&r->lights, &at) + 0.58 * sky_reaching(&r->lights, &at);
-    return mul(backdrop, plane->solid ? facing * light * grid_shade(r, plane, position)
-                                      : 0.35 + 0.65 * light);
 }
 
 static vec3 smooth_normal(const surface *face, const uint32_t *corners, vec3 position, vec3 facet) {
@@ -99,7 +73,7 @@ static vec3 shade_surface(const renderer *r, const surface *face, uint32_t trian
                mul(facet, side)};
     double sunward = greater(dot(at.normal, r->lights.sun.eye.toward), 0);
     double sun = sunward > 0 ? sunward * sun_reaching(&r->lights, &at) : 0;
-    double sky = sky_reaching(&r->lights, &at) * (0.8 + 0.2 * dot(at.normal, r->view->up));
+    double sky = sky_reaching(&r->lights, &at, false) * (0.8 + 0.2 * dot(at.normal, r->view->up));
     double headlight = greater(dot(at.normal, toward), 0);
     double light = 0.04 + 0.62 * sun + sky * (0.36 + 0.26 * headlight) + 0.08 * headlight;
     return mul(side > 0 ? face->front : face->back, light);
@@ -120,11 +94,8 @@ static sight look(const renderer *r, const stage *set, uint32_t x, uint32_t y) {
         seen.thing = r->samples.hits[index].surface;
         seen.triangle = r->samples.hits[index].triangle;
     }
-    vec3 origin = unproject(eye, (vec3){seen.at.x, seen.at.y, 0});
     for (uint32_t i = 0; i < r->ground_count; i++) {
-        const ground *plane = &r->grounds[i];
-        double height = dot(sub(plane->point, origin), plane->normal) * eye->scale /
-                        dot(eye->toward, plane->normal);
+        double height = ground_height(&r->grounds[i], seen.at.x, seen.at.y);
         if (height - 1 > seen.at.z) { /* cloth that lies on the plane wins */
             seen.thing = set->count + i;
             seen.at.z = height;
@@ -135,12 +106,13 @@ static sight look(const renderer *r, const stage *set, uint32_t x, uint32_t y) {
 
 static vec3 shade(const renderer *r, const stage *set, sight seen) {
     if (seen.thing == UINT32_MAX) {
-        return backdrop;
+        return BACKDROP;
     }
-    vec3 position = unproject(&r->samples.eye, seen.at);
-    return seen.thing < set->count
-               ? shade_surface(r, &set->surfaces[seen.thing], seen.triangle, position)
-               : shade_ground(r, &r->grounds[seen.thing - set->count], position);
+    if (seen.thing >= set->count) {
+        return ground_shade(&r->grounds[seen.thing - set->count], &r->lights, seen.at);
+    }
+    return shade_surface(r, &set->surfaces[seen.thing], seen.triangle,
+                         unproject(&r->samples.eye, seen.at));
 }
 
 /* Samples that see the same thing at about the same height share one shading. */

@@ -2,14 +2,10 @@
 #ifndef CLI_RENDER_H
 #define CLI_RENDER_H
 
-#include "render/light.h"
-
-typedef struct ground {
-    vec3 point, normal;
-    bool solid; /* a plane collider, drawn with a grid; otherwise it only catches shadows */
-} ground;
+#include "render/ground.h"
 
 typedef struct renderer {
+    pool *memory;
     const camera *view;
     lighting lights;
     raster samples;

@@ -139,14 +139,19 @@ static void pose_collider(surface *face, const scene_collider *c, double time) {
     surface_find_normals(face);
 }
 
-void stage_pose(stage *set, const float *positions, double time) {
+void stage_pose_cloths(stage *set, const float *positions) {
     const scene *s = set->s;
-    set->time = time;
     for (surface *face = set->surfaces; face < set->surfaces + s->cloth_count; face++) {
         memcpy(face->positions, positions, 3 * (size_t)face->vertex_count * sizeof(float));
         positions += 3 * (size_t)face->vertex_count;
         surface_find_normals(face);
     }
+}
+
+void stage_pose(stage *set, const float *positions, double time) {
+    const scene *s = set->s;
+    set->time = time;
+    stage_pose_cloths(set, positions);
     for (uint32_t i = 0; i < s->collider_count; i++) {
         pose_collider(&set->surfaces[s->cloth_count + i], &s->colliders[i], time);
     }

@@ -26,6 +26,7 @@ typedef struct stage {
 stage stage_create(pool *memory, const scene *s);
 
 /* `positions` holds every cloth's vertices. */
+void stage_pose_cloths(stage *set, const float *positions);
 void stage_pose(stage *set, const float *positions, double time);
 
 /* Takes a surface with `positions`, and gives it `twins` and its own oriented `triangles`. */

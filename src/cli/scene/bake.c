@@ -70,8 +70,13 @@ static twill_pattern_def describe(pool *memory, const scene_cloth *cloth) {
         def.grain = TWILL_GRAIN_DIRECTION;
         store3(def.warp, 0, unit(cloth->warp));
     }
-    def.stitches = shape->stitches;
-    def.stitch_count = shape->stitch_count;
+    def.stitch_count = shape->stitch_count + cloth->stitch_count;
+    twill_stitch *stitches = NEW(memory, twill_stitch, def.stitch_count);
+    for (uint32_t i = 0; i < def.stitch_count; i++) {
+        stitches[i] =
+            i < shape->stitch_count ? shape->stitches[i] : cloth->stitches[i - shape->stitch_count];
+    }
+    def.stitches = stitches;
     def.sewing_speed = (float)cloth->sewing_speed;
     def.weld = cloth->weld;
     list_clamps(memory, cloth, &def);
@@ -84,6 +89,7 @@ static uint64_t hash_pattern(const scene_cloth *cloth, const twill_pattern_def *
                                def->sewing_speed,   def->weld,    def->grain,   def->clamped_count};
     uint64_t hash = hash_bytes(0, settings, sizeof settings);
     hash = hash_bytes(hash, def->clamped, def->clamped_count * sizeof(uint32_t));
+    hash = hash_bytes(hash, cloth->stitches, cloth->stitch_count * sizeof(twill_stitch));
     for (const twill_fabric *f = def->fabrics; f < def->fabrics + def->fabric_count; f++) {
         const float figures[] = {f->density, f->stretch[0], f->stretch[1], f->shear,
                                  f->bend[0], f->bend[1],    f->thickness,  f->friction,

@@ -1,6 +1,5 @@
 #include "scene/fields.h"
 
-#include "base/file.h"
 #include "base/limits.h"
 
 #include <string.h>
@@ -199,9 +198,10 @@ bool read_names(scene *s, json_t *value, const field *f) {
     return true;
 }
 
-bool read_value(scene *s, json_t *value, const field *f) {
+bool read_elsewhere(scene *s, json_t *value, const field *f) {
     (void)s;
-    *(json_t **)f->out = value;
+    (void)value;
+    (void)f;
     return true;
 }
 
@@ -252,12 +252,4 @@ static bool read_key(scene *s, json_t *value, const field *f) {
 
 bool read_motion(scene *s, json_t *value, const field *f) {
     return read_each(s, value, &(field){EACH(f->name, read_key, f->out, LARGEST)});
-}
-
-bool load_requested(scene *s, mesh_request request, placed_mesh *source) {
-    if (!request.path) {
-        return fail("the key \"mesh\" is missing");
-    }
-    request.path = path_beside(&s->memory, s->name, request.path);
-    return scene_load_mesh(s, &request, &source->shape);
 }

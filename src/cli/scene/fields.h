@@ -50,18 +50,19 @@ field_reader read_double, read_float, read_whole, read_flag, read_vector, read_c
 field_reader read_direction; /* a vec3 that is not zero */
 field_reader read_text;      /* a const char * in the scene's pool */
 field_reader read_names;     /* one name or a list: a const char ** that ends with NULL */
-field_reader read_value;     /* keeps the json_t * for later */
+field_reader read_elsewhere; /* only allows the key */
 field_reader read_motion, read_fabric;
 field_reader read_cloth, read_collider; /* each adds one to the scene */
 
 /* The keys that name a mesh and place it. */
 #define MESH_FIELDS(request, source)                                                               \
-    {FIELD("mesh", read_text, &(request).path)}, {FIELD("nodes", read_names, &(request).nodes)},   \
+    {FIELD("mesh", read_text, &(request).path)}, {FIELD("grid", read_elsewhere, NULL)},            \
+        {FIELD("nodes", read_names, &(request).nodes)},                                            \
         {FIELD("without", read_names, &(request).without)},                                        \
         {FIELD("animation", read_text, &(request).animation)},                                     \
         {NUMBER("scale", &(source).scale, TINY, LARGEST)}, {                                       \
         VECTOR("translate", &(source).translate)                                                   \
     }
-bool load_requested(scene *s, mesh_request request, placed_mesh *source);
+bool load_requested(scene *s, json_t *object, mesh_request request, placed_mesh *source);
 
 #endif

@@ -8,17 +8,17 @@ static scene_cloth *newest(scene *s) {
     return &s->cloths[s->cloth_count - 1];
 }
 
-static bool read_vertex(scene *s, json_t *value, const field *f) {
-    vertex_list *list = f->out;
-    uint32_t vertex;
+static bool read_vertex(scene *s, json_t *value, uint32_t *vertex) {
     uint32_t count = newest(s)->source.shape->vertex_count;
-    if (!read_whole(s, value, &(field){WHOLE(f->name, &vertex, 0, UINT32_MAX)})) {
-        return false;
-    }
+    return read_whole(s, value, &(field){WHOLE("vertex", vertex, 0, UINT32_MAX)}) &&
+           (*vertex < count ||
+            fail("there is no vertex %u: the mesh's are 0 to %u", *vertex, count - 1));
+}
+
+static bool read_listed(scene *s, json_t *value, const field *f) {
+    vertex_list *list = f->out;
     GROW(&s->memory, list->items, (size_t)list->count + 1);
-    list->items[list->count++] = vertex;
-    return vertex < count ||
-           fail("there is no vertex %u: the mesh's are 0 to %u", vertex, count - 1);
+    return read_vertex(s, value, &list->items[list->count++]);
 }
 
 /* A group chosen by a rule takes a pass over the mesh, and can list all of it. */
@@ -51,7 +51,7 @@ static bool read_box(scene *s, json_t *value, const field *f) {
 }
 
 #define SELECTION_FIELDS(list)                                                                     \
-    {EACH("vertices", read_vertex, list, LARGEST)}, {FIELD("top", read_top, list)}, {              \
+    {EACH("vertices", read_listed, list, LARGEST)}, {FIELD("top", read_top, list)}, {              \
         FIELD("box", read_box, list)                                                               \
     }
 
@@ -79,6 +79,26 @@ static bool read_masses(scene *s, json_t *value, const field *f) {
                             {NUMBER("add", &group->add, 0, LARGEST), REQUIRED},
                             {END_OF_FIELDS}};
     return read_object(s, value, fields) && has_one_selection(value);
+}
+
+static bool read_stitch(scene *s, json_t *value, const field *f) {
+    scene_cloth *cloth = f->out;
+    if (json_array_size(value) != 4) {
+        return fail("a stitch must be [vertex, a, b, t]");
+    }
+    uint32_t v[3];
+    float t;
+    for (size_t k = 0; k < 3; k++) {
+        if (!read_vertex(s, json_array_get(value, k), &v[k])) {
+            return false;
+        }
+    }
+    if (!read_float(s, json_array_get(value, 3), &(field){FLOAT("t", &t, 0, 1)})) {
+        return fail_in("t");
+    }
+    GROW(&s->memory, cloth->stitches, (size_t)cloth->stitch_count + 1);
+    cloth->stitches[cloth->stitch_count++] = (twill_stitch){v[0], v[1], v[2], t};
+    return true;
 }
 
 static bool check_panel_name(const mesh *shape, const char *name) {
@@ -158,6 +178,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {FLAG("flat_uvs", &cloth->flat_uvs)},
                             {FLAG("weld", &cloth->weld)},
                             {NUMBER("sewing_speed", &cloth->sewing_speed, TINY, LARGEST)},
+                            {GROUPS("stitches", read_stitch, cloth, TWILL_MAX_VERTICES)},
                             {GROUPS("pins", read_pins, cloth, LARGEST)},
                             {GROUPS("masses", read_masses, cloth, LARGEST)},
                             {FLAG("tethers", &settings->tethers)},
@@ -168,7 +189,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {FLOAT("linear_damping", &settings->linear_damping, 0, LARGEST)},
                             {FIELD("color", read_vector, &cloth->color), RANGE(0, 1)},
                             {END_OF_FIELDS}};
-    if (!read_object(s, value, fields) || !load_requested(s, request, &cloth->source)) {
+    if (!read_object(s, value, fields) || !load_requested(s, value, request, &cloth->source)) {
         return false;
     }
     if (cloth->flat_uvs && !is_zero(cloth->warp)) {

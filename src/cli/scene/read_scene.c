@@ -17,18 +17,20 @@ static bool read_point(scene *s, json_t *value, const field *f) {
 }
 
 /* A hull is around its `points`, or around a mesh's vertices. */
-static bool finish_source(scene *s, scene_collider *c, mesh_request request, const mesh *cloud) {
+static bool finish_source(scene *s, json_t *value, scene_collider *c, mesh_request request,
+                          const mesh *cloud) {
     if (c->shape == TWILL_SHAPE_HULL && request.animation) {
         return fail("animation: a hull cannot deform; use the type \"mesh\"");
     }
-    if (c->shape == TWILL_SHAPE_HULL && !request.path == !cloud->vertex_count) {
+    if (c->shape == TWILL_SHAPE_HULL &&
+        (request.path || json_object_get(value, "grid")) == (cloud->vertex_count > 0)) {
         return fail("a hull needs \"points\" or \"mesh\", and not both");
     }
     if (cloud->vertex_count) {
         c->source.shape = memcpy(NEW(&s->memory, mesh, 1), cloud, sizeof *cloud);
         return true;
     }
-    return c->shape < TWILL_SHAPE_HULL || load_requested(s, request, &c->source);
+    return c->shape < TWILL_SHAPE_HULL || load_requested(s, value, request, &c->source);
 }
 
 bool read_collider(scene *s, json_t *value, const field *f) {
@@ -46,7 +48,7 @@ bool read_collider(scene *s, json_t *value, const field *f) {
     mesh_request request = {0};
     mesh cloud = {.name = "hull"};
     const field radius = {NUMBER("radius", &c->radius, TINY, LARGEST), REQUIRED};
-    const field by_type[][8] = {
+    const field by_type[][9] = {
         {{VECTOR("point", &c->center)}, {FIELD("normal", read_direction, &c->normal)}},
         {{VECTOR("center", &c->center)}, radius},
         {{VECTOR("a", &c->a), REQUIRED},
@@ -57,12 +59,12 @@ bool read_collider(scene *s, json_t *value, const field *f) {
          {FIELD("half_size", read_vector, &c->half_size), RANGE(0, LARGEST), REQUIRED}},
         {{EACH("points", read_point, &cloud, TWILL_MAX_VERTICES)}, MESH_FIELDS(request, c->source)},
         {MESH_FIELDS(request, c->source)}};
-    field fields[12] = {type_field,
+    field fields[13] = {type_field,
                         {NUMBER("friction", &c->friction, 0, LARGEST)},
                         {WHOLE("layers", &c->layers, 0, UINT32_MAX)},
                         {FIELD("keys", read_motion, &c->path)}};
     memcpy(fields + 4, by_type[type], sizeof by_type[type]);
-    return read_object(s, value, fields) && finish_source(s, c, request, &cloud);
+    return read_object(s, value, fields) && finish_source(s, value, c, request, &cloud);
 }
 
 static bool read_solver(scene *s, json_t *value, const field *f) {
@@ -95,7 +97,7 @@ static bool read_top_level(scene *s, json_t *root) {
     }
     const char *schema;
     const field fields[] = {{FIELD("$schema", read_text, (void *)&schema)},
-                            {FIELD("version", read_value, (void *)&version)},
+                            {FIELD("version", read_elsewhere, NULL)},
                             {WHOLE("frames", &s->frames, 0, MAX_FRAMES)},
                             {NUMBER("fps", &s->fps, MIN_FPS, MAX_FPS)},
                             {VECTOR("gravity", &s->gravity)},

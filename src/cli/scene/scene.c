@@ -85,15 +85,24 @@ static uint64_t hash_content(const mesh *m) {
     return hash;
 }
 
-static const mesh *twin_of(const scene *s, const loaded_mesh *entry) {
-    for (uint32_t i = 0; i < s->mesh_count && !entry->shape->rig; i++) {
+/* Returns an earlier mesh that is the same, if there is one. */
+static const mesh *keep(scene *s, loaded_mesh entry) {
+    entry.content_hash = hash_content(entry.shape);
+    for (uint32_t i = 0; i < s->mesh_count && !entry.shape->rig; i++) {
         const mesh *other = s->meshes[i].shape;
-        if (s->meshes[i].content_hash == entry->content_hash && !other->rig &&
-            other->vertex_count == entry->shape->vertex_count) {
-            return other;
+        if (s->meshes[i].content_hash == entry.content_hash && !other->rig &&
+            other->vertex_count == entry.shape->vertex_count) {
+            entry.shape = other;
+            break;
         }
     }
-    return entry->shape;
+    GROW(&s->memory, s->meshes, (size_t)s->mesh_count + 1);
+    s->meshes[s->mesh_count++] = entry;
+    return entry.shape;
+}
+
+const mesh *scene_keep_mesh(scene *s, const mesh *generated) {
+    return keep(s, (loaded_mesh){.path = "", .shape = generated});
 }
 
 static bool find_or_load(scene *s, const mesh_request *request, const mesh **out) {
@@ -109,21 +118,21 @@ static bool find_or_load(scene *s, const mesh_request *request, const mesh **out
     if (!mesh_load(&s->memory, request, shape)) {
         return false;
     }
-    loaded_mesh entry = {pool_text(&s->memory, request->path), hash, hash_content(shape), shape};
-    *out = entry.shape = twin_of(s, &entry);
-    GROW(&s->memory, s->meshes, (size_t)s->mesh_count + 1);
-    s->meshes[s->mesh_count++] = entry;
+    *out = keep(s, (loaded_mesh){pool_text(&s->memory, request->path), hash, 0, shape});
     return true;
 }
 
-bool scene_load_mesh(scene *s, const mesh_request *request, const mesh **out) {
-    if (!find_or_load(s, request, out)) {
-        return false;
-    }
-    /* A mesh can have many more triangles than vertices, and they cost as much. */
-    s->vertex_total += (uint64_t)greater((*out)->vertex_count, (*out)->triangle_count / 2.0);
+bool scene_count_vertices(scene *s, uint32_t count) {
+    s->vertex_total += count;
     return s->vertex_total <= MAX_SCENE_VERTICES ||
            fail("the scene has more vertices than the limit of %d", MAX_SCENE_VERTICES);
+}
+
+/* A mesh can have many more triangles than vertices, and they cost as much. */
+bool scene_load_mesh(scene *s, const mesh_request *request, const mesh **out) {
+    return find_or_load(s, request, out) &&
+           scene_count_vertices(
+               s, (uint32_t)greater((*out)->vertex_count, (*out)->triangle_count / 2.0));
 }
 
 bool scene_uses_file(const scene *s, const char *path) {

@@ -56,6 +56,8 @@ typedef struct scene_cloth {
     twill_fabric fabric;
     panel *panels;
     uint32_t panel_count;
+    twill_stitch *stitches; /* beside the mesh's own */
+    uint32_t stitch_count;
     pin_group *pins;
     uint32_t pin_count;
     mass_group *masses;
@@ -110,6 +112,10 @@ pin_group *scene_add_pins(scene *s, scene_cloth *cloth, vertex_list vertices);
 
 /* Gives the same pointer for the same mesh, even from another file, so that cloths can share. */
 bool scene_load_mesh(scene *s, const mesh_request *request, const mesh **out);
+const mesh *scene_keep_mesh(scene *s, const mesh *generated);
+
+/* Counts a mesh against the limit for a whole scene. */
+bool scene_count_vertices(scene *s, uint32_t count);
 bool scene_uses_file(const scene *s, const char *path);
 
 /* Against gravity, or y without it. */

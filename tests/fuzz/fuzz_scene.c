@@ -1,0 +1,58 @@
+/* Any bytes give a sound scene or a message. Meshes come from the folder `meshes` alone. */
+#include "base/limits.h"
+#include "base/message.h"
+#include "fuzz.h"
+#include "scene/scene.h"
+
+#include <string.h>
+
+static void check_motion(motion path) {
+    for (int step = -1; step < 4; step++) {
+        rigid now = motion_at(path, 0.37 * step);
+        REQUIRE(isfinite(norm(now.translation)));
+        REQUIRE(fabs(norm(rotate(now.rotation, (vec3){0, 0, 1})) - 1) < 1e-6);
+    }
+}
+
+static void check_vertices(vertex_list list, const mesh *shape) {
+    for (uint32_t i = 0; i < list.count; i++) {
+        REQUIRE(list.items[i] < shape->vertex_count);
+    }
+}
+
+static void check_scene(const scene *s) {
+    REQUIRE(s->cloth_count > 0 && s->fps > 0);
+    for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
+        for (uint32_t g = 0; g < cloth->pin_count; g++) {
+            check_vertices(cloth->pins[g].vertices, cloth->source.shape);
+            check_motion(cloth->pins[g].path);
+        }
+        for (uint32_t g = 0; g < cloth->mass_count; g++) {
+            check_vertices(cloth->masses[g].vertices, cloth->source.shape);
+        }
+        check_motion(cloth->leash.path);
+        check_motion(cloth->root);
+    }
+    for (uint32_t i = 0; i < s->collider_count; i++) {
+        REQUIRE((s->colliders[i].shape >= TWILL_SHAPE_HULL) == !!s->colliders[i].source.shape);
+        check_motion(s->colliders[i].path);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    /* With no slash, spelled out or escaped, a scene cannot name a file outside the folder. */
+    if (memchr(data, '/', size) || memchr(data, '\\', size)) {
+        return 0;
+    }
+    scene s;
+    scene_init(&s, FUZZ_FOLDER "/meshes/scene.json");
+    s.vertex_total = MAX_SCENE_VERTICES - 5000; /* keeps each run short, and reaches that limit */
+    failure_set("%s", "");
+    if (scene_parse(&s, (bytes){memcpy(NEW(&s.memory, char, size + 1), data, size), size})) {
+        check_scene(&s);
+    } else {
+        REQUIRE(failure_text()[0]);
+    }
+    pool_free(&s.memory);
+    return 0;
+}
