@@ -4,6 +4,8 @@
 
 #include "kernels/real.h"
 
+#include <string.h>
+
 /* What a block of particles carries from substep to substep, beside their positions. */
 typedef struct motion_block {
     vec3_block velocity;
@@ -18,7 +20,6 @@ typedef struct motion_block {
 /* What is fixed for a block of particles during one substep. */
 typedef struct aim_block {
     vec3_block coast;    /* where each would go with no row on it */
-    vec3_block force;    /* constant forces that the sweep balances */
     real inertia[BLOCK]; /* m/h^2; 0 where pinned or padding */
 } aim_block;
 
@@ -39,7 +40,14 @@ typedef struct particles {
     aim_block *aims;
     real *masses;         /* kg, pinned or not; 0 for padding */
     particle_load *loads; /* NULL until something needs it */
-    uint8_t *loaded;      /* for each block: whether a visit looks at its loads */
+    uint8_t *loaded;      /* for each block: whether it has loads; the visit clears this too */
 } particles;
+
+static inline void clear_loads(const particles *p, uint32_t block) {
+    if (p->loaded && p->loaded[block]) {
+        memset(p->loads + (size_t)block * BLOCK, 0, BLOCK * sizeof *p->loads);
+        p->loaded[block] = 0;
+    }
+}
 
 #endif

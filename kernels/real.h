@@ -104,6 +104,14 @@ static inline vec3 vec3_unit(vec3 a) {
     return vec3_scale(length > 0 ? 1 / length : 0, a);
 }
 
+static inline vec3 vec3_min(vec3 a, vec3 b) {
+    return (vec3){real_min(a.x, b.x), real_min(a.y, b.y), real_min(a.z, b.z)};
+}
+
+static inline vec3 vec3_max(vec3 a, vec3 b) {
+    return (vec3){real_max(a.x, b.x), real_max(a.y, b.y), real_max(a.z, b.z)};
+}
+
 static inline vec3 record_xyz(record r) {
     return (vec3){r.x, r.y, r.z};
 }

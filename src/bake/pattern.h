@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "base/rigid.h"
+#include "base/tuning.h"
+#include "kernels/cloth_kernels.h"
 
 #define NONE UINT32_MAX
 
@@ -13,30 +15,77 @@ typedef struct stitch {
     real t;
 } stitch;
 
+/* What the choice of a budget needs to know. */
+typedef struct pattern_scales {
+    real flex;            /* 1/s, the median frequency of one particle's bending */
+    real stretch_speed;   /* m/s, of sound in the softest fabric; 0 if all are hard */
+    real bending_length;  /* m, from the mean of bend over density */
+    real damping;         /* the mean over the area */
+    real sewing_speed;    /* m/s */
+    uint32_t strain_rows; /* how many terms the sums of strain errors have */
+} pattern_scales;
+
 struct twill_pattern {
     heap heap;
     shared_u32 holders;
+    twill_pattern_info info;
+    uint64_t fingerprint; /* tells a snapshot whether this is its pattern */
     uint32_t vertex_count;
     uint32_t *particle_of; /* for each vertex; NONE if it is unused */
     uint32_t *vertex_of;   /* each particle's first vertex; NONE for padding */
+    vec3 *unused;          /* the unused vertices, in order, measured from `origin` */
     uint32_t block_count;  /* there are BLOCK times as many particles, with padding */
+    uint32_t *colour_ends; /* the block after each colour's last */
     place origin;
     record *rest; /* the start pose, measured from `origin`; w is the mass */
+    layout layout;
 
     uint32_t triangle_count;
     uint32_t (*triangles)[3]; /* particles; wound alike where possible, and in Morton order */
+    real (
+        *sides)[3]; /* rest lengths from each corner to the next; NULL if the start pose has them */
     twill_fabric *fabrics;
     uint32_t fabric_count;
     uint32_t *particle_fabrics; /* NULL with a single fabric */
+    uint32_t *clamped;
+    uint32_t clamped_count;
     stitch *stitches;
+    stitch_block *stitch_blocks;
     uint32_t stitch_count;
 
     real edge; /* m, a typical edge: the root of twice the mean triangle area */
     real size; /* m, the longest side of the bounding box */
+    pattern_scales scales;
 };
 
 static inline const twill_fabric *particle_fabric(const twill_pattern *pattern, uint32_t particle) {
     return pattern->fabrics + (pattern->particle_fabrics ? pattern->particle_fabrics[particle] : 0);
 }
+
+static inline uint32_t padded_count(const twill_pattern *pattern) {
+    return pattern->block_count * BLOCK;
+}
+
+/* twill_pattern_create with other tuning. */
+twill_status twill_bake(const twill_pattern_def *def, const bake_tuning *constants,
+                        twill_pattern **pattern, twill_error *error);
+
+/* An empty pattern with one holder, or NULL. */
+twill_pattern *twill_pattern_new(const twill_allocator *allocator);
+
+/* Fills in what follows from the rest of a baked or loaded pattern. */
+void twill_pattern_complete(twill_pattern *pattern);
+
+void twill_pattern_hold(twill_pattern *pattern);
+
+/* Whether no row joins two particles of one colour. */
+bool twill_pattern_is_coloured(const twill_pattern *pattern);
+
+/* `name` goes before the name of the figure that is refused. */
+twill_status twill_check_fabric(const char *name, const twill_fabric *fabric, twill_error *error);
+
+/* The multiple of a power of two, about half of `size`, that is nearest to `center`. Moving an
+ * origin by such a step seldom rounds the positions that are measured from it. */
+place twill_round_origin(place center, real size);
 
 #endif

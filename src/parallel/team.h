@@ -3,7 +3,7 @@
 #ifndef TWILL_PARALLEL_TEAM_H
 #define TWILL_PARALLEL_TEAM_H
 
-#include <stdint.h>
+#include "base/memory.h"
 
 typedef struct team team;
 
@@ -16,5 +16,16 @@ typedef void range_work(void *context, uint32_t begin, uint32_t end, uint32_t wo
  * Only the leader may call this with a team, and not from inside another loop. */
 void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
                     void *context);
+
+/* A team of `size` workers, which runs on the host's jobs, or on threads of its own if `jobs` has
+ * no functions. NULL where memory or threads run out. */
+team *twill_team_create(heap *from, uint32_t size, const twill_jobs *jobs);
+
+/* Stops its threads; its memory goes with the heap. Accepts NULL. */
+void twill_team_stop(team *crew);
+
+/* Runs `lead` on whichever worker is first, while the others serve its loops. Every worker is in
+ * the library's floating-point mode meanwhile. */
+void twill_team_run(team *crew, void (*lead)(void *context, uint32_t worker), void *context);
 
 #endif

@@ -6,10 +6,6 @@
 #include "parallel/team.h"
 #include "solver/world.h"
 
-typedef struct budget {
-    uint32_t substeps, iterations;
-} budget;
-
 typedef struct island {
     twill_world *world;
     twill_cloth **cloths; /* in the world's order */
@@ -18,13 +14,31 @@ typedef struct island {
     team *crew; /* NULL where this island has one worker to itself */
     uint32_t worker;
     budget budget;
-    real step_dt;     /* s, of the whole step */
-    real dt;          /* s, of one substep */
-    uint32_t substep; /* from 0 */
+    real step_dt;                /* s, of the whole step */
+    real dt;                     /* s, of one substep */
+    uint32_t substep, iteration; /* from 0 */
 } island;
 
 /* Marks a phase for the profile and the host's profiler. Phases do not nest. */
 void twill_phase_begin(const island *isle, twill_phase phase);
 void twill_phase_end(const island *isle, twill_phase phase);
+
+/* Runs a kernel of one of its cloths over `count` blocks from `first`, on the island's workers. */
+void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kernel, uint32_t first,
+                      uint32_t count);
+
+/* Takes one step, unless every cloth is asleep. */
+void twill_step_island(island *isle);
+
+/* For each cloth: before the first substep, the constants of one substep, and after the last. */
+void twill_begin_cloth_step(const island *isle, twill_cloth *cloth);
+void twill_plan_substep(const island *isle, twill_cloth *cloth);
+void twill_end_cloth_step(const island *isle, twill_cloth *cloth);
+
+/* The largest budget that its cloths and its contact ask for. */
+budget twill_choose_budget(const island *isle);
+
+/* Follows the strain with the iterations that the next step will ask for. */
+void twill_adapt_budget(const island *isle, twill_cloth *cloth);
 
 #endif

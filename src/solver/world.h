@@ -3,17 +3,44 @@
 #define TWILL_SOLVER_WORLD_H
 
 #include "kernels/kernels.h"
+#include "parallel/team.h"
 #include "solver/cloth.h"
+
+enum {
+    PHASE_COUNT = TWILL_PHASE_FINISH + 1
+};
+
+/* What one worker led in the last step. Its size keeps neighbours off its cache lines. */
+typedef struct worker_profile {
+    double seconds[PHASE_COUNT], began;
+    uint32_t calls[PHASE_COUNT];
+    uint64_t visits;
+} worker_profile;
 
 struct twill_world {
     heap heap;
     shared_u32 allocator_lock; /* for every heap in this world */
     kernel_table kernels;
+    twill_isa isa;
+    const tuning *tuning;
     uint32_t threads;
-    vec3 gravity;
+    team *crew; /* NULL with one thread */
+    vec3 gravity, wind;
+    double time;
+    uint64_t step_count;
     twill_cloth **cloths;
     uint32_t cloth_count;
+    twill_cloth **sorted;          /* scratch: the cloths, by how a step runs them */
     struct world_contact *contact; /* belongs to collide/, and lies in this world's heap */
+    struct world_levels *levels;   /* belongs to levels/, likewise */
+
+    twill_profiler profiler;
+    bool timing;
+    worker_profile *profiles; /* for each worker */
+    double step_seconds;
 };
+
+/* Fills the table, or gives false if that kernel cannot run here. */
+bool twill_fill_kernels(twill_isa isa, kernel_table *table);
 
 #endif

@@ -1,0 +1,105 @@
+/* Cloth on a character: its moving frame, its limits, its skin and its render mesh. The sums that
+ * describe the cloth's motion as a whole are here too. */
+#include "kernels/reference/reference.h"
+
+static void carry(const cloth_job *job, uint32_t begin, uint32_t end) {
+    EACH_ITEM(b, l, begin, end) {
+        vec3_block *velocities = &job->particles.motion[b].velocity;
+        vec3 position = record_xyz(job->particles.start[b * BLOCK + l]);
+        vec3 linear = vec3_add(mat3_apply(job->carry_velocity, block_get(velocities, l)),
+                               mat3_apply(job->carry_position, position));
+        block_set(velocities, l, vec3_add(linear, job->carry_offset));
+    }
+}
+
+static void accumulate(vec3_block *sum, uint32_t l, vec3 term) {
+    block_set(sum, l, vec3_add(block_get(sum, l), term));
+}
+
+static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
+    moments *sums = job->moments;
+    EACH_ITEM(b, l, begin, end) {
+        real mass = job->particles.masses[b * BLOCK + l];
+        vec3 x = record_xyz(job->particles.start[b * BLOCK + l]);
+        vec3 v = block_get(&job->particles.motion[b].velocity, l);
+        vec3 mx = vec3_scale(mass, x);
+        sums->mass[l] += mass;
+        sums->fastest[l] = real_max(mass > 0 ? vec3_dot(v, v) : 0, sums->fastest[l]);
+        accumulate(&sums->position, l, mx);
+        accumulate(&sums->velocity, l, vec3_scale(mass, v));
+        accumulate(&sums->spin, l, vec3_cross(mx, v));
+        accumulate(&sums->squares, l, (vec3){mx.x * x.x, mx.y * x.y, mx.z * x.z});
+        accumulate(&sums->products, l, (vec3){mx.x * x.y, mx.x * x.z, mx.y * x.z});
+    }
+}
+
+static void approach(const moving_spheres *spheres, real remaining, uint32_t b, uint32_t l) {
+    if (!spheres->now)
+        return;
+    vec3 goal = block_get(&spheres->goals[b], l);
+    vec3_block *center = &spheres->now[b].center;
+    block_set(center, l, vec3_step(goal, remaining, vec3_sub(block_get(center, l), goal)));
+}
+
+static void move_spheres(const cloth_job *job, uint32_t begin, uint32_t end) {
+    EACH_ITEM(b, l, begin, end) {
+        approach(&job->leashes, job->step.remaining, b, l);
+        approach(&job->backstops, job->step.remaining, b, l);
+        if (job->tethers) {
+            record pin = job->particles.points[index_of(job->tether_pins[b].of[l])];
+            block_set(&job->tethers[b].center, l, record_xyz(pin));
+        }
+    }
+}
+
+static void skin(const skin_job *job, uint32_t begin, uint32_t end) {
+    EACH_ITEM(b, l, begin, end) {
+        const skin_block *block = &job->skin[b];
+        real position[3];
+        real normal[3];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            record row = {0, 0, 0, 0};
+            for (int k = 0; k < 4; k++) {
+                record joint = job->joints[index_of(block->joints[k][l]) + axis];
+                real weight = block->weights[k][l];
+                row = record_of(vec3_step(record_xyz(row), weight, record_xyz(joint)),
+                                row.w + weight * joint.w);
+            }
+            position[axis] = vec3_dot(record_xyz(row), block_get(&block->position, l)) + row.w;
+            normal[axis] = vec3_dot(record_xyz(row), block_get(&block->normal, l));
+        }
+        block_set(&job->positions[b], l, (vec3){position[0], position[1], position[2]});
+        block_set(&job->normals[b], l, vec3_unit((vec3){normal[0], normal[1], normal[2]}));
+    }
+}
+
+static vec3 in_frame(vec3 parts, vec3 d0, vec3 d1, vec3 up) {
+    return vec3_step(vec3_step(vec3_scale(parts.x, d0), parts.y, d1), parts.z, up);
+}
+
+static void follow(const follow_job *job, const bound_block *bound, vec3_block *position,
+                   vec3_block *normal) {
+    for (uint32_t l = 0; l < BLOCK; l++) {
+        vec3 p[3];
+        vec3 up = {0, 0, 0};
+        for (int k = 0; k < 3; k++) {
+            uint32_t corner = index_of(bound->corners[k][l]);
+            p[k] = record_xyz(job->points[corner]);
+            up = vec3_step(up, bound->weights[k][l], record_xyz(job->normals[corner]));
+        }
+        up = vec3_unit(up);
+        vec3 d0 = vec3_sub(p[1], p[0]);
+        vec3 d1 = vec3_sub(p[2], p[0]);
+        block_set(position, l,
+                  vec3_add(p[0], in_frame(block_get(&bound->position, l), d0, d1, up)));
+        block_set(normal, l, vec3_unit(in_frame(block_get(&bound->normal, l), d0, d1, up)));
+    }
+}
+
+void twill_reference_character(cloth_kernels *table) {
+    table->carry = carry;
+    table->measure = measure;
+    table->move_spheres = move_spheres;
+    table->skin = skin;
+    table->follow = follow;
+}

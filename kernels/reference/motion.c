@@ -1,0 +1,116 @@
+/* The start and the end of a substep: a two-step method close to BDF2. */
+#include "kernels/cloth_kernels.h"
+
+/* A touched particle takes backward Euler, which has no history. */
+static real history_of(const substep *s, real touched) {
+    return touched > 0 ? 0 : s->history;
+}
+
+static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
+    const substep *s = &job->step;
+    motion_block *motion = &job->particles.motion[b];
+    record *start = &job->particles.start[b * BLOCK + l];
+    vec3 goal = block_get(&job->pin_goals[b], l);
+    vec3 coast = vec3_step(goal, s->remaining, vec3_sub(record_xyz(*start), goal));
+    vec3 velocity = vec3_scale(1 / s->dt, vec3_sub(coast, record_xyz(*start)));
+    block_set(&motion->velocity, l, velocity);
+    block_set(&motion->lag, l, velocity);
+    block_set(&motion->kick, l, (vec3){0, 0, 0});
+    block_set(&motion->carry, l, (vec3){0, 0, 0});
+    block_set(&job->particles.aims[b].coast, l, coast);
+    job->particles.aims[b].inertia[l] = 0;
+    start->w = 0;
+    job->particles.points[b * BLOCK + l] = record_of(coast, 0);
+}
+
+/* The first guess repeats part of the last correction. After a touch that may have been an impact,
+ * so it is cut to what would hold the particle up against gravity. */
+static vec3 first_guess(const substep *s, vec3 kick, real h, real touched) {
+    real share = s->warm_start;
+    if (touched > 0) {
+        real most = vec3_length(s->gravity) * s->dt;
+        share = real_min(most / real_sqrt(vec3_dot(kick, kick) + NO_LENGTH), 1);
+    }
+    return vec3_scale(share * (h * h * (1 / s->dt)), kick);
+}
+
+static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
+    const substep *s = &job->step;
+    motion_block *motion = &job->particles.motion[b];
+    record *start = &job->particles.start[b * BLOCK + l];
+    real history = history_of(s, motion->touched[l]);
+    real h = (1 - history) * s->dt;
+    real inverse_mass = job->inverse_masses[b].of[l];
+    vec3 velocity = vec3_scale(s->decay, block_get(&motion->velocity, l));
+
+    vec3 outside = vec3_scale(s->dt, s->gravity);
+    if (job->pushes) {
+        /* Drag is implicit, which is the same as more inertia. */
+        real slope = job->pushes[b].w[l];
+        vec3 force = vec3_sub(block_get(&job->pushes[b].xyz, l), vec3_scale(slope, velocity));
+        real yield = 1 / (1 + slope * (s->dt * inverse_mass));
+        outside = vec3_scale(yield, vec3_step(outside, s->dt * inverse_mass, force));
+        inverse_mass = inverse_mass * yield;
+    }
+
+    vec3 kick = vec3_scale(s->dt_ratio, block_get(&motion->kick, l));
+    vec3 kept_kick = vec3_scale(history, kick);
+    vec3 coasting = vec3_add(velocity, vec3_add(kept_kick, outside));
+    vec3 before = vec3_step(velocity, s->dt_ratio, block_get(&motion->lag, l));
+    vec3 mean = vec3_step(coasting, history, vec3_sub(before, coasting));
+
+    /* Kahan's sum: a move that is too small for the position waits in the carry. */
+    vec3 move = vec3_step(block_get(&motion->carry, l), s->dt, mean);
+    vec3 coast = vec3_add(record_xyz(*start), move);
+    block_set(&motion->carry, l, vec3_sub(move, vec3_sub(coast, record_xyz(*start))));
+
+    block_set(&motion->velocity, l, coasting);
+    block_set(&motion->lag, l, mean);
+    block_set(&motion->kick, l, kept_kick);
+    start->w = h * h * inverse_mass;
+    block_set(&job->particles.aims[b].coast, l, coast);
+    job->particles.aims[b].inertia[l] = 1 / start->w;
+    vec3 guess = vec3_add(coast, first_guess(s, kick, h, motion->touched[l]));
+    job->particles.points[b * BLOCK + l] = record_of(guess, start->w);
+}
+
+/* Leaves the coasting velocity in `velocity` and the coasting mean velocity in `lag`. */
+static void predict(const cloth_job *job, uint32_t begin, uint32_t end) {
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < BLOCK; l++) {
+            if (job->inverse_masses[b].of[l] > 0)
+                predict_free(job, b, l);
+            else
+                predict_pinned(job, b, l);
+        }
+}
+
+/* History that decays freely would end in subnormal numbers, which are slow. */
+static vec3 unless_negligible(vec3 v) {
+    return NO_LENGTH * REAL(1e-10) < vec3_dot(v, v) ? v : (vec3){0, 0, 0};
+}
+
+static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
+    const substep *s = &job->step;
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < BLOCK; l++) {
+            motion_block *motion = &job->particles.motion[b];
+            vec3 correction = vec3_sub(record_xyz(job->particles.points[b * BLOCK + l]),
+                                       block_get(&job->particles.aims[b].coast, l));
+            vec3 coasting = block_get(&motion->velocity, l);
+            vec3 mean = vec3_step(block_get(&motion->lag, l), 1 / s->dt, correction);
+            vec3 velocity = motion->touched[l] > 0
+                                ? mean
+                                : vec3_step(coasting, 1 / ((1 - s->history) * s->dt), correction);
+            vec3 kick = vec3_add(block_get(&motion->kick, l), vec3_sub(velocity, coasting));
+            block_set(&motion->velocity, l, unless_negligible(velocity));
+            block_set(&motion->lag, l, unless_negligible(vec3_sub(mean, velocity)));
+            block_set(&motion->kick, l, unless_negligible(kick));
+            motion->touched[l] = real_max(motion->touched[l] - 1, 0);
+        }
+}
+
+void twill_reference_motion(cloth_kernels *table) {
+    table->predict = predict;
+    table->finish = finish;
+}

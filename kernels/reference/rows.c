@@ -1,0 +1,94 @@
+/* The multipliers of edges and chords. They only pull: in compression an edge meets its penalty
+ * alone, because edges that are hard both ways lock a drape. */
+#include "kernels/reference/multiplier.h"
+
+static row load_row(const row_state *state, uint32_t l) {
+    return (row){state->multiplier[l], state->stiffness[l], state->bias[l]};
+}
+
+static void store_row(row_state *state, uint32_t l, row r) {
+    state->multiplier[l] = r.multiplier;
+    state->stiffness[l] = r.stiffness;
+    state->bias[l] = r.bias;
+}
+
+static real compliance_of(const cloth_job *job, uint32_t slot, uint32_t l, bool chord) {
+    if (!job->layout.compliances)
+        return 0;
+    real compliance = job->layout.compliances[slot].of[l];
+    return chord ? job->step.chord_give * compliance : compliance;
+}
+
+/* Makes the last substep's final update, then starts the row again. Gives its strain error. */
+static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t l, bool chord) {
+    const substep *s = &job->step;
+    record other = job->particles.start[index_of(job->layout.rows[slot].other[l])];
+    real rest = job->layout.rows[slot].rest[l];
+    real compliance = compliance_of(job, slot, l, chord);
+    real length = vec3_length(vec3_sub(record_xyz(other), record_xyz(own)));
+    real multiplier = real_max(moved_multiplier(s, load_row(&job->rows[slot], l), length), 0);
+    real stretch = length - rest;
+    real error = stretch - multiplier * compliance;
+    multiplier = retained(s, multiplier);
+
+    bool on = own.w + other.w > 0;
+    if (chord) {
+        on = on && (multiplier > 0 || s->chord_slack * rest < length);
+        error = real_max(error, 0);
+        stretch = real_max(stretch, 0);
+    }
+    real over_rest = 1 / rest;
+    real penalty = (chord ? s->chord_penalty : s->penalty) / (own.w + other.w) +
+                   s->tension_penalty * multiplier * over_rest;
+    row started = started_row(s, multiplier, penalty, compliance, rest, stretch, error);
+    store_row(&job->rows[slot], l, on ? started : (row){0, 0, 0});
+    return on ? real_max(error, 0) * over_rest : 0;
+}
+
+static void begin_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
+    for (uint32_t b = begin; b < end; b++) {
+        const block_plan *plan = &job->layout.plans[b];
+        uint32_t count = plan->edges.count + (job->step.chords ? plan->chords : 0);
+        for (uint32_t l = 0; l < plan->live; l++) {
+            record own = job->particles.start[b * BLOCK + l];
+            real errors = 0;
+            for (uint32_t k = 0; k < count; k++) {
+                uint32_t slot = plan->edges.first + k;
+                if (job->layout.rows[slot].other[l] == job->spare)
+                    continue;
+                if (k < plan->edges.count)
+                    errors += begin_row(job, own, slot, l, false);
+                else
+                    begin_row(job, own, slot, l, true);
+            }
+            job->edge_errors[b].of[l] = errors;
+        }
+    }
+}
+
+static void update_row(const cloth_job *job, vec3 own, uint32_t slot, uint32_t l, bool chord) {
+    record other = job->particles.points[index_of(job->layout.rows[slot].other[l])];
+    real length = vec3_length(vec3_sub(record_xyz(other), own));
+    row r = load_row(&job->rows[slot], l);
+    real multiplier = real_max(moved_multiplier(&job->step, r, length), 0);
+    r = with_multiplier(&job->step, r, multiplier, compliance_of(job, slot, l, chord));
+    store_row(&job->rows[slot], l, r);
+}
+
+static void update_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
+    for (uint32_t b = begin; b < end; b++) {
+        const block_plan *plan = &job->layout.plans[b];
+        uint32_t count = plan->edges.count + (job->step.chords ? plan->chords : 0);
+        for (uint32_t l = 0; l < plan->live; l++) {
+            vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
+            for (uint32_t k = 0; k < count; k++)
+                if (job->layout.rows[plan->edges.first + k].other[l] != job->spare)
+                    update_row(job, own, plan->edges.first + k, l, k >= plan->edges.count);
+        }
+    }
+}
+
+void twill_reference_rows(cloth_kernels *table) {
+    table->begin_rows = begin_rows;
+    table->update_rows = update_rows;
+}

@@ -1,0 +1,17 @@
+#include "kernels/kernels.h"
+
+void twill_reference_kernels(kernel_table *table) {
+    twill_reference_motion(&table->cloth);
+    twill_reference_rows(&table->cloth);
+    twill_reference_weave(&table->cloth);
+    twill_reference_visit(&table->cloth);
+    twill_reference_surface(&table->cloth);
+    twill_reference_stitches(&table->cloth);
+    twill_reference_character(&table->cloth);
+#if HAS_CONTACT
+    twill_reference_contact(&table->contact);
+#endif
+#if HAS_LEVELS
+    twill_reference_levels(&table->levels);
+#endif
+}

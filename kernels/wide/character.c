@@ -1,0 +1,105 @@
+/* Cloth on a character, and the sums that describe its motion as a whole. */
+#include "kernels/wide/wide.h"
+
+static void carry(const cloth_job *job, uint32_t begin, uint32_t end) {
+    EACH_PART(b, l, begin, end) {
+        vec3_block *velocities = &job->particles.motion[b].velocity;
+        vec3_lanes linear =
+            add3(apply3(&job->carry_velocity, load3(velocities, l)),
+                 apply3(&job->carry_position, load_own(job->particles.start, b, l).xyz));
+        store3(velocities, l, add3(linear, splat3(job->carry_offset)));
+    }
+}
+
+FORCE_INLINE void accumulate(vec3_block *sum, uint32_t l, vec3_lanes term) {
+    store3(sum, l, add3(load3(sum, l), term));
+}
+
+static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
+    moments *sums = job->moments;
+    EACH_PART(b, l, begin, end) {
+        lanes mass = load(job->particles.masses + item_at(b, l));
+        vec3_lanes x = load_own(job->particles.start, b, l).xyz;
+        vec3_lanes v = load3(&job->particles.motion[b].velocity, l);
+        vec3_lanes mx = scale3(mass, x);
+        lanes squared = dot3(v, v);
+        store(sums->mass + l, add(load(sums->mass + l), mass));
+        store(sums->fastest + l,
+              larger(keep(less(zeros(), mass), squared), load(sums->fastest + l)));
+        accumulate(&sums->position, l, mx);
+        accumulate(&sums->velocity, l, scale3(mass, v));
+        accumulate(&sums->spin, l, cross3(mx, v));
+        accumulate(&sums->squares, l, (vec3_lanes){mul(mx.x, x.x), mul(mx.y, x.y), mul(mx.z, x.z)});
+        accumulate(&sums->products, l,
+                   (vec3_lanes){mul(mx.x, x.y), mul(mx.x, x.z), mul(mx.y, x.z)});
+    }
+}
+
+FORCE_INLINE void approach(const moving_spheres *spheres, real remaining, uint32_t b, uint32_t l) {
+    if (!spheres->now)
+        return;
+    vec3_lanes goal = load3(&spheres->goals[b], l);
+    vec3_block *center = &spheres->now[b].center;
+    store3(center, l, step3(goal, splat(remaining), sub3(load3(center, l), goal)));
+}
+
+static void move_spheres(const cloth_job *job, uint32_t begin, uint32_t end) {
+    EACH_PART(b, l, begin, end) {
+        approach(&job->leashes, job->step.remaining, b, l);
+        approach(&job->backstops, job->step.remaining, b, l);
+        if (job->tethers)
+            store3(&job->tethers[b].center, l,
+                   fetch(job->particles.points, job->tether_pins[b].of + l).xyz);
+    }
+}
+
+static void skin(const skin_job *job, uint32_t begin, uint32_t end) {
+    EACH_PART(b, l, begin, end) {
+        const skin_block *block = &job->skin[b];
+        lanes position[3];
+        lanes normal[3];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            record_lanes row = {zeros3(), zeros()};
+            for (int k = 0; k < 4; k++) {
+                record_lanes joint = fetch(job->joints + axis, block->joints[k] + l);
+                lanes weight = load(block->weights[k] + l);
+                row.xyz = step3(row.xyz, weight, joint.xyz);
+                row.w = add(row.w, mul(weight, joint.w));
+            }
+            position[axis] = add(dot3(row.xyz, load3(&block->position, l)), row.w);
+            normal[axis] = dot3(row.xyz, load3(&block->normal, l));
+        }
+        store3(&job->positions[b], l, (vec3_lanes){position[0], position[1], position[2]});
+        store3(&job->normals[b], l, unit3((vec3_lanes){normal[0], normal[1], normal[2]}));
+    }
+}
+
+FORCE_INLINE vec3_lanes in_frame(vec3_lanes parts, vec3_lanes d0, vec3_lanes d1, vec3_lanes up) {
+    return step3(step3(scale3(parts.x, d0), parts.y, d1), parts.z, up);
+}
+
+static void follow(const follow_job *job, const bound_block *bound, vec3_block *position,
+                   vec3_block *normal) {
+    for (uint32_t l = 0; l < BLOCK; l += LANES) {
+        vec3_lanes p[3];
+        vec3_lanes up = zeros3();
+        for (int k = 0; k < 3; k++) {
+            p[k] = fetch(job->points, bound->corners[k] + l).xyz;
+            up = step3(up, load(bound->weights[k] + l),
+                       fetch(job->normals, bound->corners[k] + l).xyz);
+        }
+        up = unit3(up);
+        vec3_lanes d0 = sub3(p[1], p[0]);
+        vec3_lanes d1 = sub3(p[2], p[0]);
+        store3(position, l, add3(p[0], in_frame(load3(&bound->position, l), d0, d1, up)));
+        store3(normal, l, unit3(in_frame(load3(&bound->normal, l), d0, d1, up)));
+    }
+}
+
+void WIDE(_character)(cloth_kernels *table) {
+    table->carry = carry;
+    table->measure = measure;
+    table->move_spheres = move_spheres;
+    table->skin = skin;
+    table->follow = follow;
+}

@@ -1,0 +1,19 @@
+#include "kernels/lanes/lanes.h"
+
+#include "kernels/kernels.h"
+
+void WIDE(_kernels)(kernel_table *table) {
+    WIDE(_motion)(&table->cloth);
+    WIDE(_rows)(&table->cloth);
+    WIDE(_weave)(&table->cloth);
+    WIDE(_visit)(&table->cloth);
+    WIDE(_surface)(&table->cloth);
+    WIDE(_stitches)(&table->cloth);
+    WIDE(_character)(&table->cloth);
+#if HAS_CONTACT
+    WIDE(_contact)(&table->contact);
+#endif
+#if HAS_LEVELS
+    WIDE(_levels)(&table->levels);
+#endif
+}

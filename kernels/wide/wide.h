@@ -1,0 +1,53 @@
+/* What the cloth's wide kernels share. Each follows its namesake in reference/, operation for
+ * operation; the reasons for the arithmetic are given there. */
+#ifndef TWILL_KERNELS_WIDE_WIDE_H
+#define TWILL_KERNELS_WIDE_WIDE_H
+
+#include "kernels/lanes/lanes.h"
+
+#include "kernels/cloth_kernels.h"
+
+/* Every part, of LANES lanes from lane l, of every block b. */
+#define EACH_PART(b, l, begin, end)                                                                \
+    for (uint32_t b = (begin); (b) < (end); (b)++)                                                 \
+        for (uint32_t l = 0; (l) < BLOCK; (l) += LANES)
+
+static inline size_t item_at(uint32_t block, uint32_t lane) {
+    return (size_t)block * BLOCK + lane;
+}
+
+FORCE_INLINE record_lanes load_own(const record *records, uint32_t block, uint32_t lane) {
+    return load_records(records + item_at(block, lane), 1);
+}
+
+/* One corner of LANES consecutive triangles. */
+FORCE_INLINE record_lanes fetch_corner(const record *records, const layout *shape, size_t triangle,
+                                       uint32_t corner) {
+    const real *from[LANES];
+    EACH_LANE {
+        from[l] = (const real *)(records + shape->triangles[3 * (triangle + l) + corner]);
+    }
+    return join_records(from);
+}
+
+/* The bending force from neighbours that share no edge row. */
+FORCE_INLINE vec3_lanes wing_force(const link_table *wings, const record *points, vec3_lanes own,
+                                   uint32_t b, uint32_t l) {
+    const ref_block *refs = wings->refs + wings->spans[b].first;
+    const real_block *weights = wings->weights + wings->spans[b].first;
+    vec3_lanes force = zeros3();
+    for (uint32_t k = 0; k < wings->spans[b].count; k++)
+        force = step3(force, load(weights[k].of + l), sub3(fetch(points, refs[k].of + l).xyz, own));
+    return force;
+}
+
+FORCE_INLINE vec3_lanes apply3(const mat3 *m, vec3_lanes v) {
+    return (vec3_lanes){dot3(splat3(m->x), v), dot3(splat3(m->y), v), dot3(splat3(m->z), v)};
+}
+
+/* 1 / sqrt(squared + NO_LENGTH) */
+FORCE_INLINE lanes inverse_length(lanes squared) {
+    return quot(splat(1), root(add(squared, splat(NO_LENGTH))));
+}
+
+#endif

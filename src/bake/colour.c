@@ -1,0 +1,94 @@
+/* Smallest-last colouring: peel off a node of least degree until none is left, then colour them in
+ * the opposite order. It is linear in the graph, and needs fewer colours than largest first. */
+#include "bake/surface.h"
+
+/* Keeps `order` sorted by degree as nodes are peeled from its front. `firsts` is where each degree
+ * starts. A degree never falls below that of the node being peeled. */
+static void peel(const lists *graph, uint32_t count, uint32_t *degrees, uint32_t *order,
+                 uint32_t *places, uint32_t *firsts) {
+    for (uint32_t n = 0; n < count; n++) {
+        degrees[n] = graph->starts[n + 1] - graph->starts[n];
+        firsts[degrees[n]]++;
+    }
+    for (uint32_t d = 1; d < count; d++)
+        firsts[d] += firsts[d - 1];
+    for (uint32_t n = count; n-- > 0;) {
+        places[n] = --firsts[degrees[n]];
+        order[places[n]] = n;
+    }
+    for (uint32_t at = 0; at < count; at++)
+        EACH_LINK(other, *graph, order[at]) {
+            const uint32_t n = other->item;
+            if (degrees[n] <= degrees[order[at]])
+                continue;
+            const uint32_t front = firsts[degrees[n]--]++;
+            order[places[n]] = order[front];
+            places[order[front]] = places[n];
+            order[front] = n;
+            places[n] = front;
+        }
+}
+
+uint32_t twill_colour_graph(heap *scratch, const lists *graph, uint32_t count, uint32_t *colours) {
+    uint32_t *work = TAKE(scratch, uint32_t, 4 * (size_t)count);
+    if (!work)
+        return 0;
+    uint32_t *order = work + count;
+    peel(graph, count, work, order, order + count, order + 2 * (size_t)count);
+
+    uint32_t *barred_for = work; /* for each colour, the last node that had a neighbour of it */
+    for (uint32_t n = 0; n < count; n++)
+        colours[n] = barred_for[n] = NONE;
+    uint32_t used = 0;
+    for (uint32_t at = count; at-- > 0;) {
+        const uint32_t n = order[at];
+        EACH_LINK(other, *graph, n) {
+            if (colours[other->item] != NONE)
+                barred_for[colours[other->item]] = n;
+        }
+        for (colours[n] = 0; barred_for[colours[n]] == n;)
+            colours[n]++;
+        used = colours[n] < used ? used : colours[n] + 1;
+    }
+    twill_heap_give_back(scratch, work);
+    return used;
+}
+
+bool twill_colour(surface *s) {
+    uint32_t *colours = TAKE(&s->scratch, uint32_t, s->node_count);
+    if (!colours)
+        return false;
+    s->pattern->info.colour_count =
+        twill_colour_graph(&s->scratch, &s->neighbours, s->node_count, colours);
+    for (uint32_t n = 0; n < s->node_count; n++)
+        s->nodes[n].colour = colours[n];
+    return !s->scratch.failed;
+}
+
+static bool any_within(const record_ref *refs, uint32_t begin, uint32_t end) {
+    for (uint32_t l = 0; l < BLOCK; l++)
+        if (index_of(refs[l]) / BLOCK >= begin && index_of(refs[l]) / BLOCK < end)
+            return true;
+    return false;
+}
+
+static bool block_is_apart(const layout *shape, uint32_t b, uint32_t begin, uint32_t end) {
+    const block_plan *plan = &shape->plans[b];
+    bool clash = false;
+    for (uint32_t k = 0; k < plan->edges.count + plan->chords; k++)
+        clash |= any_within(shape->rows[plan->edges.first + k].other, begin, end);
+    for (uint32_t k = 0; k < shape->wings.spans[b].count; k++)
+        clash |= any_within(shape->wings.refs[shape->wings.spans[b].first + k].of, begin, end);
+    for (uint32_t k = 0; k < 2 * plan->corners.count; k++)
+        clash |= any_within(shape->corners[plan->corners.first + k / 2].other[k % 2], begin, end);
+    return !clash;
+}
+
+bool twill_pattern_is_coloured(const twill_pattern *pattern) {
+    for (uint32_t c = 0, begin = 0; c < pattern->info.colour_count;
+         begin = pattern->colour_ends[c++])
+        for (uint32_t b = begin; b < pattern->colour_ends[c]; b++)
+            if (!block_is_apart(&pattern->layout, b, begin, pattern->colour_ends[c]))
+                return false;
+    return true;
+}

@@ -1,0 +1,288 @@
+/* Numbers the particles, and stores their rows in slots. */
+#include "bake/surface.h"
+#include "base/sort.h"
+
+/* Within a colour, particles keep their Morton order from window to window, for the cache, and are
+ * sorted by their numbers of rows within one, so that a block needs little padding. */
+enum {
+    WINDOW = 512
+};
+
+typedef enum slot_kind {
+    EDGES,
+    CHORDS,
+    WINGS,
+    CORNERS,
+    FANS,
+    CURLS,
+    SLOT_KINDS
+} slot_kind;
+
+typedef struct slot_counts {
+    uint32_t of[SLOT_KINDS];
+} slot_counts;
+
+static bool is_wing(const node_link *neighbour) {
+    return neighbour->rest == 0 && neighbour->weight != 0;
+}
+
+static slot_counts count_rows(const surface *s, uint32_t n) {
+    slot_counts counts = {{0}};
+    EACH_LINK(neighbour, s->neighbours, n) {
+        counts.of[EDGES] += neighbour->rest > 0;
+        counts.of[WINGS] += is_wing(neighbour);
+    }
+    for (uint32_t round = 0; round < CHORD_ROUNDS; round++)
+        counts.of[CHORDS] += s->nodes[n].chords[round].rest > 0;
+    EACH_LINK(corner, s->corners, n) {
+        counts.of[CORNERS] += is_woven(s, &s->faces[corner->item / 3]);
+        counts.of[FANS]++;
+    }
+    counts.of[CURLS] = s->curls.starts[n + 1] - s->curls.starts[n];
+    return counts;
+}
+
+static bool number_particles(surface *s) {
+    twill_pattern *pattern = s->pattern;
+    keyed *order = TAKE(&s->scratch, keyed, 2 * (size_t)s->node_count);
+    pattern->colour_ends = TAKE(&pattern->heap, uint32_t, pattern->info.colour_count);
+    if (!order || !pattern->colour_ends)
+        return false;
+    for (uint32_t n = 0; n < s->node_count; n++)
+        order[n] = (keyed){s->nodes[n].colour, n, s->nodes[n].colour};
+    twill_sort(order, order + s->node_count, s->node_count);
+
+    uint32_t particle = 0;
+    for (uint32_t first = 0, end = 0; first < s->node_count; first = end) {
+        const uint32_t colour = order[first].extra;
+        for (; end < s->node_count && end - first < WINDOW && order[end].extra == colour; end++) {
+            const slot_counts c = count_rows(s, order[end].item);
+            order[end].key =
+                ~((uint64_t)(c.of[EDGES] + c.of[CORNERS]) << 32 | c.of[WINGS] << 8 | c.of[CHORDS]);
+        }
+        twill_sort(order + first, order + s->node_count, end - first);
+        for (uint32_t k = first; k < end; k++)
+            s->nodes[order[k].item].particle = particle++;
+        pattern->block_count = pattern->colour_ends[colour] = blocks_for(particle);
+        particle = padded_count(pattern);
+    }
+    return true;
+}
+
+static span take_slots(uint32_t *total, uint32_t count) {
+    *total += count;
+    return (span){*total - count, count};
+}
+
+static bool plan_blocks(surface *s) {
+    twill_pattern *pattern = s->pattern;
+    layout *shape = &pattern->layout;
+    const uint32_t blocks = pattern->block_count;
+    slot_counts *most = TAKE(&s->scratch, slot_counts, blocks);
+    shape->plans = TAKE(&pattern->heap, block_plan, blocks);
+    shape->wings.spans = TAKE(&pattern->heap, span, blocks);
+    shape->fans.spans = TAKE(&pattern->heap, span, blocks);
+    shape->curls.spans = s->curved ? TAKE(&pattern->heap, span, blocks) : NULL;
+    if (!most || pattern->heap.failed)
+        return false;
+
+    double used = 0;
+    for (uint32_t n = 0; n < s->node_count; n++) {
+        const uint32_t b = s->nodes[n].particle / BLOCK;
+        const slot_counts counts = count_rows(s, n);
+        shape->plans[b].live++;
+        for (int kind = 0; kind < SLOT_KINDS; kind++)
+            most[b].of[kind] =
+                counts.of[kind] > most[b].of[kind] ? counts.of[kind] : most[b].of[kind];
+        used += counts.of[EDGES] + counts.of[CHORDS] + counts.of[WINGS] + counts.of[CORNERS];
+        pattern->scales.strain_rows += counts.of[EDGES];
+    }
+    for (uint32_t b = 0; b < blocks; b++) {
+        shape->plans[b].edges = take_slots(&shape->row_slots, most[b].of[EDGES]);
+        shape->plans[b].chords = take_slots(&shape->row_slots, most[b].of[CHORDS]).count;
+        shape->plans[b].corners = take_slots(&shape->corner_slots, most[b].of[CORNERS]);
+        shape->wings.spans[b] = take_slots(&shape->wings.slot_count, most[b].of[WINGS]);
+        shape->fans.spans[b] = take_slots(&shape->fans.slot_count, most[b].of[FANS]);
+        if (s->curved)
+            shape->curls.spans[b] = take_slots(&shape->curls.slot_count, most[b].of[CURLS]);
+    }
+    const double slots = (double)shape->row_slots + shape->wings.slot_count + shape->corner_slots;
+    pattern->info.lane_occupancy = (float)(used / (BLOCK * slots));
+    return true;
+}
+
+static void fill_refs(record_ref *refs, record_ref with) {
+    for (uint32_t l = 0; l < BLOCK; l++)
+        refs[l] = with;
+}
+
+static void pad_links(heap *from, link_table *links, record_ref spare, bool weighted) {
+    links->refs = TAKE(from, ref_block, links->slot_count);
+    links->weights = weighted ? TAKE(from, real_block, links->slot_count) : NULL;
+    for (uint32_t slot = 0; links->refs && slot < links->slot_count; slot++)
+        fill_refs(links->refs[slot].of, spare);
+}
+
+/* Makes every slot, with nothing but padding in it. */
+static bool pad_slots(const surface *s) {
+    twill_pattern *pattern = s->pattern;
+    layout *shape = &pattern->layout;
+    const record_ref spare = ref_of(padded_count(pattern));
+    const record_ref no_face = ref_of(blocks_for(s->face_count) * BLOCK);
+    shape->constants = TAKE(&pattern->heap, block_constants, pattern->block_count);
+    shape->rows = TAKE(&pattern->heap, row_slot, shape->row_slots);
+    shape->corners = TAKE(&pattern->heap, corner_slot, shape->corner_slots);
+    if (pattern->scales.stretch_speed > 0)
+        shape->compliances = TAKE(&pattern->heap, real_block, shape->row_slots);
+    pad_links(&pattern->heap, &shape->wings, spare, true);
+    pad_links(&pattern->heap, &shape->fans, no_face, false);
+    if (s->curved)
+        pad_links(&pattern->heap, &shape->curls, no_face, true);
+    if (pattern->heap.failed)
+        return false;
+    for (uint32_t slot = 0; slot < shape->row_slots; slot++)
+        fill_refs(shape->rows[slot].other, spare);
+    for (uint32_t slot = 0; slot < shape->corner_slots; slot++) {
+        fill_refs(shape->corners[slot].other[0], spare);
+        fill_refs(shape->corners[slot].other[1], spare);
+        fill_refs(shape->corners[slot].face, no_face);
+    }
+    return true;
+}
+
+static void put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row) {
+    const layout *shape = &s->pattern->layout;
+    shape->rows[slot].other[l] = ref_of(s->nodes[row->item].particle);
+    shape->rows[slot].rest[l] = row->rest;
+    shape->rows[slot].bend[l] = row->weight;
+    if (shape->compliances)
+        shape->compliances[slot].of[l] = row->compliance;
+}
+
+static void put_link(const link_table *links, uint32_t slot, uint32_t l, uint32_t index,
+                     real weight) {
+    links->refs[slot].of[l] = ref_of(index);
+    if (links->weights)
+        links->weights[slot].of[l] = weight;
+}
+
+static void put_neighbours(const surface *s, uint32_t n, uint32_t b, uint32_t l) {
+    const layout *shape = &s->pattern->layout;
+    uint32_t edge = shape->plans[b].edges.first;
+    uint32_t chord = edge + shape->plans[b].edges.count;
+    uint32_t wing = shape->wings.spans[b].first;
+    real bend = 0;
+    EACH_LINK(neighbour, s->neighbours, n) {
+        if (neighbour->rest > 0)
+            put_row(s, edge++, l, neighbour);
+        else if (is_wing(neighbour))
+            put_link(&shape->wings, wing++, l, s->nodes[neighbour->item].particle,
+                     neighbour->weight);
+        bend += neighbour->weight;
+    }
+    shape->constants[b].bend[l] = real_max(bend, 0);
+    for (uint32_t round = 0; round < CHORD_ROUNDS; round++)
+        if (s->nodes[n].chords[round].rest > 0)
+            put_row(s, chord++, l, &s->nodes[n].chords[round]);
+}
+
+/* The weights of the other two corners' offsets from corner k, in the warp and weft vectors. */
+static void put_gradients(const face *f, uint32_t k, real warp[2][BLOCK], real weft[2][BLOCK],
+                          uint32_t l) {
+    const vec2 d0 = side_of(f, k);
+    const vec2 d1 = vec2_sub(f->flat[previous_corner(k)], f->flat[k]);
+    const real doubled = 2 * f->area;
+    warp[0][l] = d1.v / doubled;
+    warp[1][l] = -d0.v / doubled;
+    weft[0][l] = -d1.u / doubled;
+    weft[1][l] = d0.u / doubled;
+}
+
+static void put_faces(const surface *s, uint32_t n, uint32_t b, uint32_t l) {
+    const layout *shape = &s->pattern->layout;
+    corner_slot *slot = shape->corners + shape->plans[b].corners.first;
+    uint32_t fan = 0;
+    real reach = 0;
+    EACH_LINK(corner, s->corners, n) {
+        const face *f = &s->faces[corner->item / 3];
+        const uint32_t k = corner->item % 3;
+        put_link(&shape->fans, shape->fans.spans[b].first + fan++, l, corner->item / 3, 1);
+        reach += vec2_length(side_of(f, k)) + vec2_length(side_of(f, previous_corner(k)));
+        if (!is_woven(s, f))
+            continue;
+        slot->other[0][l] = ref_of(s->nodes[f->nodes[next_corner(k)]].particle);
+        slot->other[1][l] = ref_of(s->nodes[f->nodes[previous_corner(k)]].particle);
+        slot->face[l] = ref_of(corner->item / 3);
+        put_gradients(f, k, slot->warp, slot->weft, l);
+        slot++;
+    }
+    shape->constants[b].reach[l] = reach / (real)(2 * fan);
+    uint32_t curl = 0;
+    EACH_LINK(bent, s->curls, n) {
+        put_link(&shape->curls, shape->curls.spans[b].first + curl++, l, bent->item, bent->weight);
+    }
+}
+
+static real compliance_of(const face *f, float modulus) {
+    return modulus >= TWILL_HARD ? 0 : 1 / (f->area * modulus);
+}
+
+static void put_triangle(const surface *s, uint32_t index) {
+    twill_pattern *pattern = s->pattern;
+    const face *f = &s->faces[index];
+    const twill_fabric *fabric = fabric_of(s, f);
+    const uint32_t l = index % BLOCK;
+    for (uint32_t k = 0; k < 3; k++) {
+        pattern->triangles[index][k] = s->nodes[f->nodes[k]].particle;
+        if (pattern->sides)
+            pattern->sides[index][k] = vec2_length(side_of(f, k));
+    }
+    if (pattern->layout.air) {
+        pattern->layout.air[index / BLOCK].drag[l] = s->tuning->air_density / 2 * fabric->drag;
+        pattern->layout.air[index / BLOCK].lift[l] = s->tuning->air_density / 2 * fabric->lift;
+    }
+    if (pattern->layout.weave && is_woven(s, f)) {
+        weave_block *weave = &pattern->layout.weave[index / BLOCK];
+        put_gradients(f, 0, weave->warp, weave->weft, l);
+        weave->compliance[WARP][l] = compliance_of(f, fabric->stretch[WARP]);
+        weave->compliance[WEFT][l] = compliance_of(f, fabric->stretch[WEFT]);
+        weave->compliance[SHEAR][l] = compliance_of(f, fabric->shear);
+        weave->crush[l] = s->tuning->crush * f->area * fabric->shear;
+        pattern->scales.strain_rows += 2;
+        pattern->info.row_count += WEAVE_ROWS;
+    }
+}
+
+static bool put_triangles(const surface *s) {
+    twill_pattern *pattern = s->pattern;
+    const uint32_t blocks = blocks_for(s->face_count);
+    bool airy = false;
+    for (uint32_t f = 0; f < s->face_count; f++)
+        airy |= fabric_of(s, &s->faces[f])->drag > 0 || fabric_of(s, &s->faces[f])->lift > 0;
+    pattern->triangle_count = s->face_count;
+    pattern->triangles =
+        twill_heap_take(&pattern->heap, (size_t)blocks * BLOCK, sizeof *pattern->triangles);
+    if (s->def->grain == TWILL_GRAIN_FLAT)
+        pattern->sides = twill_heap_take(&pattern->heap, s->face_count, sizeof *pattern->sides);
+    if (airy)
+        pattern->layout.air = TAKE(&pattern->heap, air_block, blocks);
+    if (pattern->layout.corner_slots > 0)
+        pattern->layout.weave = TAKE(&pattern->heap, weave_block, blocks);
+    if (pattern->heap.failed)
+        return false;
+    for (uint32_t f = 0; f < s->face_count; f++)
+        put_triangle(s, f);
+    return true;
+}
+
+bool twill_lay_out(surface *s) {
+    if (!number_particles(s) || !plan_blocks(s) || !pad_slots(s))
+        return false;
+    s->pattern->info.row_count += s->pattern->scales.strain_rows / 2;
+    for (uint32_t n = 0; n < s->node_count; n++) {
+        const uint32_t particle = s->nodes[n].particle;
+        put_neighbours(s, n, particle / BLOCK, particle % BLOCK);
+        put_faces(s, n, particle / BLOCK, particle % BLOCK);
+    }
+    return put_triangles(s);
+}

@@ -1,0 +1,100 @@
+/* A pattern's life, and what follows from its baked data. */
+#include "bake/pattern.h"
+
+#include "base/error.h"
+#include "base/stream.h"
+
+twill_pattern *twill_pattern_new(const twill_allocator *allocator) {
+    heap own = twill_heap(allocator, NULL);
+    twill_pattern *pattern = TAKE(&own, twill_pattern, 1);
+    if (pattern) {
+        pattern->heap = own;
+        shared_store(&pattern->holders, 1);
+    }
+    return pattern;
+}
+
+void twill_pattern_hold(twill_pattern *pattern) {
+    shared_add(&pattern->holders, 1);
+}
+
+void twill_pattern_destroy(twill_pattern *pattern) {
+    if (pattern && shared_add(&pattern->holders, UINT32_MAX) == 1)
+        twill_heap_release(&pattern->heap);
+}
+
+twill_status twill_pattern_get_info(const twill_pattern *pattern, twill_pattern_info *info,
+                                    twill_error *error) {
+    REQUIRE(pattern);
+    TRY(twill_check_size("info", info, sizeof *info, error));
+    *info = pattern->info;
+    return TWILL_OK;
+}
+
+static double nearest_multiple(double value, double step) {
+    const double steps = value / step;
+    const double whole = 4503599627370496.0; /* 2^52: every double from here up is whole */
+    if (!(steps > -whole && steps < whole))
+        return value;
+    return step * (double)(int64_t)(steps + (steps < 0 ? -0.5 : 0.5));
+}
+
+place twill_round_origin(place center, real size) {
+    double step = 1.0 / (1 << 30);
+    while (4 * step <= size && step < TWILL_MAX_COORDINATE)
+        step *= 2;
+    return (place){nearest_multiple(center.x, step), nearest_multiple(center.y, step),
+                   nearest_multiple(center.z, step)};
+}
+
+static void block_stitches(twill_pattern *pattern) {
+    for (uint32_t k = 0; k < pattern->stitch_count; k++) {
+        const stitch *from = &pattern->stitches[k];
+        stitch_block *block = &pattern->stitch_blocks[k / BLOCK];
+        const uint32_t ends[3] = {from->particle, from->a, from->b};
+        const real weights[3] = {1, from->t - 1, -from->t};
+        for (int e = 0; e < 3; e++) {
+            block->ends[e][k % BLOCK] = ref_of(ends[e]);
+            block->weights[e][k % BLOCK] = weights[e];
+        }
+    }
+}
+
+/* Covers what the state's meaning depends on: which particle is where, and which row is in which
+ * slot. */
+static uint64_t fingerprint(const twill_pattern *pattern) {
+    uint64_t hash = twill_hash(HASH_START, pattern->rest, padded_count(pattern) * sizeof(record));
+    hash =
+        twill_hash(hash, pattern->triangles, pattern->triangle_count * sizeof *pattern->triangles);
+    for (uint32_t slot = 0; slot < pattern->layout.row_slots; slot++)
+        hash = twill_hash(hash, pattern->layout.rows[slot].other, sizeof(ref_block));
+    return twill_hash(hash, pattern->stitch_blocks,
+                      blocks_for(pattern->stitch_count) * sizeof(stitch_block));
+}
+
+void twill_pattern_complete(twill_pattern *pattern) {
+    twill_pattern_info *info = &pattern->info;
+    pattern->vertex_of = TAKE(&pattern->heap, uint32_t, padded_count(pattern));
+    pattern->stitch_blocks = TAKE(&pattern->heap, stitch_block, blocks_for(pattern->stitch_count));
+    if (pattern->heap.failed)
+        return;
+    memset(pattern->vertex_of, 0xFF, padded_count(pattern) * sizeof(uint32_t));
+    for (uint32_t v = 0; v < pattern->vertex_count; v++) {
+        const uint32_t particle = pattern->particle_of[v];
+        if (particle == NONE)
+            continue;
+        if (pattern->vertex_of[particle] == NONE) {
+            pattern->vertex_of[particle] = v;
+            info->particle_count++;
+        } else {
+            info->welded_vertices++;
+        }
+    }
+    block_stitches(pattern);
+    pattern->layout.triangles = pattern->triangles[0];
+    pattern->fingerprint = fingerprint(pattern);
+    info->size = sizeof *info;
+    info->vertex_count = pattern->vertex_count;
+    info->triangle_count = pattern->triangle_count;
+    info->bytes = pattern->heap.bytes;
+}

@@ -1,0 +1,63 @@
+#include "base/tuning.h"
+
+static const tuning table = {
+    .bake =
+        {
+            .weld_distance = REAL(1e-4),
+            .least_height = REAL(1e-5),
+            .least_mass = REAL(0.05),
+            .hinge_scale = REAL(1.13),
+            .flat_angle = REAL(2e-4),
+            .sharpest_fold = REAL(0.5),
+            .sliver_weight = 40,
+            .uv_distortion = 2,
+            .crush = REAL(0.25),
+            .chord_lengths = {REAL(0.45), REAL(0.2), 0},
+            .shortest_chord = 3,
+            .longest_chord = 64,
+            .chord_shear = REAL(0.7),
+            .chord_excess = REAL(0.02),
+            .air_density = REAL(1.2),
+        },
+    .rows =
+        {
+            .history = REAL(0.3),
+            .longest_ratio = 4,
+            .warm_start = REAL(0.5),
+            .penalty = REAL(1.1),
+            .chord_penalty = REAL(1.6),
+            .yarn_penalty = REAL(0.6),
+            .stitch_penalty = REAL(0.6),
+            .tension_penalty = 2,
+            .retention = REAL(0.88),
+            .forgiveness = REAL(0.8),
+            .gain = REAL(0.8),
+            .least_acceleration = REAL(1e-9),
+            .relaxation = REAL(1.3),
+            .trust = 1,
+            .damping_time = REAL(0.2),
+            .chord_slack = REAL(0.97),
+            .solver_modulus = 1,
+            .least_chord_share = REAL(0.1),
+        },
+    .qualities =
+        {
+            {REAL(0.05), 60, 960, 0, REAL(0.05), 3, 3, 16},
+            {REAL(0.01), 120, 7680, 0, REAL(0.15), 3, 3, 32},
+            {REAL(0.001), 120, 7680, 0, REAL(0.15), 6, 4, 96},
+            {REAL(0.001), 240, 61440, 3, REAL(0.3), 16, 16, 64},
+        },
+    .raise_at = REAL(0.6),
+    .lower_at = REAL(0.45),
+    .patience = REAL(0.04),
+    .foresight = REAL(0.03),
+    .falling = REAL(0.95),
+    .easing = REAL(0.85),
+    .sleep_speed = REAL(0.004),
+    .sleep_time = REAL(0.5),
+    .resolved_flex = 5,
+};
+
+const tuning *twill_tuning(void) {
+    return &table;
+}

@@ -1,0 +1,46 @@
+/* Every tuning constant and tolerance of baking and stepping. tuning.c gives each its value, its
+ * unit and its reason. None is part of a fabric. */
+#ifndef TWILL_BASE_TUNING_H
+#define TWILL_BASE_TUNING_H
+
+#include "kernels/real.h"
+
+enum {
+    CHORD_ROUNDS = 3,
+    QUALITY_COUNT = 4
+};
+
+typedef struct bake_tuning {
+    real weld_distance, least_height, least_mass;
+    real hinge_scale, flat_angle, sharpest_fold, sliver_weight;
+    real uv_distortion, crush;
+    real chord_lengths[CHORD_ROUNDS];
+    real shortest_chord, longest_chord, chord_shear, chord_excess;
+    real air_density;
+} bake_tuning;
+
+typedef struct row_tuning {
+    real history, longest_ratio, warm_start;
+    real penalty, chord_penalty, yarn_penalty, stitch_penalty, tension_penalty;
+    real retention, forgiveness, gain, least_acceleration;
+    real relaxation, trust, damping_time;
+    real chord_slack, solver_modulus, least_chord_share;
+} row_tuning;
+
+typedef struct quality_tuning {
+    real strain;
+    real rate, most_rate, fall, flex;
+    real iterations, least_iterations, most_iterations;
+} quality_tuning;
+
+typedef struct tuning {
+    bake_tuning bake;
+    row_tuning rows;
+    quality_tuning qualities[QUALITY_COUNT];
+    real raise_at, lower_at, patience, foresight, falling, easing;
+    real sleep_speed, sleep_time, resolved_flex;
+} tuning;
+
+const tuning *twill_tuning(void);
+
+#endif

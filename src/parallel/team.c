@@ -1,0 +1,145 @@
+#include "parallel/team.h"
+
+#include "base/system.h"
+#include "parallel/pool.h"
+
+enum {
+    CACHE_LINE = 128,
+    CHUNKS_EACH = 4,
+    SPINS = 512
+};
+
+typedef struct counter {
+    shared_u32 value;
+    char apart[CACHE_LINE - sizeof(shared_u32)];
+} counter;
+
+typedef struct loop {
+    range_work *work;
+    void *context;
+    uint32_t count, chunk_size, chunks;
+} loop;
+
+struct team {
+    counter unfinished; /* chunks of the loop */
+    counter has_leader, done;
+
+    /* Each worker's share of a loop is the same part of it every time, so its data stays in that
+     * worker's cache. One that has finished takes from the others' shares. */
+    counter *unclaimed;
+
+    /* A worker reads this only after it has claimed a chunk, which keeps the loop from ending. */
+    loop loop;
+
+    uint32_t size;
+    twill_jobs jobs;
+    pool *own_threads;
+    void (*lead)(void *context, uint32_t worker);
+    void *context;
+};
+
+team *twill_team_create(heap *from, uint32_t size, const twill_jobs *jobs) {
+    team *crew = TAKE(from, team, 1);
+    counter *unclaimed = TAKE(from, counter, size);
+    if (!crew || !unclaimed)
+        return NULL;
+    crew->unclaimed = unclaimed;
+    crew->size = size;
+    crew->jobs = *jobs;
+    if (jobs->start)
+        return crew;
+    crew->own_threads = twill_pool_create(from, size - 1, &crew->jobs);
+    return crew->own_threads ? crew : NULL;
+}
+
+void twill_team_stop(team *crew) {
+    if (crew && crew->own_threads)
+        twill_pool_stop(crew->own_threads);
+}
+
+/* A worker that only spins takes the processor from the one that it is waiting for. */
+static void wait_a_little(uint32_t *waits) {
+    if (*waits < SPINS) {
+        ++*waits;
+        twill_pause();
+    } else {
+        twill_yield();
+    }
+}
+
+static uint32_t share_end(const team *crew, uint32_t share) {
+    return (crew->loop.chunks * share + crew->size - 1) / crew->size;
+}
+
+static void take_chunks(team *crew, uint32_t worker) {
+    uint32_t taken = 0;
+    for (uint32_t k = 0; k < crew->size; k++) {
+        const uint32_t share = (worker + k) % crew->size;
+        shared_u32 *unclaimed = &crew->unclaimed[share].value;
+        for (uint32_t left = shared_load(unclaimed); left > 0; left = shared_load(unclaimed)) {
+            if (!shared_replace(unclaimed, left, left - 1))
+                continue;
+            const loop *now = &crew->loop;
+            const uint32_t begin = (share_end(crew, share + 1) - left) * now->chunk_size;
+            const uint32_t rest = now->count - begin;
+            now->work(now->context, begin,
+                      begin + (rest < now->chunk_size ? rest : now->chunk_size), worker);
+            taken++;
+        }
+    }
+    if (taken > 0)
+        shared_add(&crew->unfinished.value, 0U - taken);
+}
+
+void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
+                    void *context) {
+    if (!crew || count <= grain) {
+        if (count > 0)
+            work(context, 0, count, worker);
+        return;
+    }
+    const uint32_t grains = (count - 1) / grain + 1;
+    const uint32_t chunk_size = ((grains - 1) / (CHUNKS_EACH * crew->size) + 1) * grain;
+    crew->loop = (loop){work, context, count, chunk_size, (count - 1) / chunk_size + 1};
+    shared_store(&crew->unfinished.value, crew->loop.chunks);
+    for (uint32_t share = crew->size; share-- > 0;)
+        shared_store(&crew->unclaimed[share].value,
+                     share_end(crew, share + 1) - share_end(crew, share));
+    take_chunks(crew, worker);
+    for (uint32_t waits = 0; shared_load(&crew->unfinished.value) > 0;)
+        wait_a_little(&waits);
+}
+
+static void take_part(team *crew, uint32_t worker, bool leading) {
+    const float_mode mode = twill_enter_float_mode();
+    if (leading || shared_replace(&crew->has_leader.value, 0, 1)) {
+        crew->lead(crew->context, worker);
+        shared_store(&crew->done.value, 1);
+    }
+    for (uint32_t waits = 0; !shared_load(&crew->done.value);) {
+        if (shared_load(&crew->unclaimed[worker].value) > 0) {
+            take_chunks(crew, worker);
+            waits = 0;
+        } else {
+            wait_a_little(&waits);
+        }
+    }
+    twill_leave_float_mode(mode);
+}
+
+static void run_task(void *context, uint32_t index) {
+    take_part(context, index + 1, false);
+}
+
+/* A host may run a task inside `start`. If that task waited for the caller to lead, it would wait
+ * for ever, so it leads instead. */
+void twill_team_run(team *crew, void (*lead)(void *context, uint32_t worker), void *context) {
+    const bool caller_leads = crew->own_threads != NULL;
+    crew->lead = lead;
+    crew->context = context;
+    shared_store(&crew->has_leader.value, caller_leads);
+    shared_store(&crew->done.value, 0);
+    void *started = crew->jobs.start(crew->jobs.user, run_task, crew, crew->size - 1);
+    take_part(crew, 0, caller_leads);
+    crew->jobs.wait(crew->jobs.user, started);
+}

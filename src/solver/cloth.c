@@ -1,0 +1,218 @@
+/* A cloth's life and its settings. */
+#include "base/error.h"
+#include "base/system.h"
+#include "solver/pending.h"
+#include "solver/world.h"
+
+void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
+    const twill_cloth_settings defaults = {.quality = TWILL_QUALITY_DEFAULT,
+                                           .linear_inertia = 1,
+                                           .angular_inertia = 1,
+                                           .layers = UINT32_MAX};
+    twill_give_defaults(settings, size, &defaults, sizeof defaults);
+}
+
+twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error) {
+    TRY(twill_check_size("settings", settings, sizeof *settings, error));
+    if ((unsigned)settings->quality > TWILL_QUALITY_ACCURATE)
+        return REFUSE(error, "quality is %d, which is no twill_quality", (int)settings->quality);
+    if ((unsigned)settings->multilevel > TWILL_MULTILEVEL_ON)
+        return REFUSE(error, "multilevel is %d, which is no twill_multilevel",
+                      (int)settings->multilevel);
+    if (settings->substeps > TWILL_MAX_SUBSTEPS)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "substeps is %u; the limit is %u",
+                    settings->substeps, TWILL_MAX_SUBSTEPS);
+    if (settings->iterations > TWILL_MAX_ITERATIONS)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "iterations is %u; the limit is %u",
+                    settings->iterations, TWILL_MAX_ITERATIONS);
+    TRY(twill_check_range("linear_damping", settings->linear_damping, 0, 1e9F, error));
+    TRY(twill_check_range("linear_inertia", settings->linear_inertia, 0, 1, error));
+    return twill_check_range("angular_inertia", settings->angular_inertia, 0, 1, error);
+}
+
+bool twill_cloth_reserve_loads(twill_cloth *cloth) {
+    return RESERVE(&cloth->heap, cloth->particles.loads, padded_count(cloth->pattern)) &&
+           RESERVE(&cloth->heap, cloth->particles.loaded, cloth->pattern->block_count);
+}
+
+bool twill_cloth_reserve_for(twill_cloth *cloth, const twill_cloth_settings *settings) {
+    return !settings->tethers || twill_reserve_tethers(cloth);
+}
+
+void twill_cloth_wake(twill_cloth *cloth) {
+    cloth->asleep = false;
+    cloth->pace.rest_time = 0;
+}
+
+static void take_optional_state(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t face_blocks = blocks_for(pattern->triangle_count);
+    cloth_job *job = &cloth->job;
+    heap *own = &cloth->heap;
+    if (pattern->layout.weave) {
+        job->weave_multipliers = TAKE(own, vec3_block, face_blocks);
+        job->weave_stiffness = TAKE(own, record, (size_t)(face_blocks + 1) * BLOCK);
+        job->weave_bias = TAKE(own, record, (size_t)(face_blocks + 1) * BLOCK);
+        job->yarn_errors = TAKE(own, real_block, face_blocks);
+    }
+    if (pattern->layout.curls.spans || pattern->scales.damping > 0)
+        job->bend_forces = TAKE(own, vec3_block, pattern->block_count);
+    if (pattern->layout.air)
+        cloth->pushes = TAKE(own, sum_block, pattern->block_count);
+    if (pattern->stitch_count > 0) {
+        job->stitch_states = TAKE(own, stitch_state, blocks_for(pattern->stitch_count));
+        twill_cloth_reserve_loads(cloth);
+    }
+}
+
+static bool take_state(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t blocks = pattern->block_count;
+    const uint32_t count = padded_count(pattern);
+    cloth_job *job = &cloth->job;
+    heap *own = &cloth->heap;
+    cloth->particles.start = TAKE(own, record, count + 1);
+    cloth->particles.points = TAKE(own, record, count + 1);
+    cloth->particles.motion = TAKE(own, motion_block, blocks);
+    cloth->particles.aims = TAKE(own, aim_block, blocks);
+    cloth->particles.masses = TAKE(own, real, count);
+    cloth->good = TAKE(own, record, count);
+    job->inverse_masses = TAKE(own, real_block, blocks);
+    job->pin_goals = TAKE(own, vec3_block, blocks);
+    job->rows = TAKE(own, row_state, pattern->layout.row_slots);
+    job->edge_errors = TAKE(own, real_block, blocks);
+    job->clamps = TAKE(own, uint32_t, blocks);
+    job->faces = TAKE(own, record, (size_t)(blocks_for(pattern->triangle_count) + 1) * BLOCK);
+    take_optional_state(cloth);
+    return !own->failed;
+}
+
+static void start_at_rest(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t count = padded_count(pattern);
+    cloth_job *job = &cloth->job;
+    job->layout = pattern->layout;
+    job->stitches = pattern->stitch_blocks;
+    job->spare = ref_of(count);
+    cloth->origin = pattern->origin;
+    cloth->placement = (rigid){pattern->origin, {.w = 1}};
+    for (uint32_t p = 0; p < count; p++) {
+        const record rest = pattern->rest[p];
+        cloth->particles.start[p] = record_of(record_xyz(rest), 0);
+        cloth->particles.masses[p] = rest.w;
+        job->inverse_masses[p / BLOCK].of[p % BLOCK] = rest.w > 0 ? 1 / rest.w : 0;
+        blocks_set(job->pin_goals, p, record_xyz(rest));
+    }
+    for (uint32_t k = 0; k < pattern->clamped_count; k++)
+        job->inverse_masses[pattern->clamped[k] / BLOCK].of[pattern->clamped[k] % BLOCK] = 0;
+}
+
+twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
+                                const twill_cloth_settings *settings, twill_cloth **cloth,
+                                twill_error *error) {
+    REQUIRE(world);
+    REQUIRE(pattern);
+    REQUIRE(cloth);
+    twill_cloth_settings chosen;
+    twill_cloth_defaults(&chosen, sizeof chosen);
+    if (settings) {
+        TRY(twill_check_settings(settings, error));
+        chosen = *settings;
+    }
+    if (!twill_heap_reserve(&world->heap, &world->cloths, world->cloth_count + 1,
+                            sizeof(twill_cloth *)) ||
+        !twill_heap_reserve(&world->heap, &world->sorted, world->cloth_count + 1,
+                            sizeof(twill_cloth *)))
+        return NO_MEMORY(error, "the cloth");
+    heap own = twill_heap(&world->heap.allocator, &world->allocator_lock);
+    twill_cloth *made = TAKE(&own, twill_cloth, 1);
+    if (!made)
+        return NO_MEMORY(error, "the cloth");
+    *made = (twill_cloth){.heap = own,
+                          .world = world,
+                          .pattern = pattern,
+                          .index = world->cloth_count,
+                          .settings = chosen,
+                          .load_changes = 1};
+    if (!take_state(made) || !twill_cloth_reserve_for(made, &chosen)) {
+        twill_heap_release(&made->heap);
+        return NO_MEMORY(error, "the cloth");
+    }
+    const float_mode mode = twill_enter_float_mode();
+    start_at_rest(made);
+    twill_leave_float_mode(mode);
+    twill_pattern_hold(pattern);
+    world->cloths[world->cloth_count++] = *cloth = made;
+    return TWILL_OK;
+}
+
+void twill_cloth_destroy(twill_cloth *cloth) {
+    if (!cloth)
+        return;
+    twill_world *world = cloth->world;
+    twill_contact_forget_cloth(cloth);
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        if (cloth->settings.self_contact && world->cloths[k]->settings.self_contact)
+            twill_cloth_wake(world->cloths[k]);
+    world->cloth_count--;
+    for (uint32_t k = cloth->index; k < world->cloth_count; k++) {
+        world->cloths[k] = world->cloths[k + 1];
+        world->cloths[k]->index = k;
+    }
+    twill_pattern_destroy(cloth->pattern);
+    twill_heap_release(&cloth->heap);
+}
+
+static bool same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
+    return a->quality == b->quality && a->substeps == b->substeps &&
+           a->iterations == b->iterations && a->multilevel == b->multilevel &&
+           a->linear_damping == b->linear_damping && a->linear_inertia == b->linear_inertia &&
+           a->angular_inertia == b->angular_inertia && a->layers == b->layers &&
+           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep;
+}
+
+twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_settings *settings,
+                                      twill_error *error) {
+    REQUIRE(cloth);
+    TRY(twill_check_settings(settings, error));
+    if (same_settings(settings, &cloth->settings))
+        return TWILL_OK;
+    if (!twill_cloth_reserve_for(cloth, settings))
+        return NO_MEMORY(error, "the settings");
+    if (settings->quality != cloth->settings.quality)
+        cloth->pace.iterations = 0;
+    cloth->settings = *settings;
+    twill_cloth_wake(cloth);
+    return TWILL_OK;
+}
+
+twill_status twill_cloth_get_settings(const twill_cloth *cloth, twill_cloth_settings *settings,
+                                      twill_error *error) {
+    REQUIRE(cloth);
+    TRY(twill_check_size("settings", settings, sizeof *settings, error));
+    *settings = cloth->settings;
+    return TWILL_OK;
+}
+
+static void clear(void *array, size_t count, size_t item_size) {
+    if (array)
+        memset(array, 0, count * item_size);
+}
+
+void twill_cloth_forget_forces(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const size_t face_blocks = blocks_for(pattern->triangle_count);
+    cloth_job *job = &cloth->job;
+    for (uint32_t b = 0; b < pattern->block_count; b++) {
+        motion_block *motion = &cloth->particles.motion[b];
+        *motion = (motion_block){.velocity = motion->velocity};
+    }
+    clear(job->rows, pattern->layout.row_slots, sizeof *job->rows);
+    clear(job->weave_multipliers, face_blocks, sizeof *job->weave_multipliers);
+    clear(job->weave_stiffness, face_blocks * BLOCK, sizeof(record));
+    clear(job->weave_bias, face_blocks * BLOCK, sizeof(record));
+    clear(job->stitch_states, blocks_for(pattern->stitch_count), sizeof *job->stitch_states);
+    cloth->pace.center = cloth->pace.spin = (vec3){0, 0, 0};
+    cloth->pace.error = 0;
+    cloth->jumps++;
+}

@@ -1,0 +1,181 @@
+/* What a cloth does once in a step, before and after the substeps, and their constants. */
+#include "solver/island.h"
+
+void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t blocks = pattern->block_count;
+    cloth_job *job = &cloth->job;
+    cloth->recovered = false;
+    memcpy(cloth->good, cloth->particles.start, padded_count(pattern) * sizeof(record));
+    memset(job->clamps, 0, blocks * sizeof *job->clamps);
+    twill_update_tethers(cloth);
+    if (twill_follow_frame(cloth, isle->step_dt))
+        twill_run_kernel(isle, cloth, kernels->carry, 0, blocks);
+
+    job->pushes = pattern->layout.air || job->host_forces ? cloth->pushes : NULL;
+    if (pattern->layout.air) {
+        job->step.wind = isle->world->wind;
+        twill_run_kernel(isle, cloth, kernels->list_velocities, 0, blocks);
+        twill_run_kernel(isle, cloth, kernels->face_air, 0, blocks_for(pattern->triangle_count));
+    }
+    if (job->pushes)
+        twill_run_kernel(isle, cloth, kernels->sum_pushes, 0, blocks);
+}
+
+static void clear_chords(const twill_cloth *cloth) {
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++) {
+        const block_plan *plan = &cloth->job.layout.plans[b];
+        memset(cloth->job.rows + plan->edges.first + plan->edges.count, 0,
+               plan->chords * sizeof(row_state));
+    }
+}
+
+/* On fabric that stretches, chords stand in for the share of its stiffness that the sweeps cannot
+ * reach. That is right only on average, so `accurate` does without them. */
+static void plan_chords(const island *isle, twill_cloth *cloth) {
+    const row_tuning *rows = &isle->world->tuning->rows;
+    const real speed = cloth->pattern->scales.stretch_speed;
+    substep *s = &cloth->job.step;
+    bool on = true;
+    s->chord_give = 1;
+    if (speed > 0) {
+        const real reach =
+            (real)isle->budget.iterations * cloth->pattern->edge / (isle->dt * speed);
+        s->chord_give += rows->solver_modulus * reach * reach;
+        on = cloth->settings.quality != TWILL_QUALITY_ACCURATE &&
+             rows->least_chord_share * s->chord_give < 1;
+    }
+    if (s->chords && !on)
+        clear_chords(cloth);
+    s->chords = on;
+    s->chord_slack = rows->chord_slack;
+}
+
+static void plan_damping(const island *isle, twill_cloth *cloth) {
+    const real standard_gravity = REAL(9.81);
+    const row_tuning *rows = &isle->world->tuning->rows;
+    const pattern_scales *scales = &cloth->pattern->scales;
+    substep *s = &cloth->job.step;
+    s->decay = 1 / (1 + cloth->settings.linear_damping * isle->dt);
+    s->viscosity = scales->damping * rows->damping_time *
+                   real_sqrt(scales->bending_length / standard_gravity) / isle->dt;
+
+    /* A row that forgives most of its error feels a dashpot that many times over. */
+    s->undamped = scales->stretch_speed > 0 ? 1 / (1 + (1 - s->forgiveness) * s->viscosity) : 1;
+    const quat turn = quat_unit((quat){vec3_scale(isle->dt / 2, cloth->pace.spin), 1});
+    s->turn =
+        mat3_of_columns(quat_rotate(turn, (vec3){1, 0, 0}), quat_rotate(turn, (vec3){0, 1, 0}),
+                        quat_rotate(turn, (vec3){0, 0, 1}));
+}
+
+/* A substep much shorter than usual must not remove the usual error in its short time, and the one
+ * after it must not take its brief forces for lasting ones. Either would throw the cloth. */
+static void plan_history(const island *isle, twill_cloth *cloth) {
+    const row_tuning *rows = &isle->world->tuning->rows;
+    cloth_pace *pace = &cloth->pace;
+    substep *s = &cloth->job.step;
+    const real ratio = pace->last_dt > 0 ? isle->dt / pace->last_dt : 1;
+    const real trusted = real_min(rows->longest_ratio / ratio, 1);
+    pace->usual_dt = isle->dt + rows->forgiveness * real_max(pace->usual_dt - isle->dt, 0);
+    pace->last_dt = isle->dt;
+    s->dt = isle->dt;
+    s->dt_ratio = trusted * trusted * ratio;
+    s->history = rows->history;
+    s->warm_start = rows->warm_start;
+    s->retention = trusted * rows->retention;
+    s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
+}
+
+void twill_plan_substep(const island *isle, twill_cloth *cloth) {
+    const row_tuning *rows = &isle->world->tuning->rows;
+    const twill_pattern *pattern = cloth->pattern;
+    const real iterations = (real)isle->budget.iterations;
+    const real left = (real)(isle->budget.substeps - isle->substep);
+    substep *s = &cloth->job.step;
+    plan_history(isle, cloth);
+    plan_damping(isle, cloth);
+    plan_chords(isle, cloth);
+    s->remaining = (left - 1) / left;
+    s->gravity = isle->world->gravity;
+    s->penalty = rows->penalty * iterations;
+    s->chord_penalty = rows->chord_penalty * iterations;
+    s->yarn_penalty = rows->yarn_penalty * iterations;
+    s->stitch_penalty = rows->stitch_penalty * iterations;
+    s->tension_penalty = rows->tension_penalty;
+    s->gain = rows->gain;
+    s->least_force =
+        rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
+    s->relaxation = rows->relaxation;
+    s->trust = rows->trust;
+    s->sewing = pattern->scales.sewing_speed * isle->dt;
+}
+
+static vec3 total(const vec3_block *sums, real scale) {
+    vec3 sum = {0, 0, 0};
+    for (uint32_t l = 0; l < BLOCK; l++)
+        sum = vec3_add(sum, block_get(sums, l));
+    return vec3_scale(scale, sum);
+}
+
+/* The angular velocity of a body with this momentum and these second moments about its centre. A
+ * little is added to its inertia, so that a body drawn out to a line has one too. */
+static vec3 spin_of(vec3 momentum, vec3 squares, vec3 products) {
+    const real trace = (squares.x + squares.y + squares.z) * (1 + REAL(1e-5));
+    if (!(trace > NO_LENGTH))
+        return (vec3){0, 0, 0};
+    const vec3 x = vec3_scale(1 / trace, (vec3){trace - squares.x, -products.x, -products.y});
+    const vec3 y = vec3_scale(1 / trace, (vec3){-products.x, trace - squares.y, -products.z});
+    const vec3 z = vec3_scale(1 / trace, (vec3){-products.y, -products.z, trace - squares.z});
+    const mat3 cofactors = {vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y)};
+    const real determinant = vec3_dot(x, cofactors.x);
+    return vec3_scale(determinant > REAL(1e-6) ? 1 / (trace * determinant) : 0,
+                      mat3_apply(cofactors, momentum));
+}
+
+cloth_motion twill_cloth_motion(twill_cloth *cloth) {
+    moments sums = {0};
+    cloth_job *job = twill_cloth_job(cloth);
+    job->moments = &sums;
+    cloth->world->kernels.cloth.measure(job, 0, cloth->pattern->block_count);
+    job->moments = NULL;
+
+    real mass = 0;
+    real fastest = 0;
+    for (uint32_t l = 0; l < BLOCK; l++) {
+        mass += sums.mass[l];
+        fastest = real_max(sums.fastest[l], fastest);
+    }
+    const vec3 c = total(&sums.position, 1 / mass);
+    const vec3 momentum =
+        vec3_sub(total(&sums.spin, 1 / mass), vec3_cross(c, total(&sums.velocity, 1 / mass)));
+    const vec3 squares =
+        vec3_sub(total(&sums.squares, 1 / mass), (vec3){c.x * c.x, c.y * c.y, c.z * c.z});
+    const vec3 products =
+        vec3_sub(total(&sums.products, 1 / mass), (vec3){c.x * c.y, c.x * c.z, c.y * c.z});
+    const vec3 spin = spin_of(momentum, squares, products);
+    const real all = vec3_dot(squares, (vec3){1, 1, 1}) + vec3_dot(momentum, (vec3){1, 1, 1}) +
+                     vec3_dot(spin, spin) + fastest;
+    return (cloth_motion){c, spin, real_sqrt(fastest), all - all == 0};
+}
+
+static void recover(twill_cloth *cloth) {
+    memcpy(cloth->particles.start, cloth->good, padded_count(cloth->pattern) * sizeof(record));
+    twill_cloth_stop(cloth);
+    cloth->recovered = true;
+    cloth->recoveries++;
+}
+
+void twill_end_cloth_step(const island *isle, twill_cloth *cloth) {
+    const cloth_motion motion = twill_cloth_motion(cloth);
+    cloth->budget = isle->budget;
+    twill_adapt_budget(isle, cloth);
+    if (!motion.finite || cloth->pace.error - cloth->pace.error != 0) {
+        recover(cloth);
+        return;
+    }
+    cloth->pace.spin = motion.spin;
+    cloth->pace.center = motion.center;
+    const bool slow = cloth->settings.sleep && motion.fastest < isle->world->tuning->sleep_speed;
+    cloth->pace.rest_time = slow ? cloth->pace.rest_time + isle->step_dt : 0;
+}

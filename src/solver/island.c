@@ -1,0 +1,176 @@
+/* The substeps of one island, in order. */
+#include "solver/island.h"
+
+#include "solver/pending.h"
+
+/* Blocks in a grain: a few microseconds of the visit, or of a lighter kernel. */
+enum {
+    VISIT_GRAIN = 8,
+    LIGHT_GRAIN = 32
+};
+
+typedef struct kernel_call {
+    cloth_kernel *kernel;
+    const cloth_job *job;
+    uint32_t first;
+} kernel_call;
+
+static void call_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const kernel_call *call = context;
+    (void)worker;
+    call->kernel(call->job, call->first + begin, call->first + end);
+}
+
+void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kernel, uint32_t first,
+                      uint32_t count) {
+    kernel_call call = {kernel, twill_cloth_job(cloth), first};
+    const uint32_t grain = kernel == isle->world->kernels.cloth.visit ? VISIT_GRAIN : LIGHT_GRAIN;
+    twill_team_for(isle->crew, isle->worker, count, grain, call_kernel, &call);
+}
+
+typedef void cloth_work(const island *isle, twill_cloth *cloth);
+
+typedef struct cloth_call {
+    const island *isle;
+    cloth_work *work;
+} cloth_call;
+
+static void call_for_cloths(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const cloth_call *call = context;
+    island alone = *call->isle;
+    alone.crew = NULL;
+    alone.worker = worker;
+    for (uint32_t k = begin; k < end; k++)
+        call->work(&alone, alone.cloths[k]);
+}
+
+/* Many cloths run side by side; a few take the workers in turn. */
+static void each_cloth(const island *isle, twill_phase phase, cloth_work *work) {
+    cloth_call call = {isle, work};
+    twill_phase_begin(isle, phase);
+    if (isle->crew && isle->cloth_count >= 2 * isle->world->threads)
+        twill_team_for(isle->crew, isle->worker, isle->cloth_count, 1, call_for_cloths, &call);
+    else
+        for (uint32_t k = 0; k < isle->cloth_count; k++)
+            work(isle, isle->cloths[k]);
+    twill_phase_end(isle, phase);
+}
+
+static void begin_substep(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    const twill_pattern *pattern = cloth->pattern;
+    const cloth_job *job = &cloth->job;
+    const uint32_t blocks = pattern->block_count;
+    const uint32_t face_blocks = blocks_for(pattern->triangle_count);
+    twill_plan_substep(isle, cloth);
+    twill_run_kernel(isle, cloth, kernels->predict, 0, blocks);
+    twill_run_kernel(isle, cloth, kernels->begin_rows, 0, blocks);
+    if (job->layout.weave)
+        twill_run_kernel(isle, cloth, kernels->begin_weave, 0, face_blocks);
+    twill_run_kernel(isle, cloth, kernels->begin_stitches, 0, blocks_for(pattern->stitch_count));
+    if (job->layout.curls.spans)
+        twill_run_kernel(isle, cloth, kernels->face_normals, 0, face_blocks);
+    if (job->bend_forces)
+        twill_run_kernel(isle, cloth, kernels->sum_bending, 0, blocks);
+    if (job->tethers || job->leashes.now)
+        twill_run_kernel(isle, cloth, kernels->move_spheres, 0, blocks);
+}
+
+/* All of a stitch's ends move at once, so each meets twice its own stiffness. */
+static void load_stitches(const twill_cloth *cloth) {
+    const particles *p = &cloth->particles;
+    for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++) {
+        const stitch_block *block = &cloth->job.stitches[k / BLOCK];
+        const stitch_state *state = &cloth->job.stitch_states[k / BLOCK];
+        for (int e = 0; e < 3; e++) {
+            const uint32_t particle = index_of(block->ends[e][k % BLOCK]);
+            const real weight = block->weights[e][k % BLOCK];
+            const real stiffness = 2 * real_abs(weight) * state->stiffness[k % BLOCK];
+            particle_load *load = &p->loads[particle];
+            load->force = record_of(
+                vec3_step(record_xyz(load->force), weight, block_get(&state->force, k % BLOCK)), 0);
+            load->diagonal =
+                record_of(vec3_step(record_xyz(load->diagonal), stiffness, (vec3){1, 1, 1}), 0);
+            p->loaded[particle / BLOCK] = 1;
+        }
+    }
+}
+
+static void sweep(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t stitch_blocks = blocks_for(pattern->stitch_count);
+    twill_run_kernel(isle, cloth, kernels->pull_stitches, 0, stitch_blocks);
+    load_stitches(cloth);
+    for (uint32_t c = 0, first = 0; c < pattern->info.colour_count;
+         first = pattern->colour_ends[c++])
+        twill_run_kernel(isle, cloth, kernels->visit, first, pattern->colour_ends[c] - first);
+    twill_run_kernel(isle, cloth, kernels->update_stitches, 0, stitch_blocks);
+    isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
+
+    /* The last update waits for the next substep, which measures every row anyway. */
+    if (isle->iteration + 1 == isle->budget.iterations)
+        return;
+    twill_run_kernel(isle, cloth, kernels->update_rows, 0, pattern->block_count);
+    if (pattern->layout.weave)
+        twill_run_kernel(isle, cloth, kernels->update_weave, 0,
+                         blocks_for(pattern->triangle_count));
+}
+
+static void end_substep(const island *isle, twill_cloth *cloth) {
+    twill_run_kernel(isle, cloth, isle->world->kernels.cloth.finish, 0,
+                     cloth->pattern->block_count);
+    record *old = cloth->particles.start;
+    cloth->particles.start = cloth->particles.points;
+    cloth->particles.points = old;
+}
+
+static void take_substep(island *isle) {
+    each_cloth(isle, TWILL_PHASE_PREDICT, begin_substep);
+    twill_contact_begin_substep(isle);
+    twill_levels_begin_substep(isle);
+    for (isle->iteration = 0; isle->iteration < isle->budget.iterations; isle->iteration++) {
+        twill_levels_correct(isle);
+        twill_contact_load(isle, isle->iteration);
+        each_cloth(isle, TWILL_PHASE_SWEEP, sweep);
+    }
+    twill_levels_end_substep(isle);
+    twill_contact_end_substep(isle);
+    each_cloth(isle, TWILL_PHASE_FINISH, end_substep);
+}
+
+static bool all_asleep(const island *isle) {
+    for (uint32_t k = 0; k < isle->cloth_count; k++)
+        if (!isle->cloths[k]->asleep)
+            return false;
+    return true;
+}
+
+/* Cloths that can touch sleep together or not at all. */
+static void consider_sleep(const island *isle) {
+    for (uint32_t k = 0; k < isle->cloth_count; k++)
+        if (isle->cloths[k]->pace.rest_time < isle->world->tuning->sleep_time)
+            return;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        cloth->asleep = true;
+        for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+            memset(&cloth->particles.motion[b].velocity, 0, sizeof(vec3_block));
+    }
+}
+
+void twill_step_island(island *isle) {
+    if (all_asleep(isle))
+        return;
+    for (uint32_t k = 0; k < isle->cloth_count; k++)
+        if (isle->cloths[k]->asleep)
+            twill_cloth_wake(isle->cloths[k]);
+    each_cloth(isle, TWILL_PHASE_PREPARE, twill_begin_cloth_step);
+    isle->budget = twill_choose_budget(isle);
+    twill_levels_begin_step(isle);
+    isle->dt = isle->step_dt / (real)isle->budget.substeps;
+    for (isle->substep = 0; isle->substep < isle->budget.substeps; isle->substep++)
+        take_substep(isle);
+    each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
+    consider_sleep(isle);
+}
