@@ -37,8 +37,7 @@ bool verify_agreement(const simulation *reference, const simulation *other) {
                 name, other->steps_taken);
 }
 
-static bool step_together(simulation *sims, uint32_t count) {
-    const scene *s = sims[0].s;
+static bool step_together(const scene *s, simulation *sims, uint32_t count) {
     for (uint32_t frame = 0; frame <= s->frames; frame++) {
         progress_show(s->name, frame, s->frames);
         for (uint32_t i = 0; i < count; i++) {
@@ -66,7 +65,7 @@ static bool verify_scene(const options *given, scene *s) {
         def.threads = i == 0 ? 1 : def.threads;
         ok = simulation_start(&sims[i], s, def, true);
     }
-    ok = ok && step_together(sims, count);
+    ok = ok && step_together(s, sims, count);
     progress_clear();
     if (ok) {
         printf("same  %-14s %4u frames  %016llx ", s->name, s->frames,

@@ -59,7 +59,11 @@ def inside_blender(folder: Path) -> None:
         for frame, sample in enumerate(samples):
             points = shown(bpy, thing, frame)
             assert len(points) == len(sample), f"{name}: {len(points)} of {len(sample)} vertices"
-            gaps = (abs(a - b) for p, q in zip(points, sample) for a, b in zip(p, q))
+            gaps = (
+                abs(a - b)
+                for p, q in zip(points, sample, strict=True)
+                for a, b in zip(p, q, strict=True)
+            )
             worst = max(worst, *gaps)
         print(f"check: {name}: {len(samples)} frames, at most {worst:.1e} m apart")
         assert worst <= TOLERANCE, f"{name}: Blender shows other positions"

@@ -52,8 +52,8 @@ def character_gltf(cape_name: str = "Cape") -> str:
                 "componentType": 5126 if code == "f" else 5123,
                 "count": len(rows),
                 "type": kind,
-                "min": [min(column) for column in zip(*rows)],
-                "max": [max(column) for column in zip(*rows)],
+                "min": [min(column) for column in zip(*rows, strict=True)],
+                "max": [max(column) for column in zip(*rows, strict=True)],
             }
         )
         return len(gltf["accessors"]) - 1

@@ -117,6 +117,7 @@ void demo_cape(scene *s) {
     scene_add_collider(s, TWILL_SHAPE_PLANE);
 
     scene_cloth *cape = scene_add_cloth(s, cape_mesh(s));
+    cape->warp = (vec3){0, 1, 0};
     cape->settings.tethers = true;
     scene_add_pins(s, cape, select_range(s, 0, COLUMNS))->path = chest;
     cape->leash = (scene_leash){.radii = NEW(&s->memory, float, COLUMNS *ROWS), .path = chest};

@@ -24,6 +24,7 @@ static void demo_skirt(scene *s) {
     }
     s->frames = 240;
     scene_cloth *skirt = scene_add_cloth(s, shape);
+    skirt->warp = (vec3){0, 1, 0};
     pin_group *waist = scene_add_pins(s, skirt, select_range(s, 0, AROUND + 1));
     waist->path = key_each_frame(s);
     for (uint32_t frame = 0; frame <= s->frames; frame++) {

@@ -35,7 +35,7 @@ mesh *mesh_grid(pool *memory, uint32_t columns, uint32_t rows, vec3 corner, vec3
         }
     }
     out->uvs = NEW(memory, float, 6 * (size_t)out->triangle_count);
-    for (size_t k = 0; k < 3 * (size_t)out->triangle_count; k++) {
+    for (size_t k = 0; columns > 0 && k < 3 * (size_t)out->triangle_count; k++) {
         uint32_t row = out->triangles[k] / columns;
         out->uvs[2 * k] = (float)(out->triangles[k] % columns * norm(along_row));
         out->uvs[2 * k + 1] = (float)(row * norm(along_column));

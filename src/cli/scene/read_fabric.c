@@ -74,6 +74,9 @@ bool read_fabric(scene *s, json_t *value, const field *f) {
     if (json_is_string(value)) {
         return read_preset(s, value, f);
     }
+    if (!json_is_object(value)) {
+        return fail("it must be a preset's name or an object of figures");
+    }
     const field fields[] = {{FIELD("preset", read_preset, fabric)},
                             {FIELD("fast", read_fast, fabric)},
                             {FIELD("kes", read_kes, fabric)},

@@ -1,0 +1,215 @@
+"""Each scene key does what the manual says."""
+
+import json
+import math
+import re
+import unittest
+
+from support import ROOT, CommandTest, sheet_obj
+
+try:
+    import jsonschema
+except ImportError:
+    jsonschema = None
+
+PLAIN = {"density": 0.2}  # no air drag
+SQUARE = {"grid": {"columns": 5, "rows": 5, "u": [0.4, 0, 0], "v": [0, 0, 0.4]}, "fabric": PLAIN}
+WEIGHT = 0.2 * 0.16 * 9.81
+EVERY_KEY = ROOT / "tests/fuzz/corpus/scene/every_key.json"
+HEM = [20, 21, 22, 23, 24]
+
+
+def slide(by, end=0.1):
+    return [{"time": 0}, {"time": end, "translate": by}]
+
+
+class Motion(CommandTest):
+    def test_velocity_and_spin(self):
+        cloth = SQUARE | {"translate": [9, 0, 0], "velocity": [0, 1, 0], "spin": [0, 2, 0]}
+        last = self.frames(self.scene(cloth, gravity=[0, 0, 0]))[-1]
+        self.assert_near(last[12], (9.2, 0.1, 0.2), 1e-4)
+        self.assert_near(
+            last[14], (9.2 + 0.2 * math.cos(0.2), 0.1, 0.2 - 0.2 * math.sin(0.2)), 1e-3
+        )
+
+    def test_pins_turn_steadily_about_the_pivot_and_are_released(self):
+        turn = {"time": 0.1, "rotate": [0, 1, 0, 1], "pivot": [1, 0, 0], "translate": [0, 0.6, 0]}
+        pins = [
+            {"vertices": [0, 4], "keys": [{"time": 0}, turn], "release": 0.2},
+            {"vertices": [0], "keys": [{"time": 0}, turn]},
+        ]
+        cloth = SQUARE | {"translate": [1, 0, 0], "pins": pins}
+        frames = self.frames(self.scene(cloth, frames=20))
+        for frame in range(13):
+            share = min(frame / 6, 1)
+            angle = share * math.pi / 2
+            wanted = (1 + 0.4 * math.cos(angle), 0.6 * share, -0.4 * math.sin(angle))
+            self.assert_near(frames[frame][4], wanted)
+        self.assertGreater(math.dist(frames[13][4], frames[12][4]), 1e-4)
+        self.assert_near(frames[20][0], (1, 0.6, 0))
+
+    def test_top_follows_gravity(self):
+        frames = self.frames("m.obj", "--up", "z", "--pin", "top", "--frames", 6)
+        self.assertEqual([v for v in range(25) if frames[0][v] == frames[6][v]], HEM)
+
+    def test_gravity_waits(self):
+        frames = self.frames(self.scene(SQUARE, gravity_delay=0.05))
+        self.assert_near(frames[3][0], frames[0][0])
+        self.assertLess(frames[4][0][1], -1e-3)
+
+    def test_wind(self):
+        cloth = SQUARE | {"fabric": {"density": 0.2, "drag": 1}}
+        balance = math.sqrt(2 * 0.2 * 9.81 / 1.2)
+        last = self.frames(self.scene(cloth), "--wind", f"0,{balance},0")[-1]
+        self.assertAlmostEqual(last[12][1], 0, delta=1e-3)
+
+    def test_leash(self):
+        cloth = SQUARE | {"leash": {"radius": 0.02, "keys": slide([0.5, 0, 0], 0.5)}}
+        last = self.frames(self.scene(cloth | {"linear_damping": 8}, frames=90))[-1]
+        self.assert_near(last[0], (0.5, -0.02, 0), 2e-3)
+
+    def test_a_root_without_inertia_carries_the_cloth(self):
+        root = {"keys": slide([1, 0, 0]), "linear_inertia": 0}
+        last = self.frames(self.scene(SQUARE | {"root": root}, gravity=[0, 0, 0]))[-1]
+        self.assert_near(last[0], (1, 0, 0), 1e-3)
+
+    def test_stitches_close(self):
+        self.write("m.obj", sheet_obj() + "stitch 20 24 19 0\n")
+        cloth = {"stitches": [[15, 19, 14, 0.5]], "sewing_speed": 2, "linear_damping": 5}
+        last = self.frames(self.scene(cloth, frames=40, gravity=[0, -1, 0]))[-1]
+        self.assert_near(last[20], last[24], 2e-3)
+        self.assert_near(
+            last[15], [(a + b) / 2 for a, b in zip(last[19], last[14], strict=True)], 2e-3
+        )
+
+
+class Fabrics(CommandTest):
+    def mass(self, *words):
+        return self.report(*words, "--frames", 0)["cloths"][0]["mass"]
+
+    def test_panels(self):
+        lines = sheet_obj().splitlines()
+        lines[33:33] = ["g hem band"]
+        lines[42:42] = ["g rest", "usemtl lace"]
+        self.write("m.obj", "\n".join(lines))
+        panels = [
+            {"name": "hem band", "fabric": {"density": 1}},
+            {"name": "lace", "fabric": {"density": 0.1}},
+        ]
+        scene = self.scene({"fabric": PLAIN, "panels": panels})
+        self.assertAlmostEqual(self.mass(scene), 0.25 * (0.2 / 4 + 1 / 4 + 0.1 / 2), 5)
+
+    def test_flat_uvs_are_the_rest_shape(self):
+        self.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nvt 0 0\nvt .8 0\nvt 0 .8\nf 1/1 2/2 3/3\n")
+        cloth = {"flat_uvs": True, "scale": 0.5, "fabric": PLAIN}
+        self.assertAlmostEqual(self.mass(self.scene(cloth)), 0.2 * 0.4**2 / 2, 5)
+
+    def test_every_way_to_give_figures(self):
+        self.write("f.json", '{"preset": "silk", "density": 0.4}')
+        report = {"extension": [2, 3], "bending": 0.1, "shear_rigidity": 1}
+        for fabric in (
+            "f.json",
+            "denim,density=0.4,bend=2e-5/1e-5",
+            json.dumps({"fast": report | {"weight": 400}}),
+            json.dumps({"kes": report | {"weight": 40}}),
+        ):
+            self.assertAlmostEqual(self.mass("m.obj", "--fabric", fabric), 0.1, 5)
+
+
+class Colliders(CommandTest):
+    def settle(self, collider, cloth=None):
+        resting = SQUARE | {"translate": [0, 0.002, 0], "linear_damping": 5} | (cloth or {})
+        last = self.frames(self.scene(resting, colliders=[collider], frames=40), "--report", "r")
+        return last[-1], json.loads(self.read("r"))["colliders"][0]
+
+    def test_each_shape_bears_the_weight(self):
+        slab = [[x, y, z] for x in (-1, 1) for y in (-1, 0) for z in (-1, 1)]
+        for collider in (
+            {"type": "plane"},
+            {"type": "sphere", "center": [0.2, -10, 0.2], "radius": 10},
+            {"type": "capsule", "a": [0, -10, 0.2], "b": [1, -10, 0.2], "radius": 10},
+            {"type": "box", "center": [0, -1, 0], "half_size": [1, 1, 1]},
+            {"type": "hull", "points": slab},
+            {"type": "mesh", "grid": {"rows": 3, "columns": 3}, "translate": [-0.3, 0, -0.3]},
+        ):
+            with self.subTest(collider["type"]):
+                last, found = self.settle(collider)
+                self.assertAlmostEqual(last[12][1], 0.001, delta=1e-3)
+                self.assertAlmostEqual(found["force"][1], -WEIGHT, delta=0.03 * WEIGHT)
+
+    def test_masses_add_and_torque_is_about_the_centre(self):
+        keys = [{"time": 5}, {"time": 6, "rotate": [0, 1, 0, 1], "pivot": [3, 0, 0]}]
+        box = {"type": "box", "center": [0, -1, 0.2], "half_size": [1, 1, 1], "keys": keys}
+        _, found = self.settle(box, {"masses": [{"vertices": [12], "add": 0.002}] * 2})
+        weight = WEIGHT + 0.004 * 9.81
+        self.assert_near(found["force"], (0, -weight, 0), 0.03 * weight)
+        self.assert_near(found["torque"], (0, 0, -0.2 * weight), 0.01 * weight)
+
+    def test_keys_lift_and_layers_filter(self):
+        lift = {"type": "plane", "keys": slide([0, 0.05, 0], 0.3), "layers": 2}
+        self.assertAlmostEqual(self.settle(lift)[0][12][1], 0.051, delta=1e-3)
+        self.assertLess(self.settle(lift, {"layers": 5})[0][12][1], -0.1)
+
+
+class Resume(CommandTest):
+    def busy_scene(self, **keys):
+        pins = [
+            {"vertices": [0], "release": 0.05},
+            {"vertices": [4], "release": 0.25, "keys": slide([0, 0.1, 0], 0.3)},
+        ]
+        ball = {"type": "sphere", "center": [0.2, -0.12, 0.2], "radius": 0.1}
+        colliders = [ball | {"keys": slide([0.05, 0, 0], 0.3)}]
+        return self.scene(SQUARE | {"pins": pins}, colliders=colliders, frames=20, **keys)
+
+    def test_it_gives_the_bits_of_an_unbroken_run(self):
+        scene = self.busy_scene(gravity_delay=0.04)
+        whole = self.frames(scene)
+        for stop in (0, 1, 3, 10):
+            self.twill("run", scene, "--frames", stop, "--save", "state")
+            rest = self.frames(scene, "--frames", 20 - stop, "--resume", "state", "--isa", "scalar")
+            self.assertEqual(rest, whole[stop:])
+
+    def test_flags_apply_and_wrong_states_are_refused(self):
+        self.twill("run", self.busy_scene(), "--save", "state")
+        self.assertEqual(self.report("s.json", "--resume", "state", "--substeps", 9)["substeps"], 9)
+        self.refused(["s.json", "--resume", "state", "--fps", "30"], "state", "60 fps")
+        self.refused(["m.obj", "--resume", "state"], "state")
+        self.refused(["s.json", "--resume", self.write("cut", self.read("state")[:-9])], "cut")
+
+
+class Format(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("m.obj", (ROOT / "tests/fuzz/meshes/m.obj").read_bytes())
+        self.schema = json.loads((ROOT / "docs/scene.schema.json").read_text())
+
+    def test_version_1_with_every_key_runs(self):
+        frames = self.frames(self.write("s.json", EVERY_KEY.read_bytes()))
+        self.assertEqual((len(frames), len(frames[0])), (4, 16))
+
+    def test_the_reader_the_schema_and_the_manual_have_the_same_keys(self):
+        def objects(value):
+            if isinstance(value, dict):
+                yield value
+                value = list(value.values())
+            for item in value if isinstance(value, list) else []:
+                yield from objects(item)
+
+        scene, read = json.loads(EVERY_KEY.read_text()), set()
+        for item in list(objects(scene)):
+            item["?"] = 0
+            message = self.twill("run", self.write("s.json", json.dumps(scene)), status=1).stderr
+            read.add(frozenset(message.strip().split("are: ")[1].split(", ")))
+            del item["?"]
+        described = {frozenset(o["properties"]) for o in objects(self.schema) if "properties" in o}
+        self.assertEqual(read, described)
+        manual = set(re.findall(r"`([$\w]+)`", (ROOT / "docs/scenes.md").read_text()))
+        self.assertEqual(set().union(*read) - manual, set())
+
+    @unittest.skipUnless(jsonschema, "needs the jsonschema package")
+    def test_the_schema_accepts_sound_scenes_and_no_typo(self):
+        validator = jsonschema.Draft202012Validator(self.schema)
+        validator.check_schema(self.schema)
+        for path in [EVERY_KEY, *(ROOT / "examples/scenes").glob("*.json")]:
+            validator.validate(json.loads(path.read_text()))
+        self.assertFalse(validator.is_valid({"cloths": [{"mesh": "m.obj", "fabirc": "silk"}]}))

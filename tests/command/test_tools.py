@@ -1,0 +1,61 @@
+"""demo, lab, verify and the example scenes."""
+
+import json
+import math
+
+from support import ROOT, CommandTest, read_pc2
+
+WOVEN = "density=0.2,stretch=4000/2000,shear=30,bend=4e-5/1e-5"
+
+
+class Tools(CommandTest):
+    def lab(self, *words):
+        return json.loads(self.twill("lab", *words, "--json", "--threads", 1).stdout)
+
+    def test_demos(self):
+        for name in ("cape", "skirt"):
+            done = self.twill("demo", name, "--frames", 4, "--size", "32x24")
+            self.assertIn("ms a frame", done.stdout)
+            self.assertTrue(self.read("demo.gif").startswith(b"GIF89a"))
+            (self.folder / "demo.gif").unlink()
+
+    def test_verify(self):
+        isas = json.loads(self.twill("info", "--json").stdout)["isas"]
+        lines = self.twill("verify", "--frames", 2).stdout.splitlines()
+        lines += self.twill("verify", self.scene()).stdout.splitlines()
+        self.assertGreater(len(lines), 10)
+        for line in lines:
+            self.assertTrue(line.startswith("same") and line.endswith(" ".join(isas)), line)
+
+    def test_cantilever(self):
+        strips = self.lab("cantilever", "--fabric", WOVEN, "--cells", 10, "--frames", 40)
+        for name, bend in (("warp", 4e-5), ("weft", 1e-5)):
+            self.assertAlmostEqual(strips[name]["bend_found"] / bend, 1, delta=0.15)
+
+    def test_tension(self):
+        strips = self.lab("tension", "--fabric", WOVEN, "--cells", 8, "--frames", 40)
+        for name, stiffness in (("warp", 4000), ("weft", 2000)):
+            self.assertAlmostEqual(strips[name]["strain"] * stiffness / 98.07, 1, delta=0.05)
+
+    def test_a_flat_specimen_casts_its_whole_shadow(self):
+        drape = self.lab("drape", "--frames", 0, "--size", "32x24")
+        self.assertAlmostEqual(drape["coefficient"], 1, delta=0.003)
+        self.assertEqual(drape["folds"], 0)
+        self.assertTrue(self.read("drape.png").startswith(b"\x89PNG"))
+
+    def test_a_limp_specimen_drapes(self):
+        drape = self.lab(
+            "drape", "--fabric", WOVEN, "--cells", 10, "--frames", 30, "--out", "o.obj"
+        )
+        self.assertLess(drape["coefficient"], 0.8)
+        self.assertGreaterEqual(drape["folds"], 3)
+
+    def test_examples_run_without_a_warning(self):
+        scenes = sorted((ROOT / "examples/scenes").glob("*.json"))
+        self.assertTrue(scenes)
+        for scene in scenes:
+            with self.subTest(scene.name):
+                report = self.report(scene, "--frames", 3, "--out", "out.pc2")
+                self.assertEqual(report["warnings"], [])
+                frames = read_pc2(self.folder / "out.pc2")
+                self.assertGreater(max(map(math.dist, frames[0], frames[-1])), 1e-4)
