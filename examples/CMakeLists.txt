@@ -1,0 +1,26 @@
+add_library(twill_example_support STATIC support/common.c support/figure.c)
+twill_c_options(twill_example_support)
+target_include_directories(twill_example_support PUBLIC support)
+target_link_libraries(twill_example_support PUBLIC twill::twill ${TWILL_SYSTEM_LIBRARIES})
+
+if(NOT TWILL_BUILD_EXAMPLES)
+    return()
+endif()
+
+set(examples hello cape towel layers)
+if(CMAKE_USE_PTHREADS_INIT)
+    list(APPEND examples host)
+    target_sources(twill_example_support PRIVATE support/pool.c)
+endif()
+
+# Each example checks its own result, so running it is a test.
+foreach(name ${examples})
+    add_executable(example_${name} ${name}.c)
+    twill_c_options(example_${name})
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(example_${name} PRIVATE twill_example_support)
+    if(name STREQUAL hello)
+    add_test(NAME example_${name} COMMAND example_${name})
+    endif()
+endforeach()
+set_tests_properties(example_hello PROPERTIES PASS_REGULAR_EXPRESSION "frame 30: .* = -(0[.][89]|1[.]00)")
