@@ -1,0 +1,108 @@
+#include "scene.hpp"
+
+#include <algorithm>
+
+Pose pose_after(uint32_t frame) {
+    Pose pose;
+    figure_pose(float(frame) * frame_seconds, pose.data());
+    return pose;
+}
+
+Vec3 transformed(const twill_transform &transform, Vec3 point) {
+    const float *q = transform.rotation, *t = transform.translation;
+    const Vec3 axis{q[0], q[1], q[2]};
+    return point + 2 * cross(axis, cross(axis, point) + q[3] * point) + Vec3{t[0], t[1], t[2]};
+}
+
+Vec3 copy_offset(uint32_t copy) {
+    const uint32_t row = copy / 25;
+    return {2 * float(copy % 25), 0, -3 * float(row)};
+}
+
+Scene plain_scene(const std::string &name, Mesh mesh) {
+    Scene scene;
+    scene.name = name;
+    scene.mesh = std::move(mesh);
+    scene.fabric.size = sizeof scene.fabric;
+    scene.fabric.density = 0.2F;
+    scene.fabric.stretch[0] = scene.fabric.stretch[1] = TWILL_HARD;
+    scene.fabric.bend[0] = scene.fabric.bend[1] = 1e-5F;
+    scene.fabric.thickness = 0.002F;
+    scene.fabric.friction = 0.4F;
+    return scene;
+}
+
+Scene curtain(uint32_t side, bool irregular, float size) {
+    const Mesh mesh = sheet(side, side, size, size, irregular ? 0.3F : 0);
+    Scene scene = plain_scene((irregular ? "irregular" : "curtain") + std::to_string(side),
+                              irregular ? shuffled(mesh) : mesh);
+    scene.pins = vertices_where(scene.mesh, [](Vec3 p) { return p.z == 0; });
+    scene.swings = true;
+    return scene;
+}
+
+Scene hung_by_corners(uint32_t side) {
+    Scene scene = curtain(side);
+    scene.name = "corners" + std::to_string(side);
+    scene.pins = {0, side - 1};
+    return scene;
+}
+
+Scene garment(const std::string &name, Mesh mesh) {
+    Scene scene = plain_scene(name, std::move(mesh));
+    const Points &x = scene.mesh.points;
+    const auto [low, high] =
+        std::minmax_element(x.begin(), x.end(), [](Vec3 a, Vec3 b) { return a.y < b.y; });
+    const float level = high->y - 0.05F * (high->y - low->y);
+    scene.pins = vertices_where(scene.mesh, [level](Vec3 p) { return p.y >= level; });
+    scene.frames = 120;
+    return scene;
+}
+
+Scene bare_cape(uint32_t columns, uint32_t rows) {
+    Scene scene = plain_scene("bare-cape", grid(columns, rows, [](float u, float v) {
+                                  float p[3];
+                                  figure_cape(u, v, p);
+                                  return Vec3{p[0], p[1], p[2]};
+                              }));
+    for (uint32_t i = 0; i < columns; i++)
+        scene.pins.push_back(i);
+    scene.worn = true;
+    return scene;
+}
+
+Scene full_cape() {
+    Scene scene = bare_cape();
+    scene.name = "cape";
+    scene.capsules = FIGURE_BONES;
+    scene.tethers = true;
+    scene.wind = {1, 0, -1};
+    scene.fabric.drag = 0.5F;
+    scene.fabric.lift = 0.2F;
+    const float top = scene.mesh.points[0].y;
+    for (const Vec3 &p : scene.mesh.points)
+        scene.leash.push_back(0.7F * (top - p.y));
+    return scene;
+}
+
+Scene crowd(uint32_t copies) {
+    Scene scene = bare_cape(16, 24);
+    scene.name = "crowd";
+    scene.capsules = FIGURE_TRUNK_AND_LEGS;
+    scene.copies = copies;
+    scene.frames = 90;
+    return scene;
+}
+
+Scene pile(uint32_t side, bool self_contact, uint32_t widths) {
+    Mesh mesh = sheet(widths * side, side, 0.6F * float(widths), 0.6F, 0.2F);
+    for (Vec3 &p : mesh.points)
+        p = {p.x, p.z + 0.05F, 0.01F * std::sin(21 * p.z + 4 * p.x)};
+    Scene scene = plain_scene("pile" + std::to_string(side), mesh);
+    scene.fabric.thickness = 0.003F;
+    scene.fabric.friction = 0.6F;
+    scene.floor = true;
+    scene.self_contact = self_contact;
+    scene.frames = 90;
+    return scene;
+}

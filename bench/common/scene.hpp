@@ -1,0 +1,61 @@
+// Scenes, described so that any engine can run them.
+#pragma once
+
+#include "figure.h"
+#include "mesh.hpp"
+
+#include <twill/twill.h>
+
+constexpr float frame_seconds = 1.0F / 60;
+constexpr float gravity = 9.81F;
+
+using Pose = std::array<twill_transform, FIGURE_BONES>;
+
+struct Scene {
+    std::string name;
+    Mesh mesh;
+    twill_fabric fabric{};
+    Indices pins;
+    uint32_t frames = 180;
+    bool swings = false; // released level and hinged at z = 0, so the energy kept has a meaning
+    bool floor = false;  // at y = 0
+    bool self_contact = false;
+    bool tethers = false;
+    Vec3 wind{};
+
+    bool worn = false;        // the pins and the leash follow the running figure's chest
+    uint32_t capsules = 0;    // how many of the figure's bones the cloth meets
+    std::vector<float> leash; // a radius for each vertex, or empty
+    uint32_t copies = 1;      // each with a figure of its own
+
+    bool has_contact() const {
+        return floor || self_contact || capsules > 0;
+    }
+};
+
+// The figure at the end of `frame` frames.
+Pose pose_after(uint32_t frame);
+Vec3 transformed(const twill_transform &transform, Vec3 point);
+
+// Copies stand in rows, too far apart to touch.
+Vec3 copy_offset(uint32_t copy);
+
+// A mesh in inextensible fabric of 0.2 kg/m^2 with weak bending, and nothing else.
+Scene plain_scene(const std::string &name, Mesh mesh);
+
+// A level square, pinned along one edge. An irregular one is also numbered at random.
+Scene curtain(uint32_t side, bool irregular = false, float size = 1);
+Scene hung_by_corners(uint32_t side);
+
+// A mesh pinned by the top twentieth of its height.
+Scene garment(const std::string &name, Mesh mesh);
+
+// A cape on the running figure: alone, and with leashes, tethers, wind and 16 capsules.
+Scene bare_cape(uint32_t columns = 32, uint32_t rows = 32);
+Scene full_cape();
+
+// Capes of 16 x 24, each on the trunk and legs of its own figure.
+Scene crowd(uint32_t copies);
+
+// A wavy sheet that falls edge first on the floor. It is `widths` times as wide as it is tall.
+Scene pile(uint32_t side, bool self_contact, uint32_t widths = 1);

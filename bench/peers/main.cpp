@@ -1,0 +1,255 @@
+// Runs the same scenes through Twill and its peers, each peer at its cheapest setting that keeps
+// the strain that Twill's quality promises.
+#include "common/twill_run.hpp"
+#include "report.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+namespace {
+
+const char *const usage = R"(usage: ./dev bench peers [options]
+  --scenes A,B     curtain24, curtain64, curtain128, irregular64, corners64, bare-cape, cape,
+                   crowd, pile64 [all, unless --obj is given]
+  --obj FILE[@S]   a mesh, scaled by S and hung by its top twentieth; may be repeated
+  --qualities A,B  fast, default, stiff [those that each scene has]
+  --engines A,B    twill, twill-avx2, twill-tuned, nvcloth, nvcloth-tethers, nvcloth-thick, jolt,
+                   bullet [all; twill-tuned only on the figure]
+  --repeats N      timed runs, taken in turns; each frame counts at its least [3]
+  --search-only    find and store the peers' settings, and time nothing
+  --cache FILE     where those settings are kept [peers-settings.txt]
+  --svg FILE       the chart [peers.svg]
+)";
+
+// A peer's frames all cost the same when nothing touches, so this much of a run is enough.
+constexpr double steady_seconds = 0.5;
+
+struct Options {
+    std::set<std::string> scenes, qualities, engines;
+    std::vector<std::string> meshes;
+    long repeats = 3;
+    bool search_only = false;
+    std::string cache = "peers-settings.txt", svg = "peers.svg";
+};
+
+struct Entry {
+    Scene scene;
+    std::vector<twill_quality> qualities;
+};
+
+std::set<std::string> names_in(const std::string &list) {
+    std::set<std::string> names;
+    std::istringstream text(list);
+    for (std::string name; std::getline(text, name, ',');) {
+        const std::string_view known(usage);
+        if (known.find(" " + name + ",") == known.npos &&
+            known.find(" " + name + " [") == known.npos)
+            throw std::invalid_argument("unknown name " + name);
+        names.insert(name);
+    }
+    return names;
+}
+
+bool chosen(const std::set<std::string> &names, const std::string &name) {
+    return names.empty() || names.count(name) > 0;
+}
+
+Options parse(const std::vector<std::string> &words) {
+    Options options;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        const std::string &flag = *word;
+        const auto value = [&]() -> const std::string & {
+            if (++word == words.end())
+                throw std::invalid_argument(flag + " needs a value");
+            return *word;
+        };
+        if (flag == "--scenes")
+            options.scenes = names_in(value());
+        else if (flag == "--qualities")
+            options.qualities = names_in(value());
+        else if (flag == "--engines")
+            options.engines = names_in(value());
+        else if (flag == "--obj")
+            options.meshes.push_back(value());
+        else if (flag == "--repeats")
+            options.repeats = std::strtol(value().c_str(), nullptr, 10);
+        else if (flag == "--search-only")
+            options.search_only = true;
+        else if (flag == "--cache")
+            options.cache = value();
+        else if (flag == "--svg")
+            options.svg = value();
+        else
+            throw std::invalid_argument("unknown option " + flag);
+    }
+    if (options.repeats < 1)
+        throw std::invalid_argument("--repeats needs a number above 0");
+    return options;
+}
+
+Scene obj_scene(const std::string &argument) {
+    const size_t at = std::filesystem::exists(argument) ? std::string::npos : argument.rfind('@');
+    const std::filesystem::path path = argument.substr(0, at);
+    const float scale = at == std::string::npos ? 1 : std::strtof(&argument[at + 1], nullptr);
+    if (!(scale > 0))
+        throw std::invalid_argument("the scale in " + argument + " must be above 0");
+    return garment(path.stem(), read_obj(path, scale));
+}
+
+std::vector<Entry> entries(const Options &options) {
+    const std::vector<twill_quality> one{TWILL_QUALITY_DEFAULT};
+    const std::vector<twill_quality> two{TWILL_QUALITY_FAST, TWILL_QUALITY_DEFAULT};
+    const std::vector<twill_quality> three{two[0], two[1], TWILL_QUALITY_STIFF};
+    const Entry standard[] = {{curtain(24, false, 0.6F), three},
+                              {curtain(64), three},
+                              {curtain(128), two},
+                              {curtain(64, true), two},
+                              {hung_by_corners(64), two},
+                              {bare_cape(), one},
+                              {full_cape(), one},
+                              {crowd(500), one},
+                              {pile(64, true), one}};
+    std::vector<Entry> list;
+    for (const Entry &entry : standard)
+        if (options.scenes.count(entry.scene.name) > 0 ||
+            (options.scenes.empty() && options.meshes.empty()))
+            list.push_back(entry);
+    for (const std::string &mesh : options.meshes)
+        list.push_back({obj_scene(mesh), two});
+    return list;
+}
+
+// Twill with nothing but its quality named, which takes the place of the effort.
+Engine twill_engine(const std::string &name, twill_isa isa) {
+    const Variant variant = [isa](const Scene &scene, uint32_t quality) {
+        TwillOptions options;
+        options.quality = twill_quality(quality);
+        options.isa = isa;
+        return std::make_unique<TwillRun>(scene, options);
+    };
+    const std::string what = std::string("Twill ") + twill_version() + ", " + twill_isa_name(isa);
+    return {name, what, {variant}, [](const Scene &) { return true; }, true, false};
+}
+
+Engine tuned_twill_engine(bool everywhere) {
+    const auto runs = [everywhere](const Scene &scene) { return everywhere || scene.worn; };
+    Engine engine{"twill-tuned", "Twill, with its setting searched as a peer's is", {}, runs, true};
+    for (const uint32_t substeps : {1U, 2U, 4U})
+        engine.variants.emplace_back([substeps](const Scene &scene, uint32_t sweeps) {
+            TwillOptions options;
+            options.budget = {substeps, sweeps};
+            return std::make_unique<TwillRun>(scene, options);
+        });
+    return engine;
+}
+
+std::vector<Engine> engines(const Options &options) {
+    std::vector<Engine> all{twill_engine("twill", kernels().back())};
+    if (kernels().back() == TWILL_ISA_AVX512)
+        all.push_back(twill_engine("twill-avx2", TWILL_ISA_AVX2));
+    all.push_back(tuned_twill_engine(!options.engines.empty()));
+#ifdef HAVE_NVCLOTH
+    for (const Engine &engine : nvcloth_engines())
+        all.push_back(engine);
+#else
+    all.push_back({"nvcloth", "skipped: set NVCLOTH_ROOT to a built copy", {}, {}});
+#endif
+#ifdef HAVE_JOLT
+    all.push_back(jolt_engine());
+#else
+    all.push_back({"jolt", "skipped: set JOLT_ROOT to where it is installed", {}, {}});
+#endif
+#ifdef HAVE_BULLET
+    all.push_back(bullet_engine());
+#else
+    all.push_back({"bullet", "skipped: it is not installed", {}, {}});
+#endif
+    std::vector<Engine> present;
+    for (const Engine &engine : all) {
+        if (!chosen(options.engines, engine.name))
+            continue;
+        std::printf("%-16s %s\n", engine.name.c_str(), engine.description.c_str());
+        if (!engine.variants.empty())
+            present.push_back(engine);
+    }
+    return present;
+}
+
+Setting setting_for(const Engine &engine, const Contest &contest, SettingsCache &cache) {
+    const Scene &scene = *contest.scene;
+    if (!engine.searched)
+        return {0, contest.quality, observe(engine.variants[0], scene, contest.quality, HUGE_VAL)};
+    const double limit = strain_limit(contest.quality);
+    return engine.is_twill ? search(engine, scene, limit) : cache.find(engine, scene, limit);
+}
+
+// The first run decides how many frames are timed.
+void time_run(const Scene &scene, Row &row) {
+    const std::unique_ptr<Simulation> run =
+        row.engine->variants[row.setting.variant](scene, row.setting.effort);
+    const bool first = row.seconds.empty();
+    const bool steady = !row.engine->is_twill && !scene.has_contact();
+    if (first)
+        row.seconds.assign(scene.frames, HUGE_VAL);
+    const double begin = thread_seconds();
+    for (uint32_t frame = 0; frame < row.seconds.size(); frame++) {
+        const Pose pose = pose_after(frame + 1);
+        const double start = thread_seconds();
+        run->step(pose);
+        const double end = thread_seconds();
+        row.seconds[frame] = std::min(row.seconds[frame], end - start);
+        if (first && steady && frame >= 4 && end - begin > steady_seconds)
+            row.seconds.resize(frame + 1);
+    }
+}
+
+void compare(const Options &options) {
+    const std::vector<Entry> list = entries(options);
+    const std::vector<Engine> present = engines(options);
+    SettingsCache cache(options.cache);
+    std::vector<Contest> contests;
+    for (const Entry &entry : list)
+        for (const twill_quality quality : entry.qualities) {
+            if (!chosen(options.qualities, quality_name(quality)))
+                continue;
+            Contest contest{&entry.scene, quality, {}};
+            for (const Engine &engine : present)
+                if (engine.runs(entry.scene) && !(options.search_only && engine.is_twill))
+                    contest.rows.push_back({&engine, setting_for(engine, contest, cache), {}});
+            if (options.search_only)
+                std::printf("%s at %s: stored\n", entry.scene.name.c_str(), quality_name(quality));
+            if (options.search_only || contest.rows.empty())
+                continue;
+            for (long repeat = 0; repeat < options.repeats; repeat++)
+                for (Row &row : contest.rows)
+                    time_run(entry.scene, row);
+            print_table(contest);
+            contests.push_back(contest);
+        }
+    for (const char *peer : {"nvcloth", "jolt"})
+        print_ratios(contests, peer);
+    write_chart(contests, options.svg);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    try {
+        const std::vector<std::string> words(argv + 1, argv + argc);
+        std::setvbuf(stdout, nullptr, _IOLBF, 0);
+        if (std::count(words.begin(), words.end(), "--help") > 0)
+            std::fputs(usage, stdout);
+        else
+            compare(parse(words));
+        return 0;
+    } catch (const std::invalid_argument &error) {
+        std::fprintf(stderr, "%s\n%s", error.what(), usage);
+        return 2;
+    } catch (const std::exception &error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}
