@@ -20,6 +20,10 @@ function(twill_wide_objects name lanes)
     target_include_directories(twill_${name} SYSTEM PRIVATE ${TWILL_SIMDE_DIR})
     target_compile_definitions(twill_${name} PRIVATE TWILL_WIDE=${name} TWILL_LANES=${lanes})
     target_compile_options(twill_${name} PRIVATE ${ARGN})
+    if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        # gcc cannot align the Windows stack past 16 bytes, yet spills wide registers as if it had.
+        target_compile_options(twill_${name} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
 endfunction()
 
 file(GLOB TWILL_SOURCES CONFIGURE_DEPENDS
@@ -55,7 +59,6 @@ add_library(twill ${TWILL_OBJECTS})
 add_library(twill::twill ALIAS twill)
 set_target_properties(twill PROPERTIES
     LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_include_directories(twill PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_include_directories(twill PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(twill INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:TWILL_SHARED>)
 target_link_libraries(twill PRIVATE ${TWILL_SYSTEM_LIBRARIES})

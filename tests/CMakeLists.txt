@@ -21,3 +21,5 @@ foreach(source ${programs})
     target_link_libraries(${name} PRIVATE twill_test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(ports)

@@ -1,0 +1,2 @@
+/* Written by ./dev ports --pin. */
+{"curtain", 0},
