@@ -1,0 +1,129 @@
+/* Bounds and culling. Two things are apart only if they are apart the same way at both ends of the
+ * substep, so motion that they share costs nothing. */
+#include "kernels/bits.h"
+#include "kernels/boxes.h"
+
+static void bound_patches(const record *points, const patch_refs *refs, box_block *boxes) {
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        box bounds = box_at(record_xyz(points[index_of(refs->slots[0][lane])]));
+        for (uint32_t slot = 1; slot < BLOCK; slot++)
+            bounds = box_with(bounds, record_xyz(points[index_of(refs->slots[slot][lane])]));
+        box_set(boxes, lane, bounds);
+    }
+}
+
+static uint32_t overlap(const box_block *start, const box_block *end, const real *times,
+                        const box sweep[2]) {
+    uint32_t lanes = 0;
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        box from = box_get(start, lane);
+        box to = box_get(end, lane);
+        box moving[2] = {times ? box_blend(from, to, times[0]) : from,
+                         times ? box_blend(from, to, times[1]) : to};
+        lanes |= (uint32_t)boxes_meet(moving, sweep) << lane;
+    }
+    return lanes;
+}
+
+static void pose_patch(const point_source sources[2], const record_ref refs[BLOCK],
+                       patch_pose *pose) {
+    for (uint32_t t = 0; t < 2; t++) {
+        for (uint32_t lane = 0; lane < BLOCK; lane++) {
+            vec3 point = source_point(&sources[t], index_of(refs[lane]));
+            pose->points[t][lane] = record_of(point, 0);
+            block_set(&pose->at[t], lane, point);
+        }
+    }
+}
+
+static void limit_prism(const vec3 corners[3], real reach, prism_block *prisms, uint32_t t,
+                        uint32_t lane) {
+    for (uint32_t k = 0; k < 4; k++) {
+        vec3 axis = block_get(&prisms->axes[k], lane);
+        real from = vec3_dot(axis, corners[k % 3]);
+        real to = vec3_dot(axis, corners[(k + 1) % 3]);
+        real opposite = vec3_dot(axis, corners[(k + 2) % 3]);
+        real least = real_min(from, to);
+        prisms->high[k][t][lane] = real_max(real_max(from, to), opposite) + reach;
+        prisms->low[k][t][lane] = (k < 3 ? least : real_min(least, opposite)) - reach;
+    }
+    box bounds = box_with(box_with(box_at(corners[0]), corners[1]), corners[2]);
+    box_set(&prisms->boxes[t], lane, box_grow(bounds, reach));
+}
+
+static void make_prisms(const patch_pose *pose, const record_ref *corners, real reach,
+                        prism_block *prisms) {
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        vec3 at[2][3];
+        for (uint32_t t = 0; t < 2; t++)
+            for (uint32_t k = 0; k < 3; k++)
+                at[t][k] = record_xyz(pose->points[t][index_of(corners[k * BLOCK + lane])]);
+        vec3 sides[3];
+        for (uint32_t k = 0; k < 3; k++)
+            sides[k] = vec3_sub(at[0][(k + 1) % 3], at[0][k]);
+        vec3 normal = vec3_unit(vec3_cross(sides[0], sides[1]));
+        for (uint32_t k = 0; k < 3; k++)
+            block_set(&prisms->axes[k], lane, vec3_unit(vec3_cross(sides[k], normal)));
+        block_set(&prisms->axes[3], lane, normal);
+        limit_prism(at[0], reach, prisms, 0, lane);
+        limit_prism(at[1], reach, prisms, 1, lane);
+    }
+}
+
+static void sort_vertices(const prism_block *prisms, uint32_t triangle, uint32_t k,
+                          const patch_pose *other, prism_sides *sides) {
+    vec3 axis = block_get(&prisms->axes[k], triangle);
+    uint32_t above = 0;
+    uint32_t below = 0;
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        real start = vec3_dot(axis, block_get(&other->at[0], lane));
+        real end = vec3_dot(axis, block_get(&other->at[1], lane));
+        bool over = prisms->high[k][0][triangle] < start && prisms->high[k][1][triangle] < end;
+        bool under = start < prisms->low[k][0][triangle] && end < prisms->low[k][1][triangle];
+        above |= (uint32_t)over << lane;
+        below |= (uint32_t)under << lane;
+    }
+    sides->above[k] = above;
+    sides->below[k] = below;
+}
+
+static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_pose *other,
+                     prism_sides sides[BLOCK]) {
+    uint32_t kept = 0;
+    for (uint64_t left = triangles; left;) {
+        uint32_t t = take_bit(&left);
+        sort_vertices(prisms, t, 3, other, &sides[t]);
+        bool apart = sides[t].above[3] == ALL_LANES || sides[t].below[3] == ALL_LANES;
+        for (uint32_t k = 0; k < 3 && !apart; k++) {
+            sort_vertices(prisms, t, k, other, &sides[t]);
+            apart = sides[t].above[k] == ALL_LANES;
+        }
+        kept |= (uint32_t)!apart << t;
+    }
+    return kept;
+}
+
+static bool find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
+                        uint16_t *strays) {
+    uint32_t all = 0;
+    for (uint32_t b = 0; b < blocks; b++) {
+        uint32_t lanes = 0;
+        for (uint32_t lane = 0; lane < BLOCK; lane++) {
+            uint32_t i = b * BLOCK + lane;
+            vec3 off = vec3_sub(record_xyz(points[i]), record_xyz(expected[i]));
+            lanes |= (uint32_t)(limit * limit < vec3_dot(off, off)) << lane;
+        }
+        strays[b] = (uint16_t)lanes;
+        all |= lanes;
+    }
+    return all != 0;
+}
+
+void twill_reference_contact_search(contact_kernels *table) {
+    table->bound_patches = bound_patches;
+    table->overlap = overlap;
+    table->pose_patch = pose_patch;
+    table->make_prisms = make_prisms;
+    table->cull = cull;
+    table->find_strays = find_strays;
+}

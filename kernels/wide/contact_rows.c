@@ -1,0 +1,185 @@
+/* Contact rows, one in each lane. */
+#include "kernels/lanes/lanes.h"
+
+#include "kernels/bits.h"
+#include "kernels/contact_kernels.h"
+
+typedef struct row_error {
+    lanes gap;
+    vec3_lanes slip;
+} row_error;
+
+typedef struct row_force {
+    lanes push;
+    vec3_lanes grip;
+    lanes hold;
+} row_force;
+
+FORCE_INLINE vec3_lanes across(vec3_lanes normal, vec3_lanes a) {
+    return step3(a, neg(dot3(normal, a)), normal);
+}
+
+FORCE_INLINE vec3_lanes weighted_sum(const contact_block *b, uint32_t lane, const record *points) {
+    vec3_lanes sum = scale3(load(b->weights[0] + lane), fetch(points, b->points[0] + lane).xyz);
+    for (uint32_t e = 1; e < b->ends; e++)
+        sum = step3(sum, load(b->weights[e] + lane), fetch(points, b->points[e] + lane).xyz);
+    return sum;
+}
+
+FORCE_INLINE void start_rows(contact_block *b, uint32_t lane, const record *points,
+                             const contact_rule *rule) {
+    lanes give = zeros();
+    lanes lightest = zeros();
+    lanes spread = zeros();
+    for (uint32_t e = 0; e < b->ends; e++) {
+        lanes weight = load(b->weights[e] + lane);
+        lanes w = keep(less(zeros(), magnitude(weight)), fetch(points, b->points[e] + lane).w);
+        give = add(give, mul(mul(weight, weight), w));
+        lightest = larger(lightest, w);
+        spread = add(spread, keep(less(zeros(), w), magnitude(weight)));
+    }
+    give = larger(give, mul(splat(rule->least_give), lightest));
+    mask moves = less(zeros(), give);
+    store(b->stiffness + lane, keep(moves, quot(load(b->stiffness + lane), give)));
+    store(b->spread + lane, spread);
+
+    vec3_lanes normal = load3(&b->normal, lane);
+    vec3_lanes anchor = across(normal, load3(&b->anchor, lane));
+    vec3_lanes offset = step3(load3(&b->offset, lane), load(b->clearance + lane), normal);
+    offset = sub3(step3(offset, splat(rule->recall), anchor), weighted_sum(b, lane, points));
+    vec3_lanes force = scale3(keep(moves, splat(rule->keep)), load3(&b->grip, lane));
+    store3(&b->anchor, lane, anchor);
+    store3(&b->offset, lane, offset);
+    store3(&b->grip, lane, across(normal, force));
+    store(b->push + lane, larger(dot3(normal, force), zeros()));
+}
+
+static void start_contacts(contact_block *blocks, uint32_t count, const record *points,
+                           const contact_rule *rule) {
+    for (contact_block *b = blocks; b < blocks + count; b++)
+        for (uint32_t lane = 0; lane < BLOCK; lane += LANES)
+            start_rows(b, lane, points, rule);
+}
+
+FORCE_INLINE row_error measure(const contact_block *b, uint32_t lane, const record *points) {
+    vec3_lanes normal = load3(&b->normal, lane);
+    vec3_lanes error = add3(weighted_sum(b, lane, points), load3(&b->offset, lane));
+    lanes gap = dot3(normal, error);
+    return (row_error){gap, step3(error, neg(gap), normal)};
+}
+
+FORCE_INLINE row_force force_of(const contact_block *b, uint32_t lane, row_error error) {
+    lanes k = load(b->stiffness + lane);
+    lanes push = larger(sub(load(b->push + lane), mul(k, error.gap)), zeros());
+    vec3_lanes needed = step3(load3(&b->grip, lane), neg(k), error.slip);
+    lanes most = mul(load(b->friction + lane), push);
+    lanes size = length3(needed);
+    lanes hold = choose(less(most, size), quot(most, size), keep(less(zeros(), most), splat(1)));
+    return (row_force){push, scale3(hold, needed), hold};
+}
+
+/* Lanes outside `which` keep their grip. */
+FORCE_INLINE void update(contact_block *b, uint32_t lane, row_force force, real rate, mask which) {
+    vec3_lanes grip = load3(&b->grip, lane);
+    lanes push = load(b->push + lane);
+    mask pushes = less(zeros(), force.push);
+    store(b->push + lane, keep(pushes, add(push, mul(splat(rate), sub(force.push, push)))));
+    vec3_lanes moved = keep3(pushes, step3(grip, splat(rate), sub3(force.grip, grip)));
+    store3(&b->grip, lane, choose3(which, moved, grip));
+}
+
+FORCE_INLINE void store_loads(contact_block *b, uint32_t lane, row_force force) {
+    vec3_lanes n = load3(&b->normal, lane);
+    lanes k = mul(load(b->stiffness + lane), load(b->spread + lane));
+    lanes sideways = mul(k, force.hold);
+    vec3_lanes along = scale3(sub(k, sideways), n);
+    vec3_lanes diagonal = {add(mul(along.x, n.x), sideways), add(mul(along.y, n.y), sideways),
+                           add(mul(along.z, n.z), sideways)};
+    vec3_lanes mixed = {mul(along.x, n.y), mul(along.x, n.z), mul(along.y, n.z)};
+    store_records(b->forces + lane, step3(force.grip, force.push, n), zeros());
+    store_records(b->diagonals + lane, diagonal, zeros());
+    store_records(b->mixed + lane, mixed, zeros());
+}
+
+static void press_contacts(contact_block *blocks, uint32_t count, const record *points, real rate) {
+    for (contact_block *b = blocks; b < blocks + count; b++) {
+        uint32_t pressing = 0;
+        for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+            row_error error = measure(b, lane, points);
+            mask engaged = either(less(zeros(), load(b->push + lane)),
+                                  less(mul(load(b->stiffness + lane), error.gap), zeros()));
+            if (!any(engaged))
+                continue;
+            if (0 < rate)
+                update(b, lane, force_of(b, lane, error), rate, engaged);
+            store_loads(b, lane, force_of(b, lane, error));
+            pressing |= mask_bits(engaged) << lane;
+        }
+        b->pressing = pressing;
+    }
+}
+
+/* The four fields are one register. */
+FORCE_INLINE void add_scaled(record *sum, real scale, const record *a) {
+#ifdef TWILL_DOUBLE
+    *sum = (record){sum->x + scale * a->x, sum->y + scale * a->y, sum->z + scale * a->z,
+                    sum->w + scale * a->w};
+#else
+    simde__m128 part = simde_mm_mul_ps(simde_mm_set1_ps(scale), simde_mm_loadu_ps((const real *)a));
+    simde_mm_storeu_ps((real *)sum, simde_mm_add_ps(simde_mm_loadu_ps((real *)sum), part));
+#endif
+}
+
+/* Bit l becomes bits 4 l to 4 l + 3. */
+FORCE_INLINE uint64_t ends_of_lanes(uint64_t bits) {
+    bits = (bits | bits << 24) & 0x000000FF000000FF;
+    bits = (bits | bits << 12) & 0x000F000F000F000F;
+    bits = (bits | bits << 6) & 0x0303030303030303;
+    return ((bits | bits << 3) & 0x1111111111111111) * 15;
+}
+
+static void load_contacts(const contact_block *blocks, const contact_ends *ends, uint32_t count,
+                          uint32_t first, const particles *cloth) {
+    particle_load *loads = cloth->loads;
+    uint8_t *loaded = cloth->loaded;
+    for (uint32_t i = 0; i < count; i++) {
+        const contact_block *b = &blocks[ends[i].block];
+        for (uint64_t left = ends[i].ends & ends_of_lanes(b->pressing); left;) {
+            uint32_t end = take_bit(&left);
+            uint32_t lane = end / 4;
+            uint32_t particle = index_of(b->points[end % 4][lane]) - first;
+            real weight = b->weights[end % 4][lane];
+            add_scaled(&loads[particle].force, weight, &b->forces[lane]);
+            add_scaled(&loads[particle].diagonal, real_abs(weight), &b->diagonals[lane]);
+            add_scaled(&loads[particle].mixed, real_abs(weight), &b->mixed[lane]);
+            if (!loaded[particle / BLOCK]) /* workers share this cache line */
+                loaded[particle / BLOCK] = 1;
+        }
+    }
+}
+
+static void finish_contacts(contact_block *blocks, uint32_t count, const record *points,
+                            const contact_rule *rule) {
+    mask all = less(zeros(), splat(1));
+    for (contact_block *b = blocks; b < blocks + count; b++) {
+        b->pressing = 0;
+        for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+            row_error error = measure(b, lane, points);
+            row_force force = force_of(b, lane, error);
+            update(b, lane, force, rule->rate, all);
+            vec3_lanes anchor = step3(error.slip, splat(1 - rule->recall), load3(&b->anchor, lane));
+            store3(&b->anchor, lane, keep3(less_equal(splat(1), force.hold), anchor));
+            store(b->clearance + lane, error.gap);
+            b->pressing |= mask_bits(less(zeros(), load(b->push + lane))) << lane;
+        }
+    }
+}
+
+void WIDE(_contact)(contact_kernels *table) {
+    WIDE(_contact_search)(table);
+    WIDE(_contact_approach)(table);
+    table->start_contacts = start_contacts;
+    table->press_contacts = press_contacts;
+    table->load_contacts = load_contacts;
+    table->finish_contacts = finish_contacts;
+}

@@ -1,0 +1,39 @@
+/* Every tuning constant of contact. contact_tuning.c gives each value with its reason. */
+#ifndef TWILL_COLLIDE_CONTACT_TUNING_H
+#define TWILL_COLLIDE_CONTACT_TUNING_H
+
+#include "kernels/contact_kernels.h"
+#include "solver/island.h"
+
+typedef struct contact_tuning {
+    budget on_colliders[4], on_cloth[4]; /* by twill_quality */
+    real budget_step, most_substeps;
+
+    contact_rule rows;
+    real collider_penalty, cloth_penalty;
+    real ease_share, ease_speed;
+    real touched_substeps;
+
+    real least_thickness;
+    real solid_margin, mesh_margin, ply_margin, widest_margin;
+    real thin_radius;
+    real rest_gap, rest_reach, seam_gap;
+    real row_stop, overshoot;
+    uint32_t advances;
+
+    real same_contact, other_side;
+    real ridge_slope, behind;
+    uint32_t widest_fan;
+    real closed_rim;
+
+    real guard_stop, guard_give, guard_gap, least_gap;
+    uint32_t guard_passes;
+
+    real world_rounding;
+    uint32_t steps_between_orders;
+} contact_tuning;
+
+extern const contact_tuning twill_contact_tuning;
+#define TUNED(name) (twill_contact_tuning.name)
+
+#endif

@@ -1,0 +1,156 @@
+/* After the sweeps, follows every pair from `start` to `points`, and changes `points` until none
+ * comes too near on the way. Pairs are first pushed apart. Those that still hit are joined into
+ * zones, and all of a zone moves alike, which changes no distance within it. */
+#include "collide/rows.h"
+#include "collide/search.h"
+
+#include <string.h>
+
+static void clear_strays(const island *isle) {
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        const twill_cloth *cloth = isle->cloths[i];
+        twill_stir_patches(cloth);
+        memset(cloth->contact->strays, 0, cloth->pattern->block_count * sizeof(uint16_t));
+    }
+}
+
+/* Makes each hit's height depend on the points alone, so that it can follow the pushes. */
+static void anchor_heights(const island_contact *rows) {
+    for (uint32_t i = 0; i < rows->chunk_count; i++) {
+        const touch_list *hits = &rows->chunks[i]->touches;
+        for (uint32_t n = 0; n < hits->count; n++) {
+            touch *t = &hits->items[n];
+            t->slip = vec3_sub(t->slip, touch_point(t, end_count(t)));
+        }
+    }
+}
+
+static bool push_apart(const island *isle, const touch *t) {
+    real height = t->height + vec3_dot(t->normal, vec3_add(t->slip, touch_point(t, end_count(t))));
+    real target = real_min(t->distance, t->core + TUNED(guard_gap) * t->skin);
+    if (height < target && twill_open_touch(isle, t, target - height)) {
+        t->cloth->contact->guarded_moves++;
+        return true;
+    }
+    /* A push does not help a pair that turns about its closest points, but a zone will. */
+    for (uint32_t e = 0; t->other && e < 4; e++)
+        mark_stray(cloth_at(t, e), t->particles[e]);
+    return t->other != NULL;
+}
+
+static uint32_t root_of(member *members, uint32_t at) {
+    while (members[at].parent != at)
+        at = members[at].parent = members[members[at].parent].parent;
+    return at;
+}
+
+static uint32_t zone_of(island_contact *rows, twill_cloth *cloth, uint32_t particle) {
+    uint32_t *entry = &rows->member_of[cloth->contact->first + particle];
+    if (*entry == 0) {
+        record point = cloth->particles.points[particle];
+        vec3 move = vec3_sub(record_xyz(point), record_xyz(cloth->particles.start[particle]));
+        bool pinned = !(point.w > 0);
+        real mass = pinned ? 1 : 1 / point.w;
+        rows->members[rows->member_count] = (member){
+            cloth, particle, rows->member_count, vec3_scale(mass, move), mass, pinned, true};
+        *entry = ++rows->member_count;
+    }
+    return root_of(rows->members, *entry - 1);
+}
+
+/* A zone keeps its momentum, unless it has pins to follow. Says whether it grew. */
+static bool join(const island *isle, const touch *t) {
+    island_contact *rows = contact_of(isle);
+    uint32_t root = zone_of(rows, t->cloth, t->particles[0]);
+    bool grew = false;
+    for (uint32_t e = 1; e < 4; e++) {
+        uint32_t other = zone_of(rows, cloth_at(t, e), t->particles[e]);
+        if (other == root)
+            continue;
+        member *a = &rows->members[root];
+        member *b = &rows->members[other];
+        if (b->pinned && !a->pinned) {
+            a->momentum = b->momentum;
+            a->mass = b->mass;
+            a->pinned = true;
+        } else if (a->pinned == b->pinned) {
+            a->momentum = vec3_add(a->momentum, b->momentum);
+            a->mass += b->mass;
+        }
+        b->parent = root;
+        a->changed = grew = true;
+    }
+    t->cloth->contact->guarded_moves += grew;
+    /* Only pins can make a pair within one zone hit, and they may force it to cross. */
+    if (!grew)
+        t->cloth->contact->forced = t->other->contact->forced = true;
+    return grew;
+}
+
+static void move_zones(const island_contact *rows) {
+    for (uint32_t i = 0; i < rows->member_count; i++) {
+        const member *m = &rows->members[i];
+        const member *zone = &rows->members[root_of(rows->members, i)];
+        record *point = &m->cloth->particles.points[m->particle];
+        if (!zone->changed)
+            continue;
+        mark_stray(m->cloth, m->particle);
+        if (!(point->w > 0))
+            continue;
+        vec3 start = record_xyz(m->cloth->particles.start[m->particle]);
+        *point = record_of(vec3_step(start, 1 / zone->mass, zone->momentum), point->w);
+        mark_touched(m->cloth, m->particle);
+    }
+    for (uint32_t i = 0; i < rows->member_count; i++)
+        rows->members[i].changed = false;
+}
+
+static bool for_each_hit(const island *isle, bool (*act)(const island *, const touch *)) {
+    const island_contact *rows = contact_of(isle);
+    bool acted = false;
+    for (uint32_t i = 0; i < rows->chunk_count; i++)
+        for (uint32_t n = 0; n < rows->chunks[i]->touches.count; n++)
+            acted |= act(isle, &rows->chunks[i]->touches.items[n]);
+    return acted;
+}
+
+/* Every pass joins zones or is the last, so this ends. */
+static void move_in_zones(const island *isle) {
+    island_contact *rows = contact_of(isle);
+    const search s = {isle, FIND_HITS, .cloths = true, .only_stirred = true};
+    for (;;) {
+        clear_strays(isle);
+        twill_search(&s);
+        if (!for_each_hit(isle, join))
+            break;
+        move_zones(rows);
+    }
+    for (const member *m = rows->members; m < rows->members + rows->member_count; m++)
+        rows->member_of[m->cloth->contact->first + m->particle] = 0;
+    rows->member_count = 0;
+}
+
+/* Rows have seen to a particle that ends near where it was expected. */
+static bool needs_guarding(const island *isle, const twill_cloth *cloth) {
+    const cloth_contact *c = cloth->contact;
+    bool needed = isle->world->kernels.contact.find_strays(cloth->particles.points, c->expected,
+                                                           cloth->pattern->block_count,
+                                                           c->stray_limit, c->strays);
+    for (uint32_t i = 0; i < c->meeting_count; i++)
+        needed |= !has_inside(c->meetings[i].collider);
+    return needed;
+}
+
+void twill_guard(const island *isle) {
+    bool needed = false;
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        needed |= needs_guarding(isle, isle->cloths[i]);
+    for (uint32_t pass = 0; needed && pass < TUNED(guard_passes); pass++) {
+        clear_strays(isle);
+        twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, pass > 0});
+        anchor_heights(contact_of(isle));
+        needed = for_each_hit(isle, push_apart);
+    }
+    if (needed && isle->self_contact)
+        move_in_zones(isle);
+}

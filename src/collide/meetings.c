@@ -1,0 +1,163 @@
+/* The bodies that a cloth is near, and the space in which it meets each. */
+#include "collide/search.h"
+
+static real drop_in_substep(const island *isle) {
+    return vec3_length(isle->world->gravity) * isle->dt * isle->dt;
+}
+
+static real solid_margin(const island *isle, const twill_cloth *cloth) {
+    return TUNED(solid_margin) * cloth->pattern->edge + drop_in_substep(isle);
+}
+
+static real pair_margin(const island *isle, const twill_cloth *cloth, real least) {
+    return real_min(least + drop_in_substep(isle), TUNED(widest_margin) * cloth->pattern->edge);
+}
+
+static real mesh_margin(const island *isle, const twill_cloth *cloth) {
+    return pair_margin(isle, cloth, TUNED(mesh_margin) * cloth->pattern->edge);
+}
+
+static approach_rule rule_for(search_goal goal, real gap, real margin) {
+    if (goal == FIND_ROWS)
+        return (approach_rule){TUNED(row_stop) * gap, 1 - TUNED(row_stop), TUNED(overshoot),
+                               gap + margin, TUNED(advances)};
+    return (approach_rule){goal == FIND_HITS ? TUNED(guard_stop) * gap : 0, TUNED(guard_give),
+                           TUNED(overshoot), 0, TUNED(advances)};
+}
+
+static real reach_of(const approach_rule *rule) {
+    return real_max(rule->stop, rule->reach);
+}
+
+static meeting *next_meeting(const search *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    if (RESERVE(&cloth->heap, c->meetings, c->meeting_count + 1))
+        return &c->meetings[c->meeting_count];
+    contact_of(s->isle)->trouble = TWILL_OUT_OF_MEMORY;
+    return NULL;
+}
+
+static void keep_if_near(cloth_contact *c, const meeting *m) {
+    const box own[2] = {c->trees[0].bounds, c->trees[1].bounds};
+    c->meeting_count += boxes_meet(own, m->bounds);
+}
+
+/* In double, for the cloth may be far from the collider's origin. */
+static place origin_in_collider(place origin, rigid pose, const vec3 rows[3]) {
+    place d = {origin.x - pose.origin.x, origin.y - pose.origin.y, origin.z - pose.origin.z};
+    return (place){rows[0].x * d.x + rows[0].y * d.y + rows[0].z * d.z,
+                   rows[1].x * d.x + rows[1].y * d.y + rows[1].z * d.z,
+                   rows[2].x * d.x + rows[2].y * d.y + rows[2].z * d.z};
+}
+
+static void set_space(meeting *m, const twill_cloth *cloth) {
+    place origins[2];
+    for (uint32_t t = 0; t < 2; t++) {
+        rigid pose = collider_pose(m->collider, m->times[t]);
+        undoing_rows(pose.turn, m->turns[t]);
+        m->turned |= vec3_dot(pose.turn.v, pose.turn.v) > 0;
+        origins[t] = origin_in_collider(cloth->origin, pose, m->turns[t]);
+    }
+    m->base = place_sub(origins[0], (place){0, 0, 0});
+    m->drift = place_sub(origins[1], origins[0]);
+    m->solid = m->collider->solid;
+    m->solid.shift = m->base;
+    m->solid.end = vec3_sub(m->solid.end, m->base);
+}
+
+static void meet_collider(const search *s, twill_cloth *cloth, const twill_collider *collider) {
+    meeting *m = next_meeting(s, cloth);
+    if (!m)
+        return;
+    const island *isle = s->isle;
+    cloth_contact *c = cloth->contact;
+    real skin = c->shared->thickness / 2;
+    real substeps = (real)isle->budget.substeps;
+    *m = (meeting){.collider = collider,
+                   .body = collider->index,
+                   .times = {(real)isle->substep / substeps, (real)(isle->substep + 1) / substeps},
+                   .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth)),
+                   .pair_rule =
+                       rule_for(s->goal, skin + collider->most_radius, mesh_margin(isle, cloth))};
+    m->reach = reach_of(&m->pair_rule);
+    real reach = reach_of(collider->shape == TWILL_SHAPE_MESH ? &m->pair_rule : &m->solid_rule);
+    for (uint32_t t = 0; t < 2; t++)
+        m->bounds[t] =
+            collider->shape == TWILL_SHAPE_PLANE
+                ? c->trees[t].bounds
+                : box_grow(twill_collider_bounds(collider, m->times[t], cloth->origin), reach);
+    uint32_t before = c->meeting_count;
+    keep_if_near(c, m);
+    if (c->meeting_count == before)
+        return;
+    set_space(m, cloth);
+    if (collider->shape == TWILL_SHAPE_MESH)
+        c->stray_limit = mesh_margin(isle, cloth);
+}
+
+/* Lists them in the order of their creation, whatever the order of the tree. */
+static uint32_t find_colliders(const search *s, twill_cloth *cloth) {
+    const twill_world *world = cloth->world;
+    const world_contact *w = world->contact;
+    cloth_contact *c = cloth->contact;
+    vec3 origin = place_sub(cloth->origin, (place){0, 0, 0});
+    box all = box_shift(box_union(c->trees[0].bounds, c->trees[1].bounds), origin);
+    all = box_grow(all, c->shared->thickness + solid_margin(s->isle, cloth) +
+                            TUNED(world_rounding) * vec3_length(origin));
+    const box sweep[2] = {all, all};
+    tree_walk walk;
+    twill_tree_walk(&walk, &world->kernels.contact, (moving_tree){&w->tree, &w->tree, NULL}, sweep,
+                    0);
+    uint32_t count = 0;
+    for (uint32_t leaf = 0; twill_tree_next(&walk, &leaf);) {
+        uint32_t index = w->order[leaf].item;
+        if (!(w->colliders[index]->layers & cloth->settings.layers))
+            continue;
+        if (!RESERVE(&cloth->heap, c->found, count + 1)) {
+            contact_of(s->isle)->trouble = TWILL_OUT_OF_MEMORY;
+            break;
+        }
+        uint32_t at = count++;
+        for (; at > 0 && c->found[at - 1] > index; at--)
+            c->found[at] = c->found[at - 1];
+        c->found[at] = index;
+    }
+    return count;
+}
+
+static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) {
+    meeting *m = next_meeting(s, cloth);
+    if (!m)
+        return;
+    real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
+    m->pair_rule = rule_for(s->goal, gap, pair_margin(s->isle, cloth, TUNED(ply_margin) * gap));
+    m->reach = reach_of(&m->pair_rule);
+    m->collider = NULL;
+    m->other = other;
+    m->body = CLOTH_BODY | other->index;
+    m->base = place_sub(cloth->origin, other->origin);
+    m->drift = (vec3){0, 0, 0};
+    m->turned = false;
+    for (uint32_t t = 0; t < 2; t++)
+        m->bounds[t] =
+            box_grow(box_shift(other->contact->trees[t].bounds, vec3_scale(-1, m->base)), m->reach);
+    keep_if_near(cloth->contact, m);
+}
+
+void twill_list_meetings(const search *s, twill_cloth *cloth) {
+    const island *isle = s->isle;
+    const world_contact *w = isle->world->contact;
+    cloth_contact *c = cloth->contact;
+    c->meeting_count = 0;
+    c->stray_limit = solid_margin(isle, cloth);
+    uint32_t found = s->colliders && w->collider_count ? find_colliders(s, cloth) : 0;
+    for (uint32_t i = 0; i < found; i++)
+        meet_collider(s, cloth, w->colliders[c->found[i]]);
+    bool both_ways = s->only_stirred || s->goal == FIND_CROSSINGS;
+    for (uint32_t i = 0; s->cloths && i < isle->cloth_count; i++) {
+        twill_cloth *other = isle->cloths[i];
+        if (other == cloth || ((both_ways || other->index > cloth->index) &&
+                               other->settings.layers & cloth->settings.layers))
+            meet_cloth(s, cloth, other);
+    }
+}

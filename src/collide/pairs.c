@@ -1,0 +1,177 @@
+/* From two patches down to pairs of features. A feature is passed over if all its vertices stay
+ * beyond one limit of a triangle's prism. */
+#include "collide/search.h"
+
+enum {
+    POSE_RECORDS = sizeof(patch_pose) / sizeof(record)
+};
+
+static void make_prisms(encounter *e) {
+    record_ref corners[3 * BLOCK];
+    for (uint32_t k = 0; k < 3; k++)
+        for (uint32_t t = 0; t < BLOCK; t++)
+            corners[k * BLOCK + t] = ref_of(e->patch->corners[FIRST_TRIANGLE + t][k]);
+    twill_pose_own_patch(e);
+    e->kernels->make_prisms(&e->poses[0], corners, e->meeting->reach, &e->prisms);
+    e->prisms_made = true;
+}
+
+static void flush(encounter *e, bool edges) {
+    pair_queue *queue = &e->queues[edges];
+    if (queue->count == 0)
+        return;
+    approach_block found;
+    uint32_t lanes = (edges ? e->kernels->approach_edges : e->kernels->approach_triangles)(
+        e->poses, &queue->pairs, queue->count, &e->meeting->pair_rule, &found);
+    /* Where an edge is nearest at its end, a vertex and a triangle make the row. */
+    if (edges && e->search->goal == FIND_ROWS)
+        lanes &= found.interior;
+    if (lanes)
+        twill_add_pairs(e, queue, &found, lanes);
+    queue->count = 0;
+}
+
+void twill_flush_pairs(encounter *e) {
+    flush(e, false);
+    flush(e, true);
+    e->held_count = 1;
+}
+
+/* Queues one of the patch's features with each of `others`. It takes `own_count` of the four points
+ * from place `own_at`, and they take the rest. */
+FORCE_INLINE void queue_pairs(encounter *e, const patch *other, uint32_t own, uint64_t others,
+                              uint32_t own_at, uint32_t own_count) {
+    bool edges = own_count == 2;
+    pair_queue *queue = &e->queues[edges];
+    uint32_t pose = e->held_count;
+    uint32_t other_at = own_at ? 0 : own_count;
+    while (others) {
+        uint32_t feature = take_bit(&others);
+        uint32_t lane = queue->count++;
+        for (uint32_t k = 0; k < own_count; k++)
+            queue->pairs.points[own_at + k][lane] = ref_of(e->patch->corners[own][k]);
+        for (uint32_t k = 0; k < 4 - own_count; k++)
+            queue->pairs.points[other_at + k][lane] =
+                ref_of(pose * POSE_RECORDS + other->corners[feature][k]);
+        queue->poses[lane] = (uint8_t)pose;
+        queue->own[lane] = (uint8_t)own;
+        queue->others[lane] = (uint8_t)feature;
+        if (lane == BLOCK - 1)
+            flush(e, edges);
+    }
+}
+
+/* For each of the patch's slots, the other patch's features that have the same vertex. */
+static void find_shared(const patch *own, const patch *other, uint64_t shared[BLOCK]) {
+    static const uint32_t bits[BLOCK] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                         256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    for (uint32_t slot = 0; slot < own->vertex_count; slot++) {
+        uint32_t same = 0;
+        for (uint32_t s = 0; s < BLOCK; s++)
+            same |= other->vertices[s] == own->vertices[slot] ? bits[s] : 0;
+        shared[slot] = features_at(other, same);
+    }
+}
+
+static bool crosses(vec3 from, vec3 to, const vec3 corners[3]) {
+    vec3 a = vec3_sub(corners[0], from);
+    vec3 b = vec3_sub(corners[1], from);
+    vec3 c = vec3_sub(corners[2], from);
+    vec3 along = vec3_sub(to, from);
+    vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
+    real near_end = vec3_dot(normal, a);
+    real far_end = vec3_dot(normal, vec3_sub(a, along));
+    /* An edge in the triangle's plane is off it by rounding alone. */
+    real least = TUNED(world_rounding) * vec3_length(normal) * (vec3_length(from) + vec3_length(a));
+    if (!(real_min(near_end, far_end) < -least && real_max(near_end, far_end) > least))
+        return false;
+    real sides[3] = {vec3_dot(vec3_cross(a, b), along), vec3_dot(vec3_cross(b, c), along),
+                     vec3_dot(vec3_cross(c, a), along)};
+    return (sides[0] >= 0 && sides[1] >= 0 && sides[2] >= 0) ||
+           (sides[0] <= 0 && sides[1] <= 0 && sides[2] <= 0);
+}
+
+static void add_crossings(encounter *e, const patch *other, uint32_t triangle, uint64_t edges) {
+    const record *theirs = e->poses[e->held_count].points[0];
+    vec3 corners[3];
+    for (uint32_t k = 0; k < 3; k++)
+        corners[k] = record_xyz(e->poses[0].points[0][e->patch->corners[triangle][k]]);
+    chunk *part = e->chunk;
+    while (edges) {
+        uint32_t edge = take_bit(&edges);
+        const uint8_t *ends = other->corners[edge];
+        if (crosses(record_xyz(theirs[ends[0]]), record_xyz(theirs[ends[1]]), corners) &&
+            twill_touches_reserve(&part->cloth->heap, &part->touches, 1, &part->trouble))
+            part->touches.items[part->touches.count++] =
+                (touch){.cloth = part->cloth,
+                        .other = e->meeting->other,
+                        .feature = e->index * FEATURES + triangle,
+                        .other_feature = e->held[e->held_count] * FEATURES + edge};
+    }
+}
+
+/* The features of the other patch that may come within reach of a triangle. */
+static uint64_t near_features(const patch *other, const prism_sides *sides) {
+    uint64_t near = features_at(other, ~sides->below[3]);
+    for (uint32_t k = 0; k < 4; k++)
+        near &= features_at(other, ~sides->above[k]);
+    return near;
+}
+
+static void meet_triangle(encounter *e, const patch *other, uint32_t t, const prism_sides *sides,
+                          uint64_t near, const uint64_t shared[BLOCK]) {
+    const uint8_t *parts = e->patch->parts[t];
+    const uint8_t *slots = e->patch->corners[FIRST_TRIANGLE + t];
+    uint64_t apart = ~(shared[slots[0]] | shared[slots[1]] | shared[slots[2]]);
+    if (e->search->goal == FIND_CROSSINGS) {
+        add_crossings(e, other, FIRST_TRIANGLE + t, near & apart & EDGE_FEATURES);
+        return;
+    }
+    queue_pairs(e, other, FIRST_TRIANGLE + t, near & apart & VERTEX_FEATURES, 1, 3);
+    uint64_t at_side[3];
+    for (uint32_t k = 0; k < 3; k++)
+        at_side[k] = near & features_at(other, ~sides->below[k]);
+    bool same = other == e->patch && e->meeting->other == e->chunk->cloth;
+    for (uint32_t k = 0; k < 3; k++) {
+        if (parts[k] != NO_FEATURE) {
+            uint64_t edges = at_side[k] & ~(shared[slots[k]] | shared[slots[(k + 1) % 3]]);
+            queue_pairs(e, other, parts[k], edges & (same ? UINT64_MAX << parts[k] : EDGE_FEATURES),
+                        0, 2);
+        }
+        if (parts[3 + k] != NO_FEATURE && !same)
+            queue_pairs(e, other, slots[k],
+                        at_side[k] & at_side[(k + 2) % 3] & ~shared[slots[k]] & TRIANGLE_FEATURES,
+                        0, 1);
+    }
+}
+
+void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]) {
+    if (!e->prisms_made)
+        make_prisms(e);
+    uint32_t triangles = first_bits(e->patch->triangle_count) &
+                         e->kernels->overlap(&e->prisms.boxes[0], &e->prisms.boxes[1], NULL, sweep);
+    if (!triangles)
+        return;
+    const patch *theirs = &e->other_patchwork->patches[other];
+    patch_pose *pose = &e->poses[e->held_count];
+    e->kernels->pose_patch(e->other_sources, theirs->vertices, pose);
+    prism_sides sides[BLOCK];
+    uint64_t left = e->kernels->cull(&e->prisms, triangles, pose, sides);
+    if (!left)
+        return;
+    e->held[e->held_count] = other;
+    uint64_t shared[BLOCK] = {0};
+    if (e->meeting->other == e->chunk->cloth)
+        find_shared(e->patch, theirs, shared);
+    /* Vertices meet a solid as a whole. */
+    uint64_t wanted =
+        e->meeting->collider && e->meeting->solid.face_count ? ~TRIANGLE_FEATURES : UINT64_MAX;
+    while (left) {
+        uint32_t t = take_bit(&left);
+        uint64_t near = wanted & near_features(theirs, &sides[t]);
+        if (near)
+            meet_triangle(e, theirs, t, &sides[t], near, shared);
+    }
+    if (++e->held_count == HELD_POSES)
+        twill_flush_pairs(e);
+}

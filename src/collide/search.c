@@ -1,0 +1,197 @@
+/* The broad phase: from bodies down to pairs of patches. */
+#include "collide/search.h"
+
+/* A patch's box in the space of a meeting. */
+static box box_in_meeting(const meeting *m, uint32_t t, box b) {
+    if (m->turned) {
+        const vec3 *rows = m->turns[t];
+        const vec3 sizes[3] = {vec3_abs(rows[0]), vec3_abs(rows[1]), vec3_abs(rows[2])};
+        vec3 center = rows_times(rows, box_center(b));
+        vec3 half = rows_times(sizes, vec3_sub(b.high, box_center(b)));
+        b = (box){vec3_sub(center, half), vec3_add(center, half)};
+    }
+    return t ? box_shift(b, m->drift) : b;
+}
+
+/* Whether one face of a solid keeps a box out of reach. Only the first few are worth trying. */
+static bool beyond_a_face(const meeting *m, const box sweep[2]) {
+    real reach = real_max(m->solid_rule.reach, m->solid_rule.stop);
+    for (uint32_t f = 0; f < m->solid.face_count && f < 6; f++) {
+        vec3 normal = record_xyz(m->solid.faces[f]);
+        real limit = reach + (m->solid.faces[f].w - vec3_dot(normal, m->base));
+        bool beyond = true;
+        for (uint32_t t = 0; t < 2; t++) {
+            vec3 center = box_center(sweep[t]);
+            real depth = vec3_dot(vec3_abs(normal), vec3_sub(sweep[t].high, center));
+            beyond = beyond && vec3_dot(normal, center) - depth > limit;
+        }
+        if (beyond)
+            return true;
+    }
+    return false;
+}
+
+static point_source cloth_source(const search *s, const twill_cloth *cloth, uint32_t t,
+                                 vec3 shift) {
+    bool moved = t && s->goal != FIND_CROSSINGS;
+    return (point_source){.from = moved ? cloth->particles.points : cloth->particles.start,
+                          .shift = shift};
+}
+
+void twill_pose_own_patch(encounter *e) {
+    if (e->posed)
+        return;
+    const meeting *m = e->meeting;
+    point_source sources[2] = {cloth_source(e->search, e->chunk->cloth, 0, (vec3){0, 0, 0}),
+                               cloth_source(e->search, e->chunk->cloth, 1, m->drift)};
+    for (uint32_t t = 0; t < 2 && m->turned; t++)
+        sources[t].turn = m->turns[t];
+    e->kernels->pose_patch(sources, e->patch->vertices, &e->poses[0]);
+    e->posed = true;
+}
+
+static moving_tree tree_of(const meeting *m) {
+    const twill_collider *c = m->collider;
+    if (!c)
+        return (moving_tree){&m->other->contact->trees[0], &m->other->contact->trees[1], NULL};
+    bool part = c->deforming && (m->times[0] > 0 || m->times[1] < 1);
+    return (moving_tree){&c->trees[0], &c->trees[c->deforming], part ? m->times : NULL};
+}
+
+/* Two patches of cloth are met from the earlier one, unless only the later is stirred. */
+static bool met_elsewhere(const encounter *e, uint32_t other) {
+    const twill_cloth *cloth = e->chunk->cloth;
+    const twill_cloth *theirs = e->meeting->other;
+    if (!theirs || !e->search->only_stirred)
+        return false;
+    if (e->search->goal == FIND_CROSSINGS)
+        return !cloth->contact->stirred[e->index] && !theirs->contact->stirred[other];
+    bool earlier = theirs == cloth ? other < e->index : theirs->index < cloth->index;
+    return earlier && theirs->contact->stirred[other];
+}
+
+static void meet_features(encounter *e, const box own[2]) {
+    const meeting *m = e->meeting;
+    const search *s = e->search;
+    const box sweep[2] = {box_grow(box_shift(own[0], m->base), m->reach),
+                          box_grow(box_shift(own[1], m->base), m->reach)};
+    bool later_only = m->other == e->chunk->cloth && !s->only_stirred && s->goal != FIND_CROSSINGS;
+    uint32_t first = e->chunk->touches.count;
+    moving_tree tree = tree_of(m);
+    tree_walk walk;
+    twill_tree_walk(&walk, e->kernels, tree, sweep, later_only ? e->index : 0);
+    for (uint32_t other = 0; twill_tree_next(&walk, &other);) {
+        if (met_elsewhere(e, other))
+            continue;
+        box theirs[2];
+        moving_leaf(tree, other, theirs);
+        for (uint32_t t = 0; t < 2; t++)
+            theirs[t] = box_shift(theirs[t], vec3_scale(-1, m->base));
+        twill_meet_patch(e, other, theirs);
+    }
+    twill_flush_pairs(e);
+    if (e->chunk->touches.count > first && s->goal != FIND_CROSSINGS)
+        twill_settle_touches(e, first);
+}
+
+static void meet_body(encounter *e, uint32_t index) {
+    const meeting *m = e->meeting;
+    const twill_collider *collider = m->collider;
+    const cloth_contact *c = e->chunk->cloth->contact;
+    const box own[2] = {box_in_meeting(m, 0, tree_leaf(&c->trees[0], index)),
+                        box_in_meeting(m, 1, tree_leaf(&c->trees[1], index))};
+    if (collider && beyond_a_face(m, own))
+        return;
+    e->index = index;
+    e->patch = &c->shared->patchwork.patches[index];
+    e->posed = e->prisms_made = false;
+    e->sunk = 0;
+    if (collider && collider->shape != TWILL_SHAPE_MESH)
+        twill_add_solid_touches(e);
+    else if (collider && collider->closed)
+        twill_add_sunk_touches(e);
+    if (!collider || (collider->patchwork.patch_count &&
+                      collider->least_radius < TUNED(thin_radius) * e->patch->longest))
+        meet_features(e, own);
+}
+
+static bool needs_stirring(const search *s, const meeting *m) {
+    return s->goal == FIND_HITS && (s->only_stirred || has_inside(m->collider));
+}
+
+static void search_chunk(encounter *e, chunk *part) {
+    const search *s = e->search;
+    const cloth_contact *c = part->cloth->contact;
+    e->chunk = part;
+    part->touches.count = part->rivals.count = 0;
+    uint32_t used = tree_lanes(&c->trees[0], 0, part->block);
+    uint32_t stirred = 0;
+    for (uint64_t left = s->goal == FIND_HITS ? used : 0; left;) {
+        uint32_t lane = take_bit(&left);
+        stirred |= (uint32_t)c->stirred[part->block * BLOCK + lane] << lane;
+    }
+    for (const meeting *m = c->meetings; m < c->meetings + c->meeting_count; m++) {
+        uint64_t lanes = needs_stirring(s, m) ? stirred : used;
+        if (lanes)
+            lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],
+                                         &c->trees[1].blocks[part->block], NULL, m->bounds);
+        if (!lanes)
+            continue;
+        vec3 back = vec3_scale(-1, m->base);
+        e->meeting = m;
+        e->other_patchwork = m->collider ? &m->collider->patchwork : patchwork_of(m->other);
+        for (uint32_t t = 0; t < 2; t++)
+            e->other_sources[t] = m->collider ? collider_source(m->collider, m->times[t], back)
+                                              : cloth_source(s, m->other, t, back);
+        while (lanes)
+            meet_body(e, part->block * BLOCK + take_bit(&lanes));
+    }
+}
+
+static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    encounter e;
+    e.search = context;
+    e.kernels = &e.search->isle->world->kernels.contact;
+    e.held_count = 1;
+    e.queues[0] = e.queues[1] = (pair_queue){0};
+    for (uint32_t i = begin; i < end; i++)
+        search_chunk(&e, contact_of(e.search->isle)->chunks[i]);
+}
+
+void twill_stir_patches(const twill_cloth *cloth) {
+    const cloth_contact *c = cloth->contact;
+    const patchwork *s = patchwork_of(cloth);
+    for (uint32_t i = 0; i < s->patch_count; i++) {
+        uint32_t any = 0;
+        for (uint32_t slot = 0; slot < BLOCK; slot++) {
+            uint32_t particle = index_of(s->refs[i / BLOCK].slots[slot][i % BLOCK]);
+            any |= (uint32_t)c->strays[particle / BLOCK] >> particle % BLOCK;
+        }
+        c->stirred[i] = any & 1;
+    }
+}
+
+void twill_search(const search *s) {
+    const island *isle = s->isle;
+    island_contact *rows = contact_of(isle);
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        const twill_cloth *cloth = isle->cloths[i];
+        twill_patches_fit(patchwork_of(cloth), cloth_source(s, cloth, 1, (vec3){0, 0, 0}).from,
+                          &isle->world->kernels.contact, isle->crew, isle->worker,
+                          &cloth->contact->trees[1]);
+    }
+    bool any = false;
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        twill_list_meetings(s, isle->cloths[i]);
+        any |= isle->cloths[i]->contact->meeting_count > 0;
+    }
+    search copy = *s;
+    twill_team_for(any ? isle->crew : NULL, isle->worker, rows->chunk_count, 1, search_chunks,
+                   &copy);
+    for (uint32_t i = 0; i < rows->chunk_count; i++) {
+        if (rows->chunks[i]->trouble != TWILL_OK)
+            rows->trouble = rows->chunks[i]->trouble;
+        rows->chunks[i]->trouble = TWILL_OK;
+    }
+}

@@ -1,0 +1,86 @@
+/* Finds what an island's cloths come near, between `start` and `points`. */
+#ifndef TWILL_COLLIDE_SEARCH_H
+#define TWILL_COLLIDE_SEARCH_H
+
+#include "collide/state.h"
+
+typedef enum search_goal {
+    FIND_ROWS,     /* what is within reach, thinned to a few for each feature */
+    FIND_HITS,     /* what comes too near */
+    FIND_CROSSINGS /* edges that pass through triangles at the start */
+} search_goal;
+
+typedef struct search {
+    const island *isle;
+    search_goal goal;
+    bool colliders, cloths; /* the bodies that count */
+    /* Looks only at pairs with a stirred patch. Without it, hits on closed colliders still do,
+     * because cloth that sinks into one is brought out again. */
+    bool only_stirred;
+} search;
+
+/* Fills the island's chunks. The start trees must be fitted. */
+void twill_search(const search *s);
+
+/* Lists the bodies that a cloth may meet. */
+void twill_list_meetings(const search *s, twill_cloth *cloth);
+
+/* Sets `stirred` from `strays`. */
+void twill_stir_patches(const twill_cloth *cloth);
+
+/* ---- One patch and one body ------------------------------------------------------------------ */
+
+enum {
+    HELD_POSES = 12
+};
+
+/* Pairs that wait for a full block. The first feature is the vertex, or the patch's own edge. */
+typedef struct pair_queue {
+    pair_block pairs;
+    uint32_t count;
+    uint8_t poses[BLOCK]; /* the other patch's place among the held poses */
+    uint8_t own[BLOCK], others[BLOCK];
+} pair_queue;
+
+typedef struct encounter {
+    patch_pose poses[HELD_POSES]; /* the patch's own, then those of the other body */
+    prism_block prisms;
+    pair_queue queues[2]; /* vertices on triangles; edges on edges */
+    uint32_t held[HELD_POSES];
+    uint32_t held_count;
+    const search *search;
+    const contact_kernels *kernels;
+    chunk *chunk;
+    const meeting *meeting;
+    const patchwork *other_patchwork;
+    point_source other_sources[2];
+    const patch *patch;
+    uint32_t index; /* of the patch */
+    bool posed, prisms_made;
+    uint32_t sunk; /* slots that are inside the collider */
+} encounter;
+
+/* Meets the features of one patch of the other body. `sweep` is its box where they meet. */
+void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]);
+void twill_flush_pairs(encounter *e);
+
+/* Each adds touches to the chunk. */
+void twill_add_pairs(encounter *e, const pair_queue *queue, const approach_block *found,
+                     uint32_t lanes);
+void twill_add_solid_touches(encounter *e);
+void twill_add_sunk_touches(encounter *e);
+
+/* Thins and completes the touches that the encounter's pairs added, from `first` on. */
+void twill_settle_touches(encounter *e, uint32_t first);
+
+/* Keeps, of the touches from `first` on that are rivals, the nearest on each side and those that
+ * are remembered. `winners` has room for every rival's number. */
+void twill_choose_touches(touch_list *list, uint32_t first, uint32_t (*winners)[2]);
+
+/* Whether any of the first `own` particles is stitched to any of the rest. */
+bool twill_sewn_together(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
+                         uint32_t count);
+
+void twill_pose_own_patch(encounter *e);
+
+#endif

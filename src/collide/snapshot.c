@@ -1,0 +1,151 @@
+/* Contact's part of a snapshot. */
+#include "collide/collide.h"
+
+#include "collide/state.h"
+
+#include <string.h>
+
+static void transfer_count(stream *s, uint32_t *field) {
+    twill_stream_indices(s, field, 1, STREAM_ANY);
+}
+
+static bool transfer_flag(stream *s, bool *field) {
+    bool value = twill_stream_value(s, *field, 1) != 0;
+    if (s->mode == STREAM_READ)
+        *field = value;
+    return value;
+}
+
+/* A copy of the stream reads ahead, so that a turn is known to have a length before it is used. */
+static void transfer_pose(stream *s, rigid *pose) {
+    twill_stream_doubles(s, (double *)&pose->origin, 3);
+    stream ahead = *s;
+    STREAM_ITEMS(s, &pose->turn, 1);
+    if (s->mode != STREAM_CHECK || s->status != TWILL_OK)
+        return;
+    quat turn = {{0, 0, 0}, 0};
+    ahead.mode = STREAM_READ;
+    STREAM_ITEMS(&ahead, &turn, 1);
+    if (!(real_abs(vec3_dot(turn.v, turn.v) + turn.w * turn.w - 1) < REAL(0.01)))
+        twill_stream_fail(s, TWILL_BAD_DATA, "has a collider whose rotation is not one");
+}
+
+static void transfer_collider(stream *s, twill_collider *c) {
+    twill_stream_match(s, c->shape_hash, "has a collider of another shape");
+    transfer_count(s, &c->layers);
+    transfer_pose(s, &c->poses[0]);
+    transfer_pose(s, &c->poses[1]);
+    STREAM_ITEMS(s, &c->friction, 1);
+    STREAM_ITEMS(s, &c->force, 1);
+    STREAM_ITEMS(s, &c->torque, 1);
+    transfer_flag(s, &c->fresh);
+    if (c->shape != TWILL_SHAPE_MESH)
+        return;
+    STREAM_ITEMS(s, c->points[0], c->patchwork.vertex_count);
+    if (transfer_flag(s, &c->deforming))
+        STREAM_ITEMS(s, c->points[1], c->patchwork.vertex_count);
+    if (s->mode == STREAM_READ)
+        twill_collider_fit(c, 0, NULL);
+}
+
+static uint32_t collider_count(const twill_world *world) {
+    return world->contact ? world->contact->collider_count : 0;
+}
+
+static void transfer_memory(stream *s, const twill_cloth *cloth, memory *m) {
+    const twill_world *world = cloth->world;
+    twill_stream_reals(s, m, offsetof(memory, feature) / sizeof(real));
+    twill_stream_indices(s, &m->feature, 1, (uint64_t)patchwork_of(cloth)->patch_count * FEATURES);
+    uint32_t kind = twill_stream_value(s, (m->body & CLOTH_BODY) != 0, 1) ? CLOTH_BODY : 0;
+    uint32_t index = m->body & ~CLOTH_BODY;
+    twill_stream_indices(s, &index, 1, kind ? world->cloth_count : collider_count(world));
+    if (s->mode == STREAM_READ)
+        m->body = kind | index;
+    transfer_count(s, &m->other_feature);
+    twill_stream_indices(s, &m->particle, 1, padded_count(cloth->pattern));
+}
+
+static void transfer_memories(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t count =
+        twill_stream_count(s, c->memory_count, TWILL_MAX_CONTACTS, offsetof(memory, next));
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->memories, count))
+        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+    if (s->mode == STREAM_READ) {
+        twill_unlink_memories(c);
+        c->memory_count = count;
+    }
+    memory unread = {0};
+    for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++)
+        transfer_memory(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->memories[i]);
+    if (s->mode == STREAM_READ)
+        twill_link_memories(c);
+}
+
+static void transfer_pushes(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t colliders = collider_count(cloth->world);
+    uint32_t count = twill_stream_value(s, c->push_count, colliders);
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->pushes, count))
+        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+    if (s->mode == STREAM_READ)
+        c->push_count = count;
+    for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++) {
+        STREAM_ITEMS(s, &c->pushes[i].force, 1);
+        STREAM_ITEMS(s, &c->pushes[i].torque, 1);
+        twill_stream_indices(s, &c->pushes[i].collider, 1, colliders);
+    }
+}
+
+static void transfer_tangles(stream *s, const twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t crossings = twill_stream_value(s, c->crossings, UINT32_MAX);
+    if (s->mode == STREAM_READ) {
+        c->crossings = crossings;
+        memset(c->tangled, 0, padded_count(cloth->pattern));
+    }
+    for (uint32_t first = 0; crossings && first < padded_count(cloth->pattern); first += BLOCK) {
+        uint32_t lanes = 0;
+        for (uint32_t lane = 0; lane < BLOCK; lane++)
+            lanes |= (uint32_t)c->tangled[first + lane] << lane;
+        lanes = twill_stream_value(s, lanes, ALL_LANES);
+        for (uint32_t lane = 0; s->mode == STREAM_READ && lane < BLOCK; lane++)
+            c->tangled[first + lane] = lanes >> lane & 1;
+    }
+}
+
+/* A cloth that has no contact state is saved like one whose state is to be started afresh. */
+static void transfer_cloth(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    bool stepped = twill_stream_value(s, c && c->stepped && c->jumps == cloth->jumps, 1);
+    if (s->mode == STREAM_READ && c) {
+        twill_start_afresh(c);
+        c->stepped = stepped;
+        c->jumps = cloth->jumps;
+    }
+    if (!stepped)
+        return;
+    if (!twill_contact_of_cloth(cloth)) {
+        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+        return;
+    }
+    c = cloth->contact;
+    bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->near, &c->crowded};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        transfer_flag(s, flags[i]);
+    uint32_t *counts[] = {&c->layers, &c->first_crossings, &c->guarded_moves, &c->row_count};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        transfer_count(s, counts[i]);
+    STREAM_ITEMS(s, &c->penetration, 1);
+    transfer_memories(s, cloth);
+    transfer_pushes(s, cloth);
+    transfer_tangles(s, cloth);
+}
+
+void twill_contact_transfer(twill_world *world, stream *s) {
+    twill_stream_match(s, collider_count(world), "has another number of colliders");
+    for (uint32_t i = 0; i < collider_count(world); i++)
+        transfer_collider(s, world->contact->colliders[i]);
+    for (uint32_t i = 0; i < world->cloth_count; i++)
+        transfer_cloth(s, world->cloths[i]);
+}
