@@ -103,6 +103,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->yarn_penalty = rows->yarn_penalty * iterations;
     s->stitch_penalty = rows->stitch_penalty * iterations;
     s->tension_penalty = rows->tension_penalty;
+    s->tension_cap = rows->tension_cap;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
