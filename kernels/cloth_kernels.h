@@ -72,7 +72,6 @@ typedef struct substep {
     real remaining;  /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;
     real penalty, chord_penalty, yarn_penalty; /* over a row's own m/h^2 */
-    real tension_penalty, tension_cap;         /* over its geometric stiffness */
     real retention;   /* the share of a multiplier that the next substep starts from */
     real forgiveness; /* the share of its starting error that a row may keep */
     real gain;        /* of a multiplier's update */

@@ -39,7 +39,6 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
     }
     real over_rest = 1 / rest;
     real penalty = (chord ? s->chord_penalty : s->penalty) / (own.w + other.w);
-    penalty += real_min(s->tension_penalty * multiplier * over_rest, s->tension_cap * penalty);
     row started = started_row(s, multiplier, penalty, compliance, rest, stretch, error);
     store_row(&job->rows[slot], l, on ? started : (row){0, 0, 0});
     return on ? real_max(error, 0) * over_rest : 0;

@@ -64,8 +64,6 @@ static void begin_weave(const cloth_job *job, uint32_t begin, uint32_t end) {
                 real error = stretch - multiplier * compliance;
                 multiplier = retained(s, multiplier);
                 real penalty = s->yarn_penalty / pose.w[k];
-                penalty +=
-                    real_min(s->tension_penalty * real_abs(multiplier), s->tension_cap * penalty);
                 bool on = pose.w[k] > 0;
                 real rest = k == SHEAR ? 0 : 1;
                 rows[k] = on ? started_row(s, multiplier, penalty, compliance, rest, stretch, error)

@@ -35,8 +35,6 @@ FORCE_INLINE lanes begin_row(const substep *s, row_state *state, uint32_t l, lan
     }
     lanes over_rest = quot(splat(1), rest);
     lanes penalty = quot(splat(chord ? s->chord_penalty : s->penalty), w);
-    penalty = add(penalty, smaller(mul(mul(splat(s->tension_penalty), multiplier), over_rest),
-                                   mul(splat(s->tension_cap), penalty)));
     row_lanes r = keep_row(
         on, started_row(s, multiplier, penalty, compliance, rest, stretch, error, elastic));
     store(state->multiplier + l, r.multiplier);

@@ -57,8 +57,6 @@ FORCE_INLINE lanes begin_row(const substep *s, row_lanes *rows, const weave_pose
     lanes error = sub(stretch, mul(multiplier, compliance));
     multiplier = retained(s, multiplier);
     lanes penalty = quot(splat(s->yarn_penalty), pose->w[k]);
-    penalty = add(penalty, smaller(mul(splat(s->tension_penalty), magnitude(multiplier)),
-                                   mul(splat(s->tension_cap), penalty)));
     mask on = less(zeros(), pose->w[k]);
     lanes rest = splat(k == SHEAR ? 0 : 1);
     rows[k] =

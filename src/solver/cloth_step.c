@@ -98,12 +98,10 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     plan_chords(isle, cloth);
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
-    s->penalty = rows->penalty * iterations;
-    s->chord_penalty = rows->chord_penalty * iterations;
-    s->yarn_penalty = rows->yarn_penalty * iterations;
-    s->stitch_penalty = rows->stitch_penalty * iterations;
-    s->tension_penalty = rows->tension_penalty;
-    s->tension_cap = rows->tension_cap;
+    s->penalty = rows->penalty_base + rows->penalty * iterations;
+    s->chord_penalty = rows->chord_penalty * s->penalty;
+    s->yarn_penalty = rows->yarn_penalty * s->penalty;
+    s->stitch_penalty = rows->stitch_penalty * s->penalty;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
