@@ -61,6 +61,18 @@ class Body {
         check(twill_collider_deform(collider, &posed_[0].x, 0, last_error()));
     }
 
+    // How many of the cloth's edges pass through the body.
+    uint32_t crossed_by(const Mesh &cloth, const Points &positions) const {
+        Points both;
+        for (const Vec3 &p : posed_)
+            both.push_back(transformed(root_, p));
+        both.insert(both.end(), positions.begin(), positions.end());
+        std::vector<Edge> pairs = edges(cloth);
+        for (Edge &edge : pairs)
+            edge = {edge[0] + uint32_t(posed_.size()), edge[1] + uint32_t(posed_.size())};
+        return crossings(standing_, pairs, both);
+    }
+
     size_t triangle_count() const {
         return standing_.triangles.size();
     }
@@ -100,6 +112,7 @@ Figures time_skirt_on_body(const TwillOptions &options) {
         run, scene.frames, [&](uint32_t frame) { body.skin(pose_after(frame)); },
         [&](uint32_t /*frame*/) { body.hand_to(collider); });
     figures["triangles"] = double(body.triangle_count());
+    figures["crossings"] = body.crossed_by(scene.mesh, run.positions());
     figures["contacts"] = double(run.profile().contacts);
     return figures;
 }

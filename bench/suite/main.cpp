@@ -41,7 +41,7 @@ Suite &suite() {
 // Shows each measurement once, at its least over the repetitions, in the order they were added.
 class LeastReporter final : public benchmark::ConsoleReporter {
   public:
-    LeastReporter() : ConsoleReporter(OO_Tabular) {}
+    LeastReporter() : ConsoleReporter(OO_None) {}
 
     void ReportRuns(const std::vector<Run> &runs) override {
         for (const Run &run : runs) {
