@@ -74,6 +74,7 @@ typedef struct substep {
     real penalty, chord_penalty, yarn_penalty; /* over a row's own m/h^2 */
     real retention;   /* the share of a multiplier that the next substep starts from */
     real forgiveness; /* the share of its starting error that a row may keep */
+    real slack_share; /* of that forgiveness, for an edge that is too short */
     real gain;        /* of a multiplier's update */
     real least_force; /* N; a smaller multiplier becomes 0 before it can be subnormal */
     real relaxation;  /* of a visit's move */

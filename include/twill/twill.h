@@ -280,7 +280,7 @@ TWILL_API twill_status twill_world_create(const twill_world_def *def, twill_worl
 /* Destroys its cloths and colliders too. */
 TWILL_API void twill_world_destroy(twill_world *world);
 
-/* Advances by `dt` seconds, which may differ from step to step. A step of 0 does nothing.
+/* Advances by `dt` seconds, which may differ from step to step. A step under 1e-7 s does nothing.
  *
  * If contacts pass TWILL_MAX_CONTACTS, or memory for them runs out, the step is still taken with
  * those that fit, and returns TWILL_LIMIT_EXCEEDED or TWILL_OUT_OF_MEMORY. */
@@ -395,7 +395,7 @@ TWILL_API twill_status twill_cloth_move_pins(twill_cloth *cloth, const uint32_t 
 /* Limits on each vertex around its animated position. Each array has a float for every vertex. */
 typedef struct twill_leash_def {
     size_t size;
-    const float *radii; /* m; 0 holds the vertex on it, and INFINITY or NULL leaves it free */
+    const float *radii; /* m; 0 pins the vertex to it, and INFINITY or NULL leaves it free */
     const float *backstop_radii;     /* m, of a sphere that it stays out of; 0 or NULL for none */
     const float *backstop_distances; /* m back along the animated normal to that sphere; NULL: 0 */
 } twill_leash_def;
@@ -403,7 +403,7 @@ typedef struct twill_leash_def {
 TWILL_API void twill_leash_defaults(twill_leash_def *def, size_t size);
 
 /* Until a pose or joints are given, the animated positions are where the cloth is now. NULL
- * removes the leash. */
+ * removes the leash. A leash that is replaced or removed releases the pins that it made. */
 TWILL_API twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *def,
                                              twill_error *error);
 
@@ -413,13 +413,14 @@ TWILL_API twill_status twill_cloth_set_pose(twill_cloth *cloth, const float *pos
                                             size_t position_stride, const float *normals,
                                             size_t normal_stride, twill_error *error);
 
-/* Four joints and four weights for every vertex, given once. Weights are scaled to sum to 1. */
+/* Four joints and four weights for every vertex, given once. Weights are scaled to sum to 1. There
+ * may be up to 65,536 joints. */
 TWILL_API twill_status twill_cloth_set_skin(twill_cloth *cloth, const uint32_t *joints,
                                             const float *weights, uint32_t joint_count,
                                             twill_error *error);
 
 /* Sets the pose by skinning. Each joint has a column-major 4x4 matrix, as in glTF, that takes the
- * pattern's positions to the world at the end of the next step. */
+ * pattern's positions to the world at the end of the next step. The cloth needs a leash. */
 TWILL_API twill_status twill_cloth_set_joints(twill_cloth *cloth, const float *matrices,
                                               uint32_t joint_count, twill_error *error);
 

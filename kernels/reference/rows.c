@@ -36,6 +36,8 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
         on = on && (multiplier > 0 || s->chord_slack * rest < length);
         error = real_max(error, 0);
         stretch = real_max(stretch, 0);
+    } else {
+        error = real_max(error, s->slack_share * error);
     }
     real over_rest = 1 / rest;
     real penalty = (chord ? s->chord_penalty : s->penalty) / (own.w + other.w);

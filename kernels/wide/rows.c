@@ -32,6 +32,8 @@ FORCE_INLINE lanes begin_row(const substep *s, row_state *state, uint32_t l, lan
         on = both(on, either(less(zeros(), multiplier), taut));
         error = larger(error, zeros());
         stretch = larger(stretch, zeros());
+    } else {
+        error = larger(error, mul(splat(s->slack_share), error));
     }
     lanes over_rest = quot(splat(1), rest);
     lanes penalty = quot(splat(chord ? s->chord_penalty : s->penalty), w);

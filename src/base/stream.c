@@ -1,5 +1,7 @@
 #include "base/stream.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 uint64_t twill_hash(uint64_t hash, const void *bytes, size_t count) {
@@ -113,4 +115,106 @@ void twill_stream_reals(stream *s, void *reals, size_t count) {
 #else
     twill_stream_floats(s, reals, count);
 #endif
+}
+
+bool twill_stream_flag(stream *s, bool *flag) {
+    const bool value = twill_stream_value(s, *flag, 1) != 0;
+    if (s->mode == STREAM_READ)
+        *flag = value;
+    return value;
+}
+
+void twill_stream_ahead(stream *s, transfer_function *transfer, void *object) {
+    const stream_mode mode = s->mode;
+    s->mode = mode == STREAM_CHECK ? STREAM_READ : mode;
+    transfer(object, s);
+    s->mode = mode;
+}
+
+static void transfer_turn(void *object, stream *s) {
+    quat *turn = object;
+    STREAM_ITEMS(s, turn, 1);
+    if (s->mode == STREAM_READ &&
+        !(real_abs(vec3_dot(turn->v, turn->v) + turn->w * turn->w - 1) < REAL(0.01)))
+        refuse_value(s);
+}
+
+void twill_stream_rigid(stream *s, rigid *pose) {
+    quat turn = pose->turn;
+    twill_stream_doubles(s, (double *)&pose->origin, 3);
+    twill_stream_ahead(s, transfer_turn, &turn);
+    if (s->mode == STREAM_READ)
+        pose->turn = turn;
+}
+
+enum {
+    TAG_BYTES = 8,
+    HEAD_BYTES = 24,
+    HASH_BYTES = 8
+};
+
+twill_status twill_stream_save(const format *kind, transfer_function *transfer, void *object,
+                               void *buffer, size_t capacity, size_t *bytes, twill_error *error) {
+    REQUIRE(bytes);
+    stream counted = {.mode = STREAM_WRITE, .at = HEAD_BYTES + HASH_BYTES};
+    transfer(object, &counted);
+    if (buffer && capacity < counted.at)
+        return REFUSE(error, "capacity is %llu, and the %s takes %llu bytes",
+                      (unsigned long long)capacity, kind->name, (unsigned long long)counted.at);
+    *bytes = counted.at;
+    if (!buffer)
+        return TWILL_OK;
+    stream s = {.mode = STREAM_WRITE, .out = buffer, .at = TAG_BYTES};
+    memcpy(buffer, kind->tag, TAG_BYTES);
+    pass(&s, kind->version, 4);
+    pass(&s, 8 * sizeof(real), 4);
+    pass(&s, counted.at, 8);
+    transfer(object, &s);
+    pass(&s, twill_hash(HASH_START, buffer, s.at), HASH_BYTES);
+    return TWILL_OK;
+}
+
+static twill_status check_wrapping(const format *kind, const void *buffer, size_t bytes,
+                                   twill_error *error) {
+    if (bytes < HEAD_BYTES + HASH_BYTES)
+        return FAIL(error, TWILL_BAD_DATA, "the %s is cut short: it has only %u bytes", kind->name,
+                    (unsigned)bytes);
+    if (memcmp(buffer, kind->tag, TAG_BYTES) != 0)
+        return FAIL(error, TWILL_BAD_DATA, "the bytes are not a Twill %s", kind->name);
+    stream s = {.mode = STREAM_READ, .in = buffer, .at = TAG_BYTES};
+    const uint32_t version = (uint32_t)pass(&s, 0, 4);
+    const uint32_t precision = (uint32_t)pass(&s, 0, 4);
+    const uint64_t length = pass(&s, 0, 8);
+    if (version != kind->version)
+        return FAIL(error, TWILL_BAD_DATA,
+                    "the %s has version %u, and this library reads version %u", kind->name, version,
+                    kind->version);
+    if (length != bytes)
+        return FAIL(error, TWILL_BAD_DATA,
+                    "the %s is cut short or damaged: it has %llu bytes, not %llu", kind->name,
+                    (unsigned long long)bytes, (unsigned long long)length);
+    s.at = bytes - HASH_BYTES;
+    if (pass(&s, 0, HASH_BYTES) != twill_hash(HASH_START, buffer, bytes - HASH_BYTES))
+        return FAIL(error, TWILL_BAD_DATA, "the %s is damaged: its checksum is wrong", kind->name);
+    if (precision != 8 * sizeof(real))
+        return FAIL(error, TWILL_BAD_DATA, "the %s has %u-bit precision, and this library has %u",
+                    kind->name, precision, (unsigned)(8 * sizeof(real)));
+    return TWILL_OK;
+}
+
+twill_status twill_stream_load(const format *kind, transfer_function *transfer, void *object,
+                               bool check_first, const void *buffer, size_t bytes,
+                               twill_error *error) {
+    REQUIRE(buffer);
+    TRY(check_wrapping(kind, buffer, bytes, error));
+    for (int turn = check_first ? STREAM_CHECK : STREAM_READ; turn <= STREAM_READ; turn++) {
+        stream s = {
+            .mode = (stream_mode)turn, .in = buffer, .at = HEAD_BYTES, .size = bytes - HASH_BYTES};
+        transfer(object, &s);
+        if (s.at != s.size)
+            twill_stream_fail(&s, TWILL_BAD_DATA, "has bytes left over");
+        if (s.status != TWILL_OK)
+            return FAIL(error, s.status, "the %s %s", kind->name, s.problem);
+    }
+    return TWILL_OK;
 }

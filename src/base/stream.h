@@ -6,8 +6,7 @@
 #ifndef TWILL_BASE_STREAM_H
 #define TWILL_BASE_STREAM_H
 
-#include "kernels/real.h"
-#include "twill/twill.h"
+#include "base/rigid.h"
 
 typedef enum stream_mode {
     STREAM_WRITE,
@@ -47,6 +46,34 @@ void twill_stream_indices(stream *s, uint32_t *indices, size_t count, uint64_t l
 /* `count` items of a type that is made of reals alone. */
 #define STREAM_ITEMS(s, items, count)                                                              \
     twill_stream_reals(s, items, (size_t)(count) * (sizeof *(items) / sizeof(real)))
+
+/* Gives the flag in the stream, and sets it under STREAM_READ. */
+bool twill_stream_flag(stream *s, bool *flag);
+
+/* A pose whose rotation must be of unit length. */
+void twill_stream_rigid(stream *s, rigid *pose);
+
+/* Runs `transfer` so that it reads under STREAM_CHECK too. `object` must then be a copy. */
+typedef void transfer_function(void *object, stream *s);
+void twill_stream_ahead(stream *s, transfer_function *transfer, void *object);
+
+/* A saved object: a tag of 8 bytes, the version, the bits in a real, the whole length in 8 bytes,
+ * the object's fields, and the hash of all that. */
+typedef struct format {
+    const char *name;
+    char tag[9];
+    uint32_t version;
+} format;
+
+/* As twill_world_save. */
+twill_status twill_stream_save(const format *kind, transfer_function *transfer, void *object,
+                               void *buffer, size_t capacity, size_t *bytes, twill_error *error);
+
+/* Checks all that surrounds the fields, and reads them. An object that is thrown away on failure
+ * needs no check first. */
+twill_status twill_stream_load(const format *kind, transfer_function *transfer, void *object,
+                               bool check_first, const void *buffer, size_t bytes,
+                               twill_error *error);
 
 /* FNV-1a, which also makes the state hash. Start with HASH_START. */
 #define HASH_START 0xCBF29CE484222325ULL

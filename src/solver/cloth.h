@@ -28,13 +28,15 @@ typedef struct cloth_frame {
     bool known;
 } cloth_frame;
 
-/* The animated pose, and the limits around it. The spheres themselves are in the job. */
+/* The animated pose, and the limits around it. The job names the spheres that are in use. */
 typedef struct cloth_pose {
-    vec3_block *normals;         /* at the end of the next step */
-    real_block *backstop_depths; /* m back along the normal to the sphere's centre */
+    moving_spheres leashes, backstops; /* the leashes' goals are the pose */
+    vec3_block *normals;               /* at the end of the next step */
+    real_block *backstop_depths;       /* m back along the normal to the sphere's centre */
+    uint32_t *made_pins;               /* for each block, a bit for each pin that the leash made */
     skin_block *skin;
     record *joints;
-    uint32_t joint_count;
+    uint32_t joint_count; /* 0 without a skin */
 } cloth_pose;
 
 struct twill_cloth {
@@ -53,7 +55,7 @@ struct twill_cloth {
     cloth_job job; /* owns the rest of the state; twill_cloth_job keeps its particles current */
     uint32_t load_changes; /* counts changes of pins and masses */
     rigid placement;       /* takes the pattern's space to the world, for unused vertices */
-    record *good;          /* the positions at the start of the step */
+    record *good;          /* the positions at the start of the step; scratch between steps */
     sum_block *pushes;     /* in the job while there is air or a force */
     vec3_block *forces;    /* the host's, likewise */
     struct tether_work *tether_work;
@@ -70,6 +72,11 @@ static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
     cloth->job.particles = cloth->particles;
     return &cloth->job;
 }
+
+#define MOST_JOINTS 65536U
+
+/* Farther than anything is from anything, and still finite when squared. */
+#define UNLIMITED REAL(1e15)
 
 static inline bool is_pinned(const twill_cloth *cloth, uint32_t particle) {
     return cloth->job.inverse_masses[particle / BLOCK].of[particle % BLOCK] == 0;
@@ -88,6 +95,8 @@ static inline void blocks_set(vec3_block *blocks, uint32_t particle, vec3 value)
 bool twill_cloth_reserve_loads(twill_cloth *cloth);
 bool twill_cloth_reserve_forces(twill_cloth *cloth);
 bool twill_cloth_reserve_for(twill_cloth *cloth, const twill_cloth_settings *settings);
+bool twill_reserve_leash(twill_cloth *cloth);
+bool twill_reserve_skin(twill_cloth *cloth, uint32_t joint_count);
 bool twill_reserve_tethers(twill_cloth *cloth);
 
 twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error);
@@ -116,8 +125,12 @@ typedef struct cloth_motion {
 
 cloth_motion twill_cloth_motion(twill_cloth *cloth);
 
-/* Leaves the unit normals at `start` in `points`, which is scratch between steps. */
-void twill_cloth_find_normals(twill_cloth *cloth);
+/* Leaves the unit normals of the cloth at `positions` in `points`, which is scratch between steps.
+ */
+void twill_cloth_find_normals(twill_cloth *cloth, record *positions);
+
+/* Pins the particle where it is, or releases it. Gives false if it already was so. */
+bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned);
 
 /* Measures the tethers again if the pins have changed. */
 void twill_update_tethers(twill_cloth *cloth);

@@ -98,10 +98,11 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     plan_chords(isle, cloth);
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
-    s->penalty = rows->penalty_base + rows->penalty * iterations;
+    s->penalty = rows->penalty * iterations;
     s->chord_penalty = rows->chord_penalty * s->penalty;
     s->yarn_penalty = rows->yarn_penalty * s->penalty;
     s->stitch_penalty = rows->stitch_penalty * s->penalty;
+    s->slack_share = rows->slack_share;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;

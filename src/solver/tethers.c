@@ -5,9 +5,6 @@
  * it. Paths along edges alone would be up to 41% too long. */
 #include "solver/cloth.h"
 
-/* No particle is this far from anything. */
-#define UNTETHERED REAL(1e15)
-
 typedef struct tether_work {
     sphere_block *spheres;
     ref_block *pins;
@@ -90,7 +87,7 @@ static real across_base(real base, real pin_a, real pin_b, real apex_a, real ape
     const real height = pin_y + apex_y;
     const real crossing = pin_x * apex_y + apex_x * pin_y;
     if (!(crossing > 0 && crossing < base * height))
-        return UNTETHERED;
+        return UNLIMITED;
     return real_sqrt((apex_x - pin_x) * (apex_x - pin_x) + height * height);
 }
 
@@ -117,7 +114,7 @@ static void measure_tethers(const twill_cloth *cloth, tether_work *work) {
     const link_table *fans = &pattern->layout.fans;
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         work->places[p] = 0;
-        *distance_of(work, p) = UNTETHERED;
+        *distance_of(work, p) = UNLIMITED;
         *pin_of(work, p) = ref_of(p);
     }
     for (uint32_t p = 0; p < padded_count(pattern); p++)

@@ -41,10 +41,12 @@ twill_status twill_cloth_get_velocities(const twill_cloth *cloth, float *velocit
     return TWILL_OK;
 }
 
-void twill_cloth_find_normals(twill_cloth *cloth) {
+void twill_cloth_find_normals(twill_cloth *cloth, record *positions) {
     const cloth_kernels *kernels = &cloth->world->kernels.cloth;
-    kernels->face_areas(twill_cloth_job(cloth), 0, blocks_for(cloth->pattern->triangle_count));
-    kernels->sum_normals(&cloth->job, 0, cloth->pattern->block_count);
+    cloth_job *job = twill_cloth_job(cloth);
+    job->particles.start = positions;
+    kernels->face_areas(job, 0, blocks_for(cloth->pattern->triangle_count));
+    kernels->sum_normals(job, 0, cloth->pattern->block_count);
 }
 
 twill_status twill_cloth_get_normals(twill_cloth *cloth, float *normals, size_t stride,
@@ -52,7 +54,7 @@ twill_status twill_cloth_get_normals(twill_cloth *cloth, float *normals, size_t 
     REQUIRE(cloth);
     TRY(twill_check_stride("normals", normals, stride, error));
     const float_mode mode = twill_enter_float_mode();
-    twill_cloth_find_normals(cloth);
+    twill_cloth_find_normals(cloth, cloth->particles.start);
     for (uint32_t v = 0; v < cloth->pattern->vertex_count; v++) {
         const uint32_t p = cloth->pattern->particle_of[v];
         strided_set(normals, stride, v,
@@ -171,16 +173,22 @@ twill_status twill_cloth_set_masses(twill_cloth *cloth, const uint32_t *vertices
     return TWILL_OK;
 }
 
+bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned) {
+    if (is_pinned(cloth, particle) == pinned)
+        return false;
+    blocks_set(cloth->job.pin_goals, particle, record_xyz(cloth->particles.start[particle]));
+    load_particle(cloth, particle, pinned);
+    return true;
+}
+
 static twill_status set_pins(twill_cloth *cloth, const uint32_t *vertices, uint32_t count,
                              bool pinned, twill_error *error) {
     TRY(check_vertices(cloth, vertices, count, error));
     const float_mode mode = twill_enter_float_mode();
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t p = cloth->pattern->particle_of[vertices[k]];
-        if (p == NONE || is_pinned(cloth, p) == pinned)
-            continue;
-        blocks_set(cloth->job.pin_goals, p, record_xyz(cloth->particles.start[p]));
-        load_particle(cloth, p, pinned);
+        if (p != NONE)
+            twill_cloth_set_pin(cloth, p, pinned);
     }
     twill_leave_float_mode(mode);
     return TWILL_OK;
