@@ -9,7 +9,8 @@
  * adds nothing, and any other length is unchanged. */
 #define NO_LENGTH REAL(1e-20)
 
-/* A row's force at length l is stiffness l - bias. The two copies of a row always agree. */
+/* At length l, a row's force over its length is stiffness l^2 - bias. The multiplier is a force
+ * over a length too. The two copies of a row always agree. */
 typedef struct row_state {
     real multiplier[BLOCK], stiffness[BLOCK], bias[BLOCK];
 } row_state;
@@ -71,7 +72,7 @@ typedef struct substep {
     real decay;      /* of velocity, by linear damping */
     real remaining;  /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;
-    real penalty, chord_penalty, yarn_penalty; /* over a row's own m/h^2 */
+    real penalty, chord_penalty, yarn_penalty, shear_penalty; /* over a row's own m/h^2 */
     real retention;   /* the share of a multiplier that the next substep starts from */
     real forgiveness; /* the share of its starting error that a row may keep */
     real slack_share; /* of that forgiveness, for an edge that is too short */
@@ -116,6 +117,18 @@ typedef struct cloth_job {
     mat3 carry_velocity, carry_position; /* for `carry` */
     vec3 carry_offset;
 } cloth_job;
+
+/* A block's row slots that are in use. */
+typedef struct row_range {
+    uint32_t first, first_chord, end;
+} row_range;
+
+static inline row_range rows_of(const cloth_job *job, uint32_t block) {
+    const block_plan *plan = &job->layout.plans[block];
+    const uint32_t first_chord = plan->edges.first + plan->edges.count;
+    return (row_range){plan->edges.first, first_chord,
+                       first_chord + (job->step.chords ? plan->chords : 0)};
+}
 
 /* Four joints for each particle. A joint is three records: the rows of its matrix. */
 typedef struct skin_block {

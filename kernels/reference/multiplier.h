@@ -14,8 +14,10 @@ static inline real moved_multiplier(const substep *s, row r, real value) {
     return r.multiplier + s->gain * (r.stiffness * value - r.bias - r.multiplier);
 }
 
-static inline row with_multiplier(const substep *s, row r, real multiplier, real compliance) {
-    real share = 1 - r.stiffness * (s->undamped * compliance);
+/* `slope` is how fast the value grows with the stretch, times the force of a unit multiplier. */
+static inline row with_multiplier(const substep *s, row r, real multiplier, real compliance,
+                                  real slope) {
+    real share = real_max(1 - r.stiffness * slope * (s->undamped * compliance), 0);
     return (row){multiplier, r.stiffness, r.bias - share * (multiplier - r.multiplier)};
 }
 
@@ -34,6 +36,19 @@ static inline row started_row(const substep *s, real multiplier, real penalty, r
     real stiffness = share * penalty;
     real target = rest + (s->undamped * s->forgiveness * error + (1 - s->undamped) * stretch);
     return (row){multiplier, stiffness, stiffness * target - share * multiplier};
+}
+
+/* Within a substep a length l is taken as (l^2 + a^2) / 2a, where a is near its length at the
+ * start. That is exact at rest, and leaves the sweeps no root and no division. This turns a row on
+ * l, with a force, into one on l^2, with a force over a. */
+static inline row squared_row(row r, real over_a) {
+    real half = REAL(0.5) * r.stiffness;
+    return (row){r.multiplier * over_a, half * (over_a * over_a), r.bias * over_a - half};
+}
+
+/* The `a` above. It stays clear of 0. */
+static inline real anchor_length(real length, real rest) {
+    return real_max(length, REAL(0.5) * rest);
 }
 
 #endif

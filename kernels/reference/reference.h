@@ -13,6 +13,11 @@ static inline real inverse_length(real squared) {
     return 1 / real_sqrt(squared + NO_LENGTH);
 }
 
+/* Whether the slot holds a row for this lane, and not padding. */
+static inline bool is_row(const cloth_job *job, uint32_t slot, uint32_t l) {
+    return job->layout.rows[slot].other[l] != job->spare;
+}
+
 /* The bending force from neighbours that share no edge row. */
 static inline vec3 wing_force(const cloth_job *job, const record *points, uint32_t b, uint32_t l) {
     const link_table *wings = &job->layout.wings;

@@ -1,6 +1,7 @@
 /* The multipliers of edges and chords. They only pull: in compression an edge meets its penalty
  * alone, because edges that are hard both ways lock a drape. */
 #include "kernels/reference/multiplier.h"
+#include "kernels/reference/reference.h"
 
 static row load_row(const row_state *state, uint32_t l) {
     return (row){state->multiplier[l], state->stiffness[l], state->bias[l]};
@@ -25,8 +26,11 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
     record other = job->particles.start[index_of(job->layout.rows[slot].other[l])];
     real rest = job->layout.rows[slot].rest[l];
     real compliance = compliance_of(job, slot, l, chord);
-    real length = vec3_length(vec3_sub(record_xyz(other), record_xyz(own)));
-    real multiplier = real_max(moved_multiplier(s, load_row(&job->rows[slot], l), length), 0);
+    vec3 d = vec3_sub(record_xyz(other), record_xyz(own));
+    real length = vec3_length(d);
+    real anchor = anchor_length(length, rest);
+    real multiplier =
+        anchor * real_max(moved_multiplier(s, load_row(&job->rows[slot], l), vec3_dot(d, d)), 0);
     real stretch = length - rest;
     real error = stretch - multiplier * compliance;
     multiplier = retained(s, multiplier);
@@ -39,29 +43,25 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
     } else {
         error = real_max(error, s->slack_share * error);
     }
-    real over_rest = 1 / rest;
+    real over_anchor = 1 / anchor;
     real penalty = (chord ? s->chord_penalty : s->penalty) / (own.w + other.w);
     row started = started_row(s, multiplier, penalty, compliance, rest, stretch, error);
-    store_row(&job->rows[slot], l, on ? started : (row){0, 0, 0});
-    return on ? real_max(error, 0) * over_rest : 0;
+    store_row(&job->rows[slot], l, on ? squared_row(started, over_anchor) : (row){0, 0, 0});
+    return on ? real_max(error, 0) * over_anchor : 0;
 }
 
 static void begin_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t b = begin; b < end; b++) {
-        const block_plan *plan = &job->layout.plans[b];
-        uint32_t count = plan->edges.count + (job->step.chords ? plan->chords : 0);
-        for (uint32_t l = 0; l < plan->live; l++) {
+        const row_range rows = rows_of(job, b);
+        for (uint32_t l = 0; l < job->layout.plans[b].live; l++) {
             record own = job->particles.start[b * BLOCK + l];
             real errors = 0;
-            for (uint32_t k = 0; k < count; k++) {
-                uint32_t slot = plan->edges.first + k;
-                if (job->layout.rows[slot].other[l] == job->spare)
-                    continue;
-                if (k < plan->edges.count)
+            for (uint32_t slot = rows.first; slot < rows.first_chord; slot++)
+                if (is_row(job, slot, l))
                     errors += begin_row(job, own, slot, l, false);
-                else
+            for (uint32_t slot = rows.first_chord; slot < rows.end; slot++)
+                if (is_row(job, slot, l))
                     begin_row(job, own, slot, l, true);
-            }
             job->edge_errors[b].of[l] = errors;
         }
     }
@@ -69,22 +69,23 @@ static void begin_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void update_row(const cloth_job *job, vec3 own, uint32_t slot, uint32_t l, bool chord) {
     record other = job->particles.points[index_of(job->layout.rows[slot].other[l])];
-    real length = vec3_length(vec3_sub(record_xyz(other), own));
+    vec3 d = vec3_sub(record_xyz(other), own);
+    real squared = vec3_dot(d, d);
     row r = load_row(&job->rows[slot], l);
-    real multiplier = real_max(moved_multiplier(&job->step, r, length), 0);
-    r = with_multiplier(&job->step, r, multiplier, compliance_of(job, slot, l, chord));
+    real multiplier = real_max(moved_multiplier(&job->step, r, squared), 0);
+    r = with_multiplier(&job->step, r, multiplier, compliance_of(job, slot, l, chord),
+                        squared + squared);
     store_row(&job->rows[slot], l, r);
 }
 
 static void update_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t b = begin; b < end; b++) {
-        const block_plan *plan = &job->layout.plans[b];
-        uint32_t count = plan->edges.count + (job->step.chords ? plan->chords : 0);
-        for (uint32_t l = 0; l < plan->live; l++) {
+        const row_range rows = rows_of(job, b);
+        for (uint32_t l = 0; l < job->layout.plans[b].live; l++) {
             vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
-            for (uint32_t k = 0; k < count; k++)
-                if (job->layout.rows[plan->edges.first + k].other[l] != job->spare)
-                    update_row(job, own, plan->edges.first + k, l, k >= plan->edges.count);
+            for (uint32_t slot = rows.first; slot < rows.end; slot++)
+                if (is_row(job, slot, l))
+                    update_row(job, own, slot, l, slot >= rows.first_chord);
         }
     }
 }

@@ -18,14 +18,13 @@ static vec3 offset_to(const cloth_job *job, record_ref other, vec3 own) {
 static void add_row(balance *sum, const cloth_job *job, vec3 own, uint32_t slot, uint32_t l,
                     bool chord) {
     vec3 d = offset_to(job, job->layout.rows[slot].other[l], own);
-    real inverse = inverse_length(vec3_dot(d, d));
     real stiffness = job->rows[slot].stiffness[l];
-    real pull = stiffness - job->rows[slot].bias[l] * inverse;
+    real pull = stiffness * vec3_dot(d, d) - job->rows[slot].bias[l];
     real across = real_max(pull, 0);
     real bend = (1 + job->step.viscosity) * job->layout.rows[slot].bend[l];
     sum->force = vec3_step(sum->force, chord ? across : pull + bend, d);
     sum->uniform += across;
-    add_outer(sum, vec3_scale((stiffness - across) * (inverse * inverse), d), d);
+    add_outer(sum, vec3_scale(stiffness + stiffness, d), d);
 }
 
 typedef struct yarn {
@@ -36,10 +35,10 @@ typedef struct yarn {
 
 /* Real yarns buckle, so compression meets only a small, fixed stiffness. */
 static yarn yarn_of(vec3 direction, real stiffness, real bias, real crush) {
-    real inverse = inverse_length(vec3_dot(direction, direction));
-    real tension = real_max(stiffness - bias * inverse, 0);
-    real pull = tension + crush * real_min(1 - inverse, 0);
-    return (yarn){pull, tension, (real_max(stiffness, crush) - tension) * (inverse * inverse)};
+    real squared = vec3_dot(direction, direction);
+    real tension = real_max(stiffness * squared - bias, 0);
+    real pull = tension + REAL(0.5) * crush * real_min(squared - 1, 0);
+    return (yarn){pull, tension, real_max(stiffness + stiffness, crush)};
 }
 
 static void add_corner(balance *sum, const cloth_job *job, vec3 own, const corner_slot *c,
@@ -81,10 +80,10 @@ balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
     if (job->bend_forces)
         sum.force = vec3_add(sum.force, block_get(&job->bend_forces[b], l));
 
-    uint32_t rows = plan->edges.count + (job->step.chords ? plan->chords : 0);
-    for (uint32_t k = 0; k < rows; k++)
-        if (job->layout.rows[plan->edges.first + k].other[l] != job->spare)
-            add_row(&sum, job, own, plan->edges.first + k, l, k >= plan->edges.count);
+    const row_range rows = rows_of(job, b);
+    for (uint32_t slot = rows.first; slot < rows.end; slot++)
+        if (is_row(job, slot, l))
+            add_row(&sum, job, own, slot, l, slot >= rows.first_chord);
     for (uint32_t k = 0; k < plan->corners.count; k++) {
         const corner_slot *corner = &job->layout.corners[plan->corners.first + k];
         if (corner->other[0][l] != job->spare)

@@ -1,10 +1,11 @@
 /* The multipliers of woven triangles. On the deformed warp and weft vectors U and V, the rows are
  * |U| = 1, |V| = 1 and U.V = 0. Yarns only pull; shear takes either sign. */
 #include "kernels/reference/multiplier.h"
+#include "kernels/reference/reference.h"
 
 typedef struct weave_pose {
-    real values[WEAVE_ROWS];
-    real w[WEAVE_ROWS]; /* the sum of h^2/m times the squared gradient, taken at rest */
+    real values[WEAVE_ROWS]; /* U.U, V.V and U.V */
+    real w[WEAVE_ROWS];      /* the sum of h^2/m times the squared gradient, taken at rest */
 } weave_pose;
 
 static real weighted_squares(const real w[3], real second, real third) {
@@ -23,7 +24,7 @@ static weave_pose pose_of(const cloth_job *job, const record *points, uint32_t b
     const real w[3] = {points[corners[0]].w, points[corners[1]].w, points[corners[2]].w};
     real warp = weighted_squares(w, t->warp[0][l], t->warp[1][l]);
     real weft = weighted_squares(w, t->weft[0][l], t->weft[1][l]);
-    return (weave_pose){{vec3_length(u), vec3_length(v), vec3_dot(u, v)},
+    return (weave_pose){{vec3_dot(u, u), vec3_dot(v, v), vec3_dot(u, v)},
                         {warp, weft, warp + weft}};
 }
 
@@ -49,46 +50,51 @@ static real next_multiplier(const substep *s, row r, real value, int kind) {
     return kind == SHEAR ? multiplier : real_max(multiplier, 0);
 }
 
+/* Gives the row's strain error. */
+static real begin_row(const substep *s, row *r, real value, real w, real compliance, int kind) {
+    const bool yarn = kind != SHEAR;
+    real length = yarn ? real_sqrt(value) : 1;
+    real anchor = anchor_length(length, 1);
+    real multiplier = anchor * next_multiplier(s, *r, value, kind);
+    real stretch = yarn ? real_max(length - 1, 0) : value;
+    real error = stretch - multiplier * compliance;
+    real penalty = (yarn ? s->yarn_penalty : s->shear_penalty) / w;
+    row started =
+        started_row(s, retained(s, multiplier), penalty, compliance, yarn ? 1 : 0, stretch, error);
+    if (yarn)
+        started = squared_row(started, 1 / anchor);
+    *r = w > 0 ? started : (row){0, 0, 0};
+    return w > 0 ? real_max(error, 0) : 0;
+}
+
 static void begin_weave(const cloth_job *job, uint32_t begin, uint32_t end) {
-    const substep *s = &job->step;
-    for (uint32_t b = begin; b < end; b++)
-        for (uint32_t l = 0; l < BLOCK; l++) {
-            weave_pose pose = pose_of(job, job->particles.start, b, l);
-            row rows[WEAVE_ROWS];
-            load_rows(job, b, l, rows);
-            real errors = 0;
-            for (int k = 0; k < WEAVE_ROWS; k++) {
-                real compliance = job->layout.weave[b].compliance[k][l];
-                real multiplier = next_multiplier(s, rows[k], pose.values[k], k);
-                real stretch = k == SHEAR ? pose.values[k] : real_max(pose.values[k] - 1, 0);
-                real error = stretch - multiplier * compliance;
-                multiplier = retained(s, multiplier);
-                real penalty = s->yarn_penalty / pose.w[k];
-                bool on = pose.w[k] > 0;
-                real rest = k == SHEAR ? 0 : 1;
-                rows[k] = on ? started_row(s, multiplier, penalty, compliance, rest, stretch, error)
-                             : (row){0, 0, 0};
-                if (k != SHEAR)
-                    errors += on ? real_max(error, 0) : 0;
-            }
-            store_rows(job, b, l, rows);
-            job->yarn_errors[b].of[l] = errors;
-        }
+    EACH_ITEM(b, l, begin, end) {
+        weave_pose pose = pose_of(job, job->particles.start, b, l);
+        row rows[WEAVE_ROWS];
+        real errors[WEAVE_ROWS];
+        load_rows(job, b, l, rows);
+        for (int k = 0; k < WEAVE_ROWS; k++)
+            errors[k] = begin_row(&job->step, &rows[k], pose.values[k], pose.w[k],
+                                  job->layout.weave[b].compliance[k][l], k);
+        store_rows(job, b, l, rows);
+        job->yarn_errors[b].of[l] = errors[WARP] + errors[WEFT];
+    }
 }
 
 static void update_weave(const cloth_job *job, uint32_t begin, uint32_t end) {
     const substep *s = &job->step;
-    for (uint32_t b = begin; b < end; b++)
-        for (uint32_t l = 0; l < BLOCK; l++) {
-            weave_pose pose = pose_of(job, job->particles.points, b, l);
-            row rows[WEAVE_ROWS];
-            load_rows(job, b, l, rows);
-            for (int k = 0; k < WEAVE_ROWS; k++)
-                rows[k] =
-                    with_multiplier(s, rows[k], next_multiplier(s, rows[k], pose.values[k], k),
-                                    job->layout.weave[b].compliance[k][l]);
-            store_rows(job, b, l, rows);
+    EACH_ITEM(b, l, begin, end) {
+        weave_pose pose = pose_of(job, job->particles.points, b, l);
+        row rows[WEAVE_ROWS];
+        load_rows(job, b, l, rows);
+        for (int k = 0; k < WEAVE_ROWS; k++) {
+            real value = pose.values[k];
+            rows[k] = with_multiplier(s, rows[k], next_multiplier(s, rows[k], value, k),
+                                      job->layout.weave[b].compliance[k][l],
+                                      k == SHEAR ? 1 : value + value);
         }
+        store_rows(job, b, l, rows);
+    }
 }
 
 void twill_reference_weave(cloth_kernels *table) {

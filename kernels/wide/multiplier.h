@@ -15,10 +15,12 @@ FORCE_INLINE lanes moved_multiplier(const substep *s, row_lanes r, lanes value) 
 }
 
 FORCE_INLINE row_lanes with_multiplier(const substep *s, row_lanes r, lanes multiplier,
-                                       lanes compliance, bool elastic) {
+                                       lanes compliance, lanes slope, bool elastic) {
     lanes change = sub(multiplier, r.multiplier);
-    if (elastic)
-        change = mul(sub(splat(1), mul(r.stiffness, mul(splat(s->undamped), compliance))), change);
+    if (elastic) {
+        lanes spring = mul(mul(r.stiffness, slope), mul(splat(s->undamped), compliance));
+        change = mul(larger(sub(splat(1), spring), zeros()), change);
+    }
     return (row_lanes){multiplier, r.stiffness, sub(r.bias, change)};
 }
 
@@ -37,6 +39,16 @@ FORCE_INLINE row_lanes started_row(const substep *s, lanes multiplier, lanes pen
     lanes stiffness = mul(share, penalty);
     lanes target = add(rest, add(forgiven, mul(splat(1 - s->undamped), stretch)));
     return (row_lanes){multiplier, stiffness, sub(mul(stiffness, target), mul(share, multiplier))};
+}
+
+FORCE_INLINE row_lanes squared_row(row_lanes r, lanes over_a) {
+    lanes half = mul(splat(REAL(0.5)), r.stiffness);
+    return (row_lanes){mul(r.multiplier, over_a), mul(half, mul(over_a, over_a)),
+                       sub(mul(r.bias, over_a), half)};
+}
+
+FORCE_INLINE lanes anchor_length(lanes length, lanes rest) {
+    return larger(length, mul(splat(REAL(0.5)), rest));
 }
 
 FORCE_INLINE row_lanes keep_row(mask on, row_lanes r) {

@@ -23,7 +23,7 @@ FORCE_INLINE weave_pose pose_of(const cloth_job *job, const record *points, uint
     vec3_lanes v = step3(scale3(load(t->weft[0] + l), d0), load(t->weft[1] + l), d1);
     lanes warp = weighted_squares(p, load(t->warp[0] + l), load(t->warp[1] + l));
     lanes weft = weighted_squares(p, load(t->weft[0] + l), load(t->weft[1] + l));
-    return (weave_pose){{length3(u), length3(v), dot3(u, v)}, {warp, weft, add(warp, weft)}};
+    return (weave_pose){{dot3(u, u), dot3(v, v), dot3(u, v)}, {warp, weft, add(warp, weft)}};
 }
 
 FORCE_INLINE void load_rows(const cloth_job *job, uint32_t b, uint32_t l, row_lanes *rows) {
@@ -52,15 +52,19 @@ FORCE_INLINE lanes begin_row(const substep *s, row_lanes *rows, const weave_pose
                              const weave_block *t, uint32_t l, int k) {
     lanes compliance = load(t->compliance[k] + l);
     lanes value = pose->values[k];
-    lanes multiplier = next_multiplier(s, rows[k], value, k);
-    lanes stretch = k == SHEAR ? value : larger(sub(value, splat(1)), zeros());
+    const bool yarn = k != SHEAR;
+    lanes length = yarn ? root(value) : splat(1);
+    lanes anchor = anchor_length(length, splat(1));
+    lanes multiplier = mul(anchor, next_multiplier(s, rows[k], value, k));
+    lanes stretch = yarn ? larger(sub(length, splat(1)), zeros()) : value;
     lanes error = sub(stretch, mul(multiplier, compliance));
-    multiplier = retained(s, multiplier);
-    lanes penalty = quot(splat(s->yarn_penalty), pose->w[k]);
+    lanes penalty = quot(splat(yarn ? s->yarn_penalty : s->shear_penalty), pose->w[k]);
+    row_lanes started = started_row(s, retained(s, multiplier), penalty, compliance,
+                                    splat(yarn ? 1 : 0), stretch, error, true);
+    if (yarn)
+        started = squared_row(started, quot(splat(1), anchor));
     mask on = less(zeros(), pose->w[k]);
-    lanes rest = splat(k == SHEAR ? 0 : 1);
-    rows[k] =
-        keep_row(on, started_row(s, multiplier, penalty, compliance, rest, stretch, error, true));
+    rows[k] = keep_row(on, started);
     return keep(on, larger(error, zeros()));
 }
 
@@ -83,8 +87,10 @@ static void begin_weave(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 FORCE_INLINE void update_row(const substep *s, row_lanes *rows, const weave_pose *pose,
                              const weave_block *t, uint32_t l, int k) {
-    rows[k] = with_multiplier(s, rows[k], next_multiplier(s, rows[k], pose->values[k], k),
-                              load(t->compliance[k] + l), true);
+    lanes value = pose->values[k];
+    rows[k] = with_multiplier(s, rows[k], next_multiplier(s, rows[k], value, k),
+                              load(t->compliance[k] + l), k == SHEAR ? splat(1) : add(value, value),
+                              true);
 }
 
 static void update_weave(const cloth_job *job, uint32_t begin, uint32_t end) {

@@ -12,6 +12,21 @@
     for (uint32_t b = (begin); (b) < (end); (b)++)                                                 \
         for (uint32_t l = 0; (l) < BLOCK; (l) += LANES)
 
+/* The same, without the parts that are all padding. */
+#define EACH_LIVE_PART(job, b, l, begin, end)                                                      \
+    for (uint32_t b = (begin); (b) < (end); (b)++)                                                 \
+        for (uint32_t l = 0; (l) < (job)->layout.plans[b].live; (l) += LANES)
+
+/* A long loop body is split in two, over a batch of slots. Whole, it is too long for the processor
+ * to overlap one slot with the next, and needs more registers than there are. */
+enum {
+    BATCH = 12
+};
+
+static inline uint32_t batch_size(uint32_t first, uint32_t end) {
+    return end - first < BATCH ? end - first : BATCH;
+}
+
 static inline size_t item_at(uint32_t block, uint32_t lane) {
     return (size_t)block * BLOCK + lane;
 }

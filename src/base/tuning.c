@@ -28,6 +28,7 @@ static const tuning table = {
             .penalty = REAL(0.82),
             .chord_penalty = REAL(0.68),
             .yarn_penalty = REAL(0.6),
+            .shear_penalty = REAL(0.6),
             .stitch_penalty = REAL(0.6),
             .retention = REAL(0.94),
             .forgiveness = REAL(0.935),

@@ -21,7 +21,7 @@ typedef struct bake_tuning {
 
 typedef struct row_tuning {
     real history, longest_ratio, warm_start;
-    real slack_share, penalty, chord_penalty, yarn_penalty, stitch_penalty;
+    real slack_share, penalty, chord_penalty, yarn_penalty, shear_penalty, stitch_penalty;
     real retention, forgiveness, gain, least_acceleration;
     real relaxation, trust, damping_time;
     real chord_slack, solver_modulus, least_chord_share;

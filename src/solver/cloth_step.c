@@ -103,6 +103,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->yarn_penalty = rows->yarn_penalty * s->penalty;
     s->stitch_penalty = rows->stitch_penalty * s->penalty;
     s->slack_share = rows->slack_share;
+    s->shear_penalty = rows->shear_penalty * s->penalty;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;

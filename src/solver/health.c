@@ -32,7 +32,7 @@ static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
             vec3_sub(position_of(cloth, index_of(row->other[l])), position_of(cloth, p)));
         real compliance = shape->compliances ? shape->compliances[slot].of[l] : 0;
         add_strain(sum, length / row->rest[l] - 1,
-                   cloth->job.rows[slot].multiplier[l] * compliance / row->rest[l]);
+                   cloth->job.rows[slot].multiplier[l] * length * compliance / row->rest[l]);
     }
 }
 
@@ -43,12 +43,12 @@ static void add_yarns(const twill_cloth *cloth, uint32_t t, strain_sum *sum) {
     const vec3 d0 = vec3_sub(position_of(cloth, corners[1]), position_of(cloth, corners[0]));
     const vec3 d1 = vec3_sub(position_of(cloth, corners[2]), position_of(cloth, corners[0]));
     const vec3 multiplier = blocks_get(cloth->job.weave_multipliers, t);
-    add_strain(sum,
-               vec3_length(vec3_step(vec3_scale(weave->warp[0][l], d0), weave->warp[1][l], d1)) - 1,
-               multiplier.x * weave->compliance[WARP][l]);
-    add_strain(sum,
-               vec3_length(vec3_step(vec3_scale(weave->weft[0][l], d0), weave->weft[1][l], d1)) - 1,
-               multiplier.y * weave->compliance[WEFT][l]);
+    const real warp =
+        vec3_length(vec3_step(vec3_scale(weave->warp[0][l], d0), weave->warp[1][l], d1));
+    const real weft =
+        vec3_length(vec3_step(vec3_scale(weave->weft[0][l], d0), weave->weft[1][l], d1));
+    add_strain(sum, warp - 1, multiplier.x * warp * weave->compliance[WARP][l]);
+    add_strain(sum, weft - 1, multiplier.y * weft * weave->compliance[WEFT][l]);
 }
 
 static void measure_particles(const twill_cloth *cloth, twill_health *health) {
