@@ -3,29 +3,13 @@
 #define TWILL_KERNELS_KERNELS_H
 
 #include "kernels/cloth_kernels.h"
-
-#if __has_include("kernels/contact_kernels.h")
 #include "kernels/contact_kernels.h"
-#define HAS_CONTACT 1
-#else
-#define HAS_CONTACT 0
-#endif
-
-#if __has_include("kernels/level_kernels.h")
 #include "kernels/level_kernels.h"
-#define HAS_LEVELS 1
-#else
-#define HAS_LEVELS 0
-#endif
 
 typedef struct kernel_table {
     cloth_kernels cloth;
-#if HAS_CONTACT
     contact_kernels contact;
-#endif
-#if HAS_LEVELS
     level_kernels levels;
-#endif
 } kernel_table;
 
 void twill_reference_kernels(kernel_table *table);

@@ -8,10 +8,6 @@ void twill_reference_kernels(kernel_table *table) {
     twill_reference_surface(&table->cloth);
     twill_reference_stitches(&table->cloth);
     twill_reference_character(&table->cloth);
-#if HAS_CONTACT
     twill_reference_contact(&table->contact);
-#endif
-#if HAS_LEVELS
     twill_reference_levels(&table->levels);
-#endif
 }

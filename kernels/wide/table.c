@@ -10,10 +10,6 @@ void WIDE(_kernels)(kernel_table *table) {
     WIDE(_surface)(&table->cloth);
     WIDE(_stitches)(&table->cloth);
     WIDE(_character)(&table->cloth);
-#if HAS_CONTACT
     WIDE(_contact)(&table->contact);
-#endif
-#if HAS_LEVELS
     WIDE(_levels)(&table->levels);
-#endif
 }

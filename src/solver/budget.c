@@ -1,7 +1,8 @@
 /* How many substeps and iterations a quality takes. Substeps follow from the pattern and the step,
  * since they decide how true motion and bending are. Iterations follow the strain. */
+#include "collide/collide.h"
+#include "levels/levels.h"
 #include "solver/island.h"
-#include "solver/pending.h"
 
 static uint32_t whole_count(real wanted, uint32_t most) {
     /* Just over a whole number is rounding, as in 1/60 s at 120 a second. */
@@ -22,7 +23,8 @@ static budget own_budget(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(isle, cloth);
     const twill_pattern *pattern = cloth->pattern;
     const real fall = real_sqrt(standard_gravity * pattern->size) / pattern->edge;
-    real rate = real_max(quality->fall * fall, quality->flex * pattern->scales.flex);
+    const real flex = twill_levels_used(cloth) ? 0 : pattern->scales.flex;
+    real rate = real_max(quality->fall * fall, quality->flex * flex);
     rate = real_min(real_max(rate, quality->rate), quality->most_rate);
     const real iterations =
         cloth->pace.iterations > 0 ? cloth->pace.iterations : quality->iterations;

@@ -1,7 +1,7 @@
 /* A cloth's life and its settings. */
 #include "base/error.h"
 #include "base/system.h"
-#include "solver/pending.h"
+#include "collide/collide.h"
 #include "solver/world.h"
 
 void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {

@@ -1,4 +1,5 @@
 /* What a cloth does once in a step, before and after the substeps, and their constants. */
+#include "levels/levels.h"
 #include "solver/island.h"
 
 void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
@@ -46,6 +47,7 @@ static void plan_chords(const island *isle, twill_cloth *cloth) {
         on = cloth->settings.quality != TWILL_QUALITY_ACCURATE &&
              rows->least_chord_share * s->chord_give < 1;
     }
+    on = on && !twill_levels_used(cloth);
     if (s->chords && !on)
         clear_chords(cloth);
     s->chords = on;

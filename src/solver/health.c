@@ -1,6 +1,7 @@
 /* How a cloth is doing, in figures and in words. Nothing here feeds the state. */
 #include "base/error.h"
-#include "solver/pending.h"
+#include "collide/collide.h"
+#include "levels/levels.h"
 #include "solver/world.h"
 
 #include <stdio.h>

@@ -1,7 +1,8 @@
 /* The substeps of one island, in order. */
 #include "solver/island.h"
 
-#include "solver/pending.h"
+#include "collide/collide.h"
+#include "levels/levels.h"
 
 /* Blocks in a grain: a few microseconds of the visit, or of a lighter kernel. */
 enum {
@@ -63,7 +64,9 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     const uint32_t blocks = pattern->block_count;
     const uint32_t face_blocks = blocks_for(pattern->triangle_count);
     twill_plan_substep(isle, cloth);
+    twill_levels_plan(cloth);
     twill_run_kernel(isle, cloth, kernels->predict, 0, blocks);
+    twill_levels_weigh(isle, cloth);
     twill_run_kernel(isle, cloth, kernels->begin_rows, 0, blocks);
     if (job->layout.weave)
         twill_run_kernel(isle, cloth, kernels->begin_weave, 0, face_blocks);
@@ -77,8 +80,10 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
 }
 
 /* All of a stitch's ends move at once, so each meets twice its own stiffness. */
-static void load_stitches(const twill_cloth *cloth) {
+void twill_load_stitches(const island *isle, twill_cloth *cloth) {
     const particles *p = &cloth->particles;
+    twill_run_kernel(isle, cloth, isle->world->kernels.cloth.pull_stitches, 0,
+                     blocks_for(cloth->pattern->stitch_count));
     for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++) {
         const stitch_block *block = &cloth->job.stitches[k / BLOCK];
         const stitch_state *state = &cloth->job.stitch_states[k / BLOCK];
@@ -100,8 +105,7 @@ static void sweep(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
     const uint32_t stitch_blocks = blocks_for(pattern->stitch_count);
-    twill_run_kernel(isle, cloth, kernels->pull_stitches, 0, stitch_blocks);
-    load_stitches(cloth);
+    twill_load_stitches(isle, cloth);
     for (uint32_t c = 0, first = 0; c < pattern->info.colour_count;
          first = pattern->colour_ends[c++])
         twill_run_kernel(isle, cloth, kernels->visit, first, pattern->colour_ends[c] - first);
@@ -109,7 +113,7 @@ static void sweep(const island *isle, twill_cloth *cloth) {
     isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
 
     /* The last update waits for the next substep, which measures every row anyway. */
-    if (isle->iteration + 1 == isle->budget.iterations)
+    if (isle->iteration + 1 == isle->budget.iterations || cloth->job.step.gain == 0)
         return;
     twill_run_kernel(isle, cloth, kernels->update_rows, 0, pattern->block_count);
     if (pattern->layout.weave)

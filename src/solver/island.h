@@ -27,6 +27,9 @@ void twill_phase_end(const island *isle, twill_phase phase);
 void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kernel, uint32_t first,
                       uint32_t count);
 
+/* Adds the stitches to the particles' loads. */
+void twill_load_stitches(const island *isle, twill_cloth *cloth);
+
 /* Takes one step, unless every cloth is asleep. */
 void twill_step_island(island *isle);
 

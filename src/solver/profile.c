@@ -1,8 +1,8 @@
 /* Time and counts for each phase of the last step, and the host's profiler. */
 #include "base/error.h"
 #include "base/system.h"
+#include "collide/collide.h"
 #include "solver/island.h"
-#include "solver/pending.h"
 
 const char *twill_phase_name(twill_phase phase) {
     static const char *const names[PHASE_COUNT] = {

@@ -2,7 +2,8 @@
 #include "base/error.h"
 #include "base/stream.h"
 #include "base/system.h"
-#include "solver/pending.h"
+#include "collide/collide.h"
+#include "levels/levels.h"
 
 static const format snapshot_format = {"snapshot", "TWILLSNP", 1};
 

@@ -1,8 +1,8 @@
 /* A world's step: sorts its cloths into islands, and shares those among the workers. */
 #include "base/error.h"
 #include "base/system.h"
+#include "collide/collide.h"
 #include "solver/island.h"
-#include "solver/pending.h"
 
 /* Blocks below which waking the workers, or splitting one cloth among them, costs more than it
  * saves. The bits do not depend on it. */

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/stream.h"
 #include "base/system.h"
-#include "solver/pending.h"
+#include "collide/collide.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define HAS_X86_KERNELS

@@ -1,0 +1,26 @@
+#include "levels/level_tuning.h"
+
+const level_tuning twill_level_tuning = {
+    .on_limit = REAL(0.001),
+    .rounding = REAL(2.4e-07),
+    .regularity = REAL(1e-06),
+    .boost = REAL(1.4),
+    .fine_boost = REAL(1.4),
+    .bending = REAL(0.3),
+    .tension = REAL(100),
+    .burden = REAL(0.01),
+    .retention = REAL(0.95),
+    .forgiveness = REAL(0.5),
+    .gain = REAL(1),
+    .warm = REAL(0),
+    .penalty = REAL(1),
+    .first_rounds = 2,
+    .rounds = 2,
+    .spacing = 4,
+    .cycles = 4,
+    .pre = 1,
+    .gpre = 1,
+    .visits = 1,
+    .normals = 1,
+    .post = 1,
+};
