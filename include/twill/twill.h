@@ -3,8 +3,9 @@
  * A mesh is baked once into a pattern. A cloth is one moving instance of a pattern. A world steps
  * its cloths and colliders together.
  *
- * Units are SI. Vertices keep the caller's numbering. A stride is the distance in bytes from one
- * vector to the next; 0 means tightly packed. Arrays are copied, so the caller may free them.
+ * Units are SI, and a default is given in [brackets]. Vertices keep the caller's numbering. A
+ * stride is the distance in bytes from one vector to the next; 0 means tightly packed. Arrays are
+ * copied, so the caller may free them.
  *
  * A struct whose first member is `size` can grow in later releases. Fill it with its defaults
  * function, or set `size` to its sizeof before a call that writes it.
@@ -18,6 +19,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* Of this header. twill_version gives the library's. */
+#define TWILL_VERSION_MAJOR 1
+#define TWILL_VERSION_MINOR 0
+#define TWILL_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(TWILL_SHARED)
 #ifdef TWILL_BUILDING
@@ -47,10 +53,12 @@ typedef struct twill_binding twill_binding;
 #define TWILL_MAX_TRIANGLES 8388608U /* of one mesh */
 #define TWILL_MAX_VALENCE 16384U     /* triangles at one vertex of a cloth */
 #define TWILL_MAX_COORDINATE 1e9F    /* m */
+#define TWILL_MIN_STEP 1e-7F         /* s */
 #define TWILL_MAX_STEP 3600.0F       /* s */
 #define TWILL_MAX_SUBSTEPS 4096U
 #define TWILL_MAX_ITERATIONS 4096U
 #define TWILL_MAX_THREADS 64U
+#define TWILL_MAX_JOINTS 65536U
 #define TWILL_MAX_CONTACTS 16777216U /* in one substep of cloths that step together */
 
 /* ---- Errors, version and kernels ------------------------------------------------------------- */
@@ -96,8 +104,9 @@ TWILL_API const char *twill_isa_name(twill_isa isa);
 
 /* ---- What the host can supply ---------------------------------------------------------------- */
 
-/* Leave both functions NULL for malloc and free. `allocate` returns NULL when it fails. A world
- * may call them from any of its workers, but from only one at a time. */
+/* Leave both functions NULL for malloc and free. `allocate` returns NULL when it fails, and
+ * `release` gets the size that was asked for. A world may call them from any of its workers, but
+ * from only one at a time. */
 typedef struct twill_allocator {
     void *(*allocate)(void *user, size_t bytes, size_t alignment);
     void (*release)(void *user, void *memory, size_t bytes);
@@ -280,12 +289,14 @@ TWILL_API twill_status twill_world_create(const twill_world_def *def, twill_worl
 /* Destroys its cloths and colliders too. */
 TWILL_API void twill_world_destroy(twill_world *world);
 
-/* Advances by `dt` seconds, which may differ from step to step. A step under 1e-7 s does nothing.
+/* Advances by `dt` seconds, which may differ from step to step. A step under TWILL_MIN_STEP does
+ * nothing, and what was asked of the next step still waits.
  *
  * If contacts pass TWILL_MAX_CONTACTS, or memory for them runs out, the step is still taken with
  * those that fit, and returns TWILL_LIMIT_EXCEEDED or TWILL_OUT_OF_MEMORY. */
 TWILL_API twill_status twill_world_step(twill_world *world, float dt, twill_error *error);
 
+/* In m/s^2 and m/s. Only a fabric with drag or lift feels wind. */
 TWILL_API twill_status twill_world_set_gravity(twill_world *world, const float gravity[3],
                                                twill_error *error);
 TWILL_API twill_status twill_world_set_wind(twill_world *world, const float wind[3],
@@ -336,10 +347,12 @@ typedef struct twill_cloth_settings {
     float linear_damping;        /* 1/s, decay of all velocity, to settle a pose [0] */
     float linear_inertia;        /* share of its frame's acceleration that it feels, 0 to 1 [1] */
     float angular_inertia;       /* the same for the frame's turning [1] */
+    float wind[3];               /* m/s, added to the world's [0, 0, 0] */
     uint32_t layers;             /* it meets colliders that share a bit with this [all] */
-    bool tethers;      /* keep each particle within its distance along the cloth from the pins */
-    bool self_contact; /* meet itself, and other cloths that have this and share a layer */
+    bool tethers; /* keep each vertex within its distance along the cloth from the pins [false] */
+    bool self_contact; /* meet itself, and other cloths that have this and share a layer [false] */
     bool sleep;        /* stop simulating at rest, until something changes [false] */
+    bool paused;       /* leave it out of steps: it keeps its motion, and touches nothing [false] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);
@@ -355,8 +368,19 @@ TWILL_API twill_status twill_cloth_set_settings(twill_cloth *cloth,
 TWILL_API twill_status twill_cloth_get_settings(const twill_cloth *cloth,
                                                 twill_cloth_settings *settings, twill_error *error);
 
-/* Each writes three floats for every vertex of the pattern's mesh. Normals have unit length and
- * follow the winding of most of the triangles; an unused vertex gets 0. */
+/* A pointer of the host's, to find its own object from a contact. Snapshots leave it alone. */
+TWILL_API void twill_cloth_set_user(twill_cloth *cloth, void *user);
+TWILL_API void *twill_cloth_user(const twill_cloth *cloth);
+
+/* Whether it is asleep now. Unlike twill_cloth_get_health, this costs nothing. */
+TWILL_API bool twill_cloth_asleep(const twill_cloth *cloth);
+
+/* The corners, in m, of the box around every vertex that is in a triangle. */
+TWILL_API twill_status twill_cloth_get_bounds(const twill_cloth *cloth, float low[3], float high[3],
+                                              twill_error *error);
+
+/* Each writes three floats for every vertex of the pattern's mesh: m, m/s, and normals of unit
+ * length that follow the winding of most of the triangles. An unused vertex's normal is 0. */
 TWILL_API twill_status twill_cloth_get_positions(const twill_cloth *cloth, float *positions,
                                                  size_t stride, twill_error *error);
 TWILL_API twill_status twill_cloth_get_velocities(const twill_cloth *cloth, float *velocities,
@@ -364,7 +388,8 @@ TWILL_API twill_status twill_cloth_get_velocities(const twill_cloth *cloth, floa
 TWILL_API twill_status twill_cloth_get_normals(twill_cloth *cloth, float *normals, size_t stride,
                                                twill_error *error);
 
-/* Each reads three floats for every vertex. Of welded vertices, the first counts. */
+/* Each reads three floats for every vertex. Of welded vertices, the first counts. New positions
+ * move the pins too, and leave the velocities and the rest shape as they were. */
 TWILL_API twill_status twill_cloth_set_positions(twill_cloth *cloth, const float *positions,
                                                  size_t stride, twill_error *error);
 TWILL_API twill_status twill_cloth_set_velocities(twill_cloth *cloth, const float *velocities,
@@ -379,7 +404,8 @@ TWILL_API twill_status twill_cloth_set_masses(twill_cloth *cloth, const uint32_t
                                               const float *masses, uint32_t count,
                                               twill_error *error);
 
-/* A pinned vertex stays where it is until it is moved. A released one keeps its velocity. */
+/* A pinned vertex stays where it is until it is moved. A released one keeps its velocity. A vertex
+ * with a leash of 0 stays on its pose either way. */
 TWILL_API twill_status twill_cloth_pin(twill_cloth *cloth, const uint32_t *vertices, uint32_t count,
                                        twill_error *error);
 TWILL_API twill_status twill_cloth_unpin(twill_cloth *cloth, const uint32_t *vertices,
@@ -392,35 +418,35 @@ TWILL_API twill_status twill_cloth_move_pins(twill_cloth *cloth, const uint32_t 
 
 /* ---- Cloth on a character -------------------------------------------------------------------- */
 
-/* Limits on each vertex around its animated position. Each array has a float for every vertex. */
+/* Limits on each vertex around its place in the pose, which is where the animation would put it.
+ * Each array has a float for every vertex. */
 typedef struct twill_leash_def {
     size_t size;
     const float *radii; /* m; 0 pins the vertex to it, and INFINITY or NULL leaves it free */
     const float *backstop_radii;     /* m, of a sphere that it stays out of; 0 or NULL for none */
-    const float *backstop_distances; /* m back along the animated normal to that sphere; NULL: 0 */
+    const float *backstop_distances; /* m back along the normal to its surface; NULL for 0 */
 } twill_leash_def;
 
 TWILL_API void twill_leash_defaults(twill_leash_def *def, size_t size);
 
-/* Until a pose or joints are given, the animated positions are where the cloth is now. NULL
- * removes the leash. A leash that is replaced or removed releases the pins that it made. */
+/* Until a pose or joints are given, the pose is where the cloth is now. NULL removes the leash.
+ * A leash that is replaced or removed releases the pins that it made. */
 TWILL_API twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *def,
                                              twill_error *error);
 
-/* The animated positions at the end of the next step. With NULL for `normals`, backstops use the
- * normals of the posed mesh. The cloth needs a leash. */
+/* The pose at the end of the next step. With NULL for `normals`, backstops use the normals of the
+ * posed mesh. The cloth needs a leash. */
 TWILL_API twill_status twill_cloth_set_pose(twill_cloth *cloth, const float *positions,
                                             size_t position_stride, const float *normals,
                                             size_t normal_stride, twill_error *error);
 
-/* Four joints and four weights for every vertex, given once. Weights are scaled to sum to 1. There
- * may be up to 65,536 joints. */
+/* Four joints and four weights for every vertex, given once. Weights are scaled to sum to 1. */
 TWILL_API twill_status twill_cloth_set_skin(twill_cloth *cloth, const uint32_t *joints,
                                             const float *weights, uint32_t joint_count,
                                             twill_error *error);
 
 /* Sets the pose by skinning. Each joint has a column-major 4x4 matrix, as in glTF, that takes the
- * pattern's positions to the world at the end of the next step. The cloth needs a leash. */
+ * pattern's positions to the world at the end of the next step. It needs a leash and a skin. */
 TWILL_API twill_status twill_cloth_set_joints(twill_cloth *cloth, const float *matrices,
                                               uint32_t joint_count, twill_error *error);
 
@@ -429,8 +455,9 @@ TWILL_API twill_status twill_cloth_set_joints(twill_cloth *cloth, const float *m
 TWILL_API twill_status twill_cloth_move_frame(twill_cloth *cloth, const twill_transform *frame,
                                               twill_error *error);
 
-/* Applies `change` at once to the cloth, its pins, its pose and its frame. The cloth keeps its
- * motion, turned with it, or starts from rest. */
+/* Applies `change` at once to the cloth, its pins, its pose and its frame: a point x of the world
+ * goes to rotation x + translation. The cloth keeps its motion, turned with it, or starts from
+ * rest. */
 TWILL_API twill_status twill_cloth_teleport(twill_cloth *cloth, const twill_transform *change,
                                             bool keep_motion, twill_error *error);
 
@@ -462,26 +489,30 @@ typedef enum twill_shape {
 typedef struct twill_collider_def {
     size_t size;
     twill_shape shape;
-    float center[3];    /* m; for a plane, any point on it */
-    float normal[3];    /* [0, 1, 0] */
-    float a[3], b[3];   /* m, the centres of a capsule's ends */
-    float radius;       /* m; a capsule's at a */
-    float radius_b;     /* m, a tapered capsule's at b; 0 for the same as at a */
-    float half_size[3]; /* m */
-    const float *positions;
+    float center[3];        /* m; for a plane, any point on it */
+    float normal[3];        /* [0, 1, 0] */
+    float a[3], b[3];       /* m, the centres of a capsule's ends */
+    float radius;           /* m; a capsule's at a */
+    float radius_b;         /* m, a tapered capsule's at b; 0 for the same as at a */
+    float half_size[3];     /* m */
+    const float *positions; /* m */
     size_t position_stride;
     uint32_t vertex_count;
-    const uint32_t *triangles;
+    const uint32_t *triangles; /* three vertices each */
     uint32_t triangle_count;
     twill_transform transform; /* [none] */
-    float friction;            /* [0.4] */
-    uint32_t layers;           /* [all] */
+    float friction;            /* Coulomb coefficient [0.4] */
+    uint32_t layers;           /* it meets cloths that share a bit with this [all] */
 } twill_collider_def;
 
 TWILL_API void twill_collider_defaults(twill_collider_def *def, size_t size);
 TWILL_API twill_status twill_collider_create(twill_world *world, const twill_collider_def *def,
                                              twill_collider **collider, twill_error *error);
 TWILL_API void twill_collider_destroy(twill_collider *collider);
+
+/* As twill_cloth_set_user. */
+TWILL_API void twill_collider_set_user(twill_collider *collider, void *user);
+TWILL_API void *twill_collider_user(const twill_collider *collider);
 
 /* The collider travels smoothly to this transform during the next step. */
 TWILL_API twill_status twill_collider_move(twill_collider *collider,
@@ -536,18 +567,18 @@ typedef struct twill_health {
     uint32_t substeps, iterations; /* that the step used; the most, where they varied */
     bool multilevel;               /* whether it used the levels */
     bool asleep;
-    float mean_strain, max_strain; /* tensile, of the edges, or of a woven fabric's yarns */
+    float mean_strain, max_strain; /* tensile, of edges or a woven fabric's yarns; 0.01 is 1% */
     float residual;                /* the part of mean_strain that the fabric does not explain */
     float mean_speed, max_speed;   /* m/s */
     float penetration;             /* m, the deepest that a contact is inside its gap */
     float seam_gap;                /* m, the widest stitch */
-    uint32_t clamped_moves;        /* that the trust clamp shortened */
-    uint32_t contacts;
-    uint32_t guarded_moves; /* that were shortened so that cloth does not cross */
-    uint32_t crossings;     /* edges found through a triangle when self contact began */
-    uint32_t recoveries;    /* steps undone since the cloth was created */
-    uint32_t warnings;      /* twill_warning bits */
-    size_t bytes;           /* without the pattern */
+    uint32_t clamped_moves;        /* that were cut to an edge's length: a sign of a violent step */
+    uint32_t contacts;             /* that pressed in the last substep */
+    uint32_t guarded_moves;        /* that were shortened so that cloth does not cross */
+    uint32_t crossings;            /* edges found through a triangle when self contact began */
+    uint32_t recoveries;           /* steps undone since the cloth was created */
+    uint32_t warnings;             /* twill_warning bits */
+    size_t bytes;                  /* without the pattern */
 } twill_health;
 
 TWILL_API twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,
@@ -579,12 +610,13 @@ typedef struct twill_profile {
     double step_seconds;
     double phase_seconds[16]; /* by twill_phase; cloths that ran side by side add up */
     uint32_t phase_calls[16];
-    uint32_t cloths, sleeping_cloths;
-    uint32_t colours;     /* the most in any cloth */
-    float lane_occupancy; /* 0 to 1 */
-    uint64_t particles, rows, contacts;
-    uint64_t visits; /* particles times sweeps */
-    size_t bytes;    /* that the world holds, without patterns */
+    uint32_t cloths, sleeping_cloths; /* a paused cloth counts as sleeping */
+    uint32_t colours;                 /* the most in any cloth */
+    float lane_occupancy;             /* 0 to 1 */
+    uint64_t particles, rows;
+    uint64_t contacts; /* rows in the last substep, pressed or not */
+    uint64_t visits;   /* particles times substeps times iterations */
+    size_t bytes;      /* that the world holds, without patterns */
 } twill_profile;
 
 TWILL_API twill_status twill_world_get_profile(const twill_world *world, twill_profile *profile,

@@ -60,14 +60,21 @@ static void block_stitches(twill_pattern *pattern) {
     }
 }
 
-/* Covers what the state's meaning depends on: which particle is where, and which row is in which
- * slot. */
+/* Covers what the state's meaning depends on: which particle is where, which row is in which slot,
+ * and the fabrics. */
 static uint64_t fingerprint(const twill_pattern *pattern) {
     uint64_t hash = twill_hash(HASH_START, pattern->rest, padded_count(pattern) * sizeof(record));
     hash =
         twill_hash(hash, pattern->triangles, pattern->triangle_count * sizeof *pattern->triangles);
     for (uint32_t slot = 0; slot < pattern->layout.row_slots; slot++)
         hash = twill_hash(hash, pattern->layout.rows[slot].other, sizeof(ref_block));
+    for (uint32_t k = 0; k < pattern->fabric_count; k++) {
+        const twill_fabric *f = &pattern->fabrics[k];
+        const float figures[] = {f->stretch[WARP], f->stretch[WEFT], f->shear,    f->bend[WARP],
+                                 f->bend[WEFT],    f->thickness,     f->friction, f->damping,
+                                 f->drag,          f->lift};
+        hash = twill_hash(hash, figures, sizeof figures);
+    }
     return twill_hash(hash, pattern->stitch_blocks,
                       blocks_for(pattern->stitch_count) * sizeof(stitch_block));
 }

@@ -4,9 +4,29 @@
 
 #include <string.h>
 
+/* Compilers turn each of these into one move. */
+static uint32_t load_word(const uint8_t *at) {
+    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+static void store_word(uint8_t *at, uint32_t word) {
+    const uint8_t bytes[4] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
+                              (uint8_t)(word >> 24)};
+    memcpy(at, bytes, 4);
+}
+
+/* One to one in the hash and in the word, so a change to a single word always shows. */
+static uint64_t mixed(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
+    return hash ^ hash >> 32;
+}
+
 uint64_t twill_hash(uint64_t hash, const void *bytes, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        hash = (hash ^ ((const uint8_t *)bytes)[k]) * 0x100000001B3ULL;
+    const uint8_t *at = bytes;
+    for (; count >= 8; count -= 8, at += 8)
+        hash = mixed(hash, load_word(at) | (uint64_t)load_word(at + 4) << 32);
+    for (; count > 0; count--)
+        hash = mixed(hash, *at++);
     return hash;
 }
 
@@ -64,24 +84,26 @@ void twill_stream_match(stream *s, uint64_t value, const char *problem) {
 static void pass_words(stream *s, void *words, size_t count, uint32_t mask, uint64_t limit) {
     if (!has_room(s, count, 4))
         return;
-    if (s->mode == STREAM_WRITE && !s->out) {
-        s->at += 4 * count;
-        return;
+    const size_t bytes = 4 * count;
+    uint8_t *own = words;
+    uint32_t largest = 0;
+    if (s->mode != STREAM_WRITE) {
+        const uint8_t *in = s->in + s->at;
+        for (size_t k = 0; k < bytes; k += 4)
+            largest = (load_word(in + k) & mask) > largest ? load_word(in + k) & mask : largest;
+        for (size_t k = 0, end = s->mode == STREAM_READ ? bytes : 0; k < end; k += 4)
+            memcpy(own + k, &(uint32_t){load_word(in + k)}, 4);
+        if (count > 0 && largest >= limit)
+            refuse_value(s);
+    } else if (s->out) {
+        uint8_t *out = s->out + s->at;
+        for (size_t k = 0; k < bytes; k += 4) {
+            uint32_t word = 0;
+            memcpy(&word, own + k, 4);
+            store_word(out + k, word);
+        }
     }
-    stream own = *s; /* which the compiler can keep in registers */
-    bool sound = true;
-    for (size_t k = 0; k < count; k++) {
-        uint32_t word = 0;
-        if (own.mode == STREAM_WRITE)
-            memcpy(&word, (char *)words + 4 * k, 4);
-        word = (uint32_t)pass(&own, word, 4);
-        sound &= (word & mask) < limit;
-        if (own.mode == STREAM_READ)
-            memcpy((char *)words + 4 * k, &word, 4);
-    }
-    s->at = own.at;
-    if (!sound && s->mode != STREAM_WRITE)
-        refuse_value(s);
+    s->at += bytes;
 }
 
 void twill_stream_indices(stream *s, uint32_t *indices, size_t count, uint64_t limit) {

@@ -75,7 +75,8 @@ twill_status twill_stream_load(const format *kind, transfer_function *transfer, 
                                bool check_first, const void *buffer, size_t bytes,
                                twill_error *error);
 
-/* FNV-1a, which also makes the state hash. Start with HASH_START. */
+/* The checksum, and the state hash. It takes 8 bytes at a time, since a host that rolls back pays
+ * for it in every frame. Start with HASH_START. */
 #define HASH_START 0xCBF29CE484222325ULL
 uint64_t twill_hash(uint64_t hash, const void *bytes, size_t count);
 

@@ -77,6 +77,15 @@ void twill_collider_destroy(twill_collider *collider) {
     twill_heap_release(&collider->heap);
 }
 
+void twill_collider_set_user(twill_collider *collider, void *user) {
+    if (collider)
+        collider->user = user;
+}
+
+void *twill_collider_user(const twill_collider *collider) {
+    return collider ? collider->user : NULL;
+}
+
 twill_status twill_collider_move(twill_collider *collider, const twill_transform *transform,
                                  twill_error *error) {
     REQUIRE(collider);

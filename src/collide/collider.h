@@ -8,6 +8,7 @@
 struct twill_collider {
     heap heap;
     twill_world *world;
+    void *user;
     uint32_t index; /* in the world's list, which keeps the order of creation */
     twill_shape shape;
     uint64_t shape_hash; /* of what cannot change */

@@ -26,6 +26,7 @@ twill_status twill_check_settings(const twill_cloth_settings *settings, twill_er
         return FAIL(error, TWILL_LIMIT_EXCEEDED, "iterations is %u; the limit is %u",
                     settings->iterations, TWILL_MAX_ITERATIONS);
     TRY(twill_check_range("linear_damping", settings->linear_damping, 0, 1e9F, error));
+    TRY(twill_check_vector("wind", settings->wind, error));
     TRY(twill_check_range("linear_inertia", settings->linear_inertia, 0, 1, error));
     return twill_check_range("angular_inertia", settings->angular_inertia, 0, 1, error);
 }
@@ -146,14 +147,20 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
     return TWILL_OK;
 }
 
+/* Others may be lying on it. */
+static void wake_its_island(twill_cloth *cloth) {
+    const twill_world *world = cloth->world;
+    for (uint32_t k = 0; cloth->settings.self_contact && k < world->cloth_count; k++)
+        if (world->cloths[k]->settings.self_contact)
+            twill_cloth_wake(world->cloths[k]);
+}
+
 void twill_cloth_destroy(twill_cloth *cloth) {
     if (!cloth)
         return;
     twill_world *world = cloth->world;
     twill_contact_forget_cloth(cloth);
-    for (uint32_t k = 0; k < world->cloth_count; k++)
-        if (cloth->settings.self_contact && world->cloths[k]->settings.self_contact)
-            twill_cloth_wake(world->cloths[k]);
+    wake_its_island(cloth);
     world->cloth_count--;
     for (uint32_t k = cloth->index; k < world->cloth_count; k++) {
         world->cloths[k] = world->cloths[k + 1];
@@ -168,7 +175,9 @@ static bool same_settings(const twill_cloth_settings *a, const twill_cloth_setti
            a->iterations == b->iterations && a->multilevel == b->multilevel &&
            a->linear_damping == b->linear_damping && a->linear_inertia == b->linear_inertia &&
            a->angular_inertia == b->angular_inertia && a->layers == b->layers &&
-           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep;
+           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep &&
+           a->paused == b->paused && a->wind[0] == b->wind[0] && a->wind[1] == b->wind[1] &&
+           a->wind[2] == b->wind[2];
 }
 
 twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_settings *settings,
@@ -181,6 +190,10 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
         return NO_MEMORY(error, "the settings");
     if (settings->quality != cloth->settings.quality)
         cloth->pace.iterations = 0;
+    if (settings->paused != cloth->settings.paused)
+        cloth->jumps++;
+    if (settings->paused || !settings->self_contact)
+        wake_its_island(cloth);
     cloth->settings = *settings;
     twill_cloth_wake(cloth);
     return TWILL_OK;
@@ -192,6 +205,19 @@ twill_status twill_cloth_get_settings(const twill_cloth *cloth, twill_cloth_sett
     TRY(twill_check_size("settings", settings, sizeof *settings, error));
     *settings = cloth->settings;
     return TWILL_OK;
+}
+
+void twill_cloth_set_user(twill_cloth *cloth, void *user) {
+    if (cloth)
+        cloth->user = user;
+}
+
+void *twill_cloth_user(const twill_cloth *cloth) {
+    return cloth ? cloth->user : NULL;
+}
+
+bool twill_cloth_asleep(const twill_cloth *cloth) {
+    return cloth && cloth->asleep;
 }
 
 static void clear(void *array, size_t count, size_t item_size) {

@@ -45,6 +45,7 @@ struct twill_cloth {
     twill_pattern *pattern;
     uint32_t index; /* in the world's list, which keeps the order of creation */
     twill_cloth_settings settings;
+    void *user;
     place origin; /* changes only between steps */
     particles particles;
     uint32_t jumps; /* counts teleports and new positions, after which contacts are stale */
@@ -73,7 +74,9 @@ static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
     return &cloth->job;
 }
 
-#define MOST_JOINTS 65536U
+static inline bool is_idle(const twill_cloth *cloth) {
+    return cloth->asleep || cloth->settings.paused;
+}
 
 /* Farther than anything is from anything, and still finite when squared. */
 #define UNLIMITED REAL(1e15)
@@ -131,6 +134,12 @@ void twill_cloth_find_normals(twill_cloth *cloth, record *positions);
 
 /* Pins the particle where it is, or releases it. Gives false if it already was so. */
 bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned);
+
+/* Notes that the host has pinned or released a particle. Gives true if its leash still holds it. */
+bool twill_leash_keeps_pin(twill_cloth *cloth, uint32_t particle, bool pinned);
+
+/* Takes the backstops, and the pins that have a leash of no length, to the pose. */
+void twill_follow_pose(twill_cloth *cloth);
 
 /* Measures the tethers again if the pins have changed. */
 void twill_update_tethers(twill_cloth *cloth);

@@ -16,7 +16,8 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
 
     job->pushes = pattern->layout.air || job->host_forces ? cloth->pushes : NULL;
     if (pattern->layout.air) {
-        job->step.wind = isle->world->wind;
+        const float *own = cloth->settings.wind;
+        job->step.wind = vec3_add(isle->world->wind, (vec3){own[0], own[1], own[2]});
         twill_run_kernel(isle, cloth, kernels->list_velocities, 0, blocks);
         twill_run_kernel(isle, cloth, kernels->face_air, 0, blocks_for(pattern->triangle_count));
     }

@@ -36,10 +36,9 @@ static vec3 behind(const cloth_pose *pose, vec3 position, uint32_t b, uint32_t l
     return vec3_step(position, -pose->backstop_depths[b].of[l], block_get(&pose->normals[b], l));
 }
 
-/* Takes the backstops, and the pins that have a leash of no length, to the new pose. */
-static void follow_pose(twill_cloth *cloth) {
+void twill_follow_pose(twill_cloth *cloth) {
     const cloth_pose *pose = &cloth->pose;
-    for (uint32_t b = 0; b < cloth->pattern->block_count; b++) {
+    for (uint32_t b = 0; cloth->job.leashes.now && b < cloth->pattern->block_count; b++) {
         for (uint32_t l = 0; cloth->job.backstops.now && l < BLOCK; l++)
             block_set(&pose->backstops.goals[b], l,
                       behind(pose, block_get(&pose->leashes.goals[b], l), b, l));
@@ -74,6 +73,16 @@ static void hold(twill_cloth *cloth, uint32_t p, bool held) {
         twill_cloth_set_pin(cloth, p, false);
         *made &= ~bit;
     }
+}
+
+bool twill_leash_keeps_pin(twill_cloth *cloth, uint32_t particle, bool pinned) {
+    const sphere_block *leashes = cloth->job.leashes.now;
+    if (!leashes || leashes[particle / BLOCK].radius[particle % BLOCK] != 0)
+        return false;
+    uint32_t *made = &cloth->pose.made_pins[particle / BLOCK];
+    const uint32_t bit = 1U << particle % BLOCK;
+    *made = pinned ? *made & ~bit : *made | bit;
+    return true;
 }
 
 static void set_lengths(twill_cloth *cloth, const twill_leash_def *def) {
@@ -119,7 +128,7 @@ twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *de
     cloth->job.leashes = def ? cloth->pose.leashes : (moving_spheres){0};
     cloth->job.backstops = def && def->backstop_radii ? cloth->pose.backstops : (moving_spheres){0};
     set_lengths(cloth, def ? def : &none);
-    follow_pose(cloth);
+    twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
     twill_cloth_wake(cloth);
     return TWILL_OK;
@@ -155,7 +164,7 @@ twill_status twill_cloth_set_pose(twill_cloth *cloth, const float *positions,
     }
     if (!normals && cloth->job.backstops.now)
         take_normals_of(cloth, cloth->good);
-    follow_pose(cloth);
+    twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
     return TWILL_OK;
 }
@@ -165,9 +174,11 @@ static twill_status check_skin(const twill_cloth *cloth, const uint32_t *joints,
     REQUIRE(cloth);
     REQUIRE(weights);
     const uint32_t count = cloth->pattern->vertex_count;
-    if (joint_count < 1 || joint_count > MOST_JOINTS)
-        return REFUSE(error, "joint_count is %u; it must be from 1 to %u", joint_count,
-                      MOST_JOINTS);
+    if (joint_count == 0)
+        return REFUSE(error, "joint_count is 0; it must be at least 1");
+    if (joint_count > TWILL_MAX_JOINTS)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "joint_count is %u; the limit is %u", joint_count,
+                    TWILL_MAX_JOINTS);
     TRY(twill_check_indices("joints", joints, 4 * (size_t)count, joint_count, error));
     TRY(check_lengths("weights", weights, 4 * count, 0, TWILL_MAX_COORDINATE, error));
     for (uint32_t v = 0; v < count; v++) {
@@ -235,7 +246,7 @@ twill_status twill_cloth_set_joints(twill_cloth *cloth, const float *matrices, u
     cloth->world->kernels.cloth.skin(&job, 0, cloth->pattern->block_count);
     if (memcmp(old_pose, (const void *)pose->leashes.goals, pose_bytes) != 0)
         twill_cloth_wake(cloth);
-    follow_pose(cloth);
+    twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
     return TWILL_OK;
 }

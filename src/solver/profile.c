@@ -48,7 +48,7 @@ twill_status twill_world_get_profile(const twill_world *world, twill_profile *pr
     for (uint32_t k = 0; k < world->cloth_count; k++) {
         const twill_cloth *cloth = world->cloths[k];
         const twill_pattern_info *info = &cloth->pattern->info;
-        profile->sleeping_cloths += cloth->asleep;
+        profile->sleeping_cloths += is_idle(cloth);
         profile->colours =
             info->colour_count > profile->colours ? info->colour_count : profile->colours;
         profile->particles += info->particle_count;

@@ -28,9 +28,11 @@ static void transfer_setting_fields(void *object, stream *s) {
     twill_stream_floats(s, &settings->linear_damping, 1);
     twill_stream_floats(s, &settings->linear_inertia, 1);
     twill_stream_floats(s, &settings->angular_inertia, 1);
+    twill_stream_floats(s, settings->wind, 3);
     twill_stream_flag(s, &settings->tethers);
     twill_stream_flag(s, &settings->self_contact);
     twill_stream_flag(s, &settings->sleep);
+    twill_stream_flag(s, &settings->paused);
 }
 
 static void transfer_settings(stream *s, twill_cloth *cloth) {
@@ -92,7 +94,7 @@ static void transfer_leash(stream *s, twill_cloth *cloth) {
 }
 
 static void transfer_skin(stream *s, twill_cloth *cloth) {
-    const uint32_t joints = twill_stream_value(s, cloth->pose.joint_count, MOST_JOINTS);
+    const uint32_t joints = twill_stream_value(s, cloth->pose.joint_count, TWILL_MAX_JOINTS);
     if (joints > 0 && s->mode == STREAM_CHECK)
         need(s, twill_reserve_skin(cloth, joints));
     for (uint32_t b = 0; joints > 0 && s->status == TWILL_OK && b < cloth->pattern->block_count;

@@ -10,9 +10,6 @@ enum {
     WORTH_SHARING = 48
 };
 
-/* Shorter substeps cannot be told from rounding. */
-#define SHORTEST_STEP 1e-7F
-
 typedef struct step_plan {
     twill_world *world;
     team *crew;
@@ -33,7 +30,8 @@ static uint32_t gather(const step_plan *plan, cloth_kind kind, uint64_t total, u
         twill_cloth *cloth = world->cloths[k];
         const uint64_t blocks = cloth->pattern->block_count;
         const bool large = blocks >= WORTH_SHARING && blocks * world->threads > total;
-        if (kind == (cloth->settings.self_contact ? TOUCHING : large ? LARGE : SMALL))
+        const cloth_kind own = cloth->settings.self_contact ? TOUCHING : large ? LARGE : SMALL;
+        if (kind == own && !cloth->settings.paused)
             world->sorted[first + count++] = cloth;
     }
     return count;
@@ -64,7 +62,8 @@ static void lead_step(void *context, uint32_t worker) {
     const island whole = {.world = world, .worker = worker};
     twill_phase_begin(&whole, TWILL_PHASE_PREPARE);
     for (uint32_t k = 0; k < world->cloth_count; k++)
-        twill_cloth_move_origin(world->cloths[k], world->cloths[k]->pace.center);
+        if (!world->cloths[k]->settings.paused)
+            twill_cloth_move_origin(world->cloths[k], world->cloths[k]->pace.center);
     twill_contact_begin_step(world, plan->crew, plan->dt);
     twill_phase_end(&whole, TWILL_PHASE_PREPARE);
     if (plan->touching > 0)
@@ -77,7 +76,7 @@ static void lead_step(void *context, uint32_t worker) {
 static twill_status take_step(twill_world *world, real dt, twill_error *error) {
     uint64_t total = 0;
     for (uint32_t k = 0; k < world->cloth_count; k++)
-        total += world->cloths[k]->asleep ? 0 : world->cloths[k]->pattern->block_count;
+        total += is_idle(world->cloths[k]) ? 0 : world->cloths[k]->pattern->block_count;
     step_plan plan = {
         .world = world, .crew = total >= WORTH_SHARING ? world->crew : NULL, .dt = dt};
     plan.touching = gather(&plan, TOUCHING, total, 0);
@@ -93,7 +92,7 @@ static twill_status take_step(twill_world *world, real dt, twill_error *error) {
 twill_status twill_world_step(twill_world *world, float dt, twill_error *error) {
     REQUIRE(world);
     TRY(twill_check_range("dt", dt, 0, TWILL_MAX_STEP, error));
-    if (dt < SHORTEST_STEP)
+    if (dt < TWILL_MIN_STEP)
         return TWILL_OK;
     const double began = world->timing ? twill_clock() : 0;
     memset(world->profiles, 0, world->threads * sizeof *world->profiles);

@@ -1,6 +1,7 @@
 /* Reading and writing a cloth in the caller's vertex order: motion, forces, masses and pins. */
 #include "base/error.h"
 #include "base/system.h"
+#include "kernels/boxes.h"
 #include "solver/world.h"
 
 static vec3_block *velocities_of(const twill_cloth *cloth, uint32_t particle) {
@@ -25,6 +26,23 @@ twill_status twill_cloth_get_positions(const twill_cloth *cloth, float *position
                             : place_add(cloth->placement.origin,
                                         quat_rotate(cloth->placement.turn, *unused++)));
     }
+    twill_leave_float_mode(mode);
+    return TWILL_OK;
+}
+
+twill_status twill_cloth_get_bounds(const twill_cloth *cloth, float low[3], float high[3],
+                                    twill_error *error) {
+    REQUIRE(cloth);
+    REQUIRE(low);
+    REQUIRE(high);
+    const record *start = cloth->particles.start;
+    box bounds = box_at(record_xyz(start[0]));
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        for (uint32_t l = 0; l < cloth->pattern->layout.plans[b].live; l++)
+            bounds = box_with(bounds, record_xyz(start[b * BLOCK + l]));
+    const float_mode mode = twill_enter_float_mode();
+    put_place(low, 0, 0, place_add(cloth->origin, bounds.low));
+    put_place(high, 0, 0, place_add(cloth->origin, bounds.high));
     twill_leave_float_mode(mode);
     return TWILL_OK;
 }
@@ -84,6 +102,7 @@ twill_status twill_cloth_set_positions(twill_cloth *cloth, const float *position
     TRY(twill_check_vectors("positions", positions, stride, cloth->pattern->vertex_count, error));
     const float_mode mode = twill_enter_float_mode();
     place_particles(cloth, positions, stride);
+    twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
     twill_cloth_forget_forces(cloth);
     twill_cloth_wake(cloth);
@@ -124,7 +143,9 @@ twill_status twill_cloth_set_forces(twill_cloth *cloth, const float *forces, siz
     TRY(twill_check_vectors("forces", forces, stride, pattern->vertex_count, error));
     if (!twill_cloth_reserve_forces(cloth))
         return NO_MEMORY(error, "forces");
-    memset(cloth->forces, 0, pattern->block_count * sizeof *cloth->forces);
+    const size_t bytes = pattern->block_count * sizeof *cloth->forces;
+    const void *old_forces = memcpy(cloth->good, cloth->forces, bytes);
+    memset(cloth->forces, 0, bytes);
     const float_mode mode = twill_enter_float_mode();
     for (uint32_t v = 0; v < pattern->vertex_count; v++) {
         const uint32_t p = pattern->particle_of[v];
@@ -133,8 +154,9 @@ twill_status twill_cloth_set_forces(twill_cloth *cloth, const float *forces, siz
                        vec3_add(blocks_get(cloth->forces, p), strided_get(forces, stride, v)));
     }
     twill_leave_float_mode(mode);
+    if (!cloth->job.host_forces || memcmp(old_forces, (const void *)cloth->forces, bytes) != 0)
+        twill_cloth_wake(cloth);
     cloth->job.host_forces = cloth->forces;
-    twill_cloth_wake(cloth);
     return TWILL_OK;
 }
 
@@ -187,7 +209,7 @@ static twill_status set_pins(twill_cloth *cloth, const uint32_t *vertices, uint3
     const float_mode mode = twill_enter_float_mode();
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t p = cloth->pattern->particle_of[vertices[k]];
-        if (p != NONE)
+        if (p != NONE && !twill_leash_keeps_pin(cloth, p, pinned))
             twill_cloth_set_pin(cloth, p, pinned);
     }
     twill_leave_float_mode(mode);

@@ -25,11 +25,15 @@ void take_vector(source *from, float size, float out[3]) {
     }
 }
 
-/* Both formats end with an FNV-1a hash of all before it, least significant byte first. */
+/* Both formats end with a hash of all before it: words of 8 bytes, then the bytes left over. */
 static void mend_checksum(saved *file) {
     uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i + 8 < file->size; i++) {
-        hash = (hash ^ file->bytes[i]) * 0x100000001B3U;
+    for (size_t i = 0, width = 0; i + 8 < file->size; i += width) {
+        uint64_t word = 0;
+        width = i + 16 <= file->size ? 8 : 1;
+        memcpy(&word, file->bytes + i, width);
+        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 32;
     }
     for (size_t i = 0; i < 8 && file->size >= 8; i++) {
         file->bytes[file->size - 8 + i] = (uint8_t)(hash >> 8 * i);
