@@ -2,7 +2,8 @@
 include(${PROJECT_SOURCE_DIR}/third_party/cmocka.cmake)
 
 # The 16-lane body on SIMDe's emulation, so that it is checked on processors without AVX-512.
-twill_wide_objects(emulated512 512 -Wno-psabi)
+# Optimising it would take longer than all the rest of the build.
+twill_wide_objects(emulated512 512 -Wno-psabi -O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(twill_test_support STATIC ${support} ${TWILL_OBJECTS} $<TARGET_OBJECTS:twill_emulated512>)
