@@ -29,3 +29,13 @@ foreach(peer bullet jolt nvcloth)
         set_property(SOURCE peers/main.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${flag})
     endif()
 endforeach()
+
+# twill_tune scores tuning tables. Its own table comes before the static library's.
+add_library(twill_knobs OBJECT tune/knobs.c ${PROJECT_SOURCE_DIR}/src/base/tuning.c)
+twill_c_options(twill_knobs)
+target_include_directories(twill_knobs PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+target_compile_definitions(twill_knobs PRIVATE $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE>)
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/base/tuning.c
+    PROPERTY COMPILE_DEFINITIONS twill_tuning=twill_shipped_tuning)
+add_executable(twill_tune tune/main.cpp tune/trials.cpp)
+target_link_libraries(twill_tune PRIVATE twill_knobs twill_bench_common)

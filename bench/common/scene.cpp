@@ -1,6 +1,7 @@
 #include "scene.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 Pose pose_after(uint32_t frame) {
     Pose pose;
@@ -59,6 +60,15 @@ Scene garment(const std::string &name, Mesh mesh) {
     return scene;
 }
 
+Scene garment_from(const std::string &argument) {
+    const size_t at = std::filesystem::exists(argument) ? std::string::npos : argument.rfind('@');
+    const std::filesystem::path path = argument.substr(0, at);
+    const float scale = at == std::string::npos ? 1 : std::strtof(&argument[at + 1], nullptr);
+    if (!(scale > 0))
+        throw std::invalid_argument("the scale in " + argument + " must be above 0");
+    return garment(path.stem(), read_obj(path, scale));
+}
+
 Scene bare_cape(uint32_t columns, uint32_t rows) {
     Scene scene = plain_scene("bare-cape", grid(columns, rows, [](float u, float v) {
                                   float p[3];
@@ -105,4 +115,19 @@ Scene pile(uint32_t side, bool self_contact, uint32_t widths) {
     scene.self_contact = self_contact;
     scene.frames = 90;
     return scene;
+}
+
+double energy_kept(const Mesh &mesh, const Points &before, const Points &now, const Points &after) {
+    const std::vector<float> areas = vertex_areas(mesh);
+    double energy = 0, available = 0;
+    for (size_t i = 0; i < areas.size(); i++) {
+        const Vec3 velocity = (0.5F / frame_seconds) * (after[i] - before[i]);
+        energy += areas[i] * (dot(velocity, velocity) / 2 + gravity * now[i].y);
+        available += areas[i] * gravity * mesh.points[i].z;
+    }
+    return 1 + energy / available;
+}
+
+double strain_limit(twill_quality quality) {
+    return std::array{0.05, 0.01, 0.001, 0.001}.at(quality);
 }

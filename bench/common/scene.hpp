@@ -50,6 +50,9 @@ Scene hung_by_corners(uint32_t side);
 // A mesh pinned by the top twentieth of its height.
 Scene garment(const std::string &name, Mesh mesh);
 
+// The same, from "FILE.obj" or "FILE.obj@SCALE".
+Scene garment_from(const std::string &argument);
+
 // A cape on the running figure: alone, and with leashes, tethers, wind and 16 capsules.
 Scene bare_cape(uint32_t columns = 32, uint32_t rows = 32);
 Scene full_cape();
@@ -59,3 +62,9 @@ Scene crowd(uint32_t copies);
 
 // A wavy sheet that falls edge first on the floor. It is `widths` times as wide as it is tall.
 Scene pile(uint32_t side, bool self_contact, uint32_t widths = 1);
+
+// Of a scene that swings: 1 at the start, and 0 when it hangs at rest. The poses are a frame apart.
+double energy_kept(const Mesh &mesh, const Points &before, const Points &now, const Points &after);
+
+// The mean strain that a quality promises to stay under.
+double strain_limit(twill_quality quality);

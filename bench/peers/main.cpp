@@ -1,11 +1,11 @@
 // Runs the same scenes through Twill and its peers, each peer at its cheapest setting that keeps
 // the strain that Twill's quality promises.
+#include "common/program.hpp"
 #include "common/twill_run.hpp"
 #include "report.hpp"
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <set>
 #include <sstream>
 
@@ -90,15 +90,6 @@ Options parse(const std::vector<std::string> &words) {
     return options;
 }
 
-Scene obj_scene(const std::string &argument) {
-    const size_t at = std::filesystem::exists(argument) ? std::string::npos : argument.rfind('@');
-    const std::filesystem::path path = argument.substr(0, at);
-    const float scale = at == std::string::npos ? 1 : std::strtof(&argument[at + 1], nullptr);
-    if (!(scale > 0))
-        throw std::invalid_argument("the scale in " + argument + " must be above 0");
-    return garment(path.stem(), read_obj(path, scale));
-}
-
 std::vector<Entry> entries(const Options &options) {
     const std::vector<twill_quality> one{TWILL_QUALITY_DEFAULT};
     const std::vector<twill_quality> two{TWILL_QUALITY_FAST, TWILL_QUALITY_DEFAULT};
@@ -118,7 +109,7 @@ std::vector<Entry> entries(const Options &options) {
             (options.scenes.empty() && options.meshes.empty()))
             list.push_back(entry);
     for (const std::string &mesh : options.meshes)
-        list.push_back({obj_scene(mesh), two});
+        list.push_back({garment_from(mesh), two});
     return list;
 }
 
@@ -237,19 +228,6 @@ void compare(const Options &options) {
 } // namespace
 
 int main(int argc, char **argv) {
-    try {
-        const std::vector<std::string> words(argv + 1, argv + argc);
-        std::setvbuf(stdout, nullptr, _IOLBF, 0);
-        if (std::count(words.begin(), words.end(), "--help") > 0)
-            std::fputs(usage, stdout);
-        else
-            compare(parse(words));
-        return 0;
-    } catch (const std::invalid_argument &error) {
-        std::fprintf(stderr, "%s\n%s", error.what(), usage);
-        return 2;
-    } catch (const std::exception &error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 1;
-    }
+    return run_program(argc, argv, usage,
+                       [](const std::vector<std::string> &words) { compare(parse(words)); });
 }

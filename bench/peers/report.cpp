@@ -27,10 +27,6 @@ const char *quality_name(twill_quality quality) {
     return std::array{"fast", "default", "stiff", "accurate"}.at(quality);
 }
 
-double strain_limit(twill_quality quality) {
-    return std::array{0.05, 0.01, 0.001, 0.001}.at(quality);
-}
-
 void print_table(const Contest &contest) {
     const Scene &scene = *contest.scene;
     std::printf("\n%s at %s: %u x %zu particles, %u frames, peak mean strain under %g%%\n\n",

@@ -22,7 +22,6 @@ struct Contest {
 const char *quality_name(twill_quality quality);
 
 // The peak mean strain that a quality promises.
-double strain_limit(twill_quality quality);
 
 void print_table(const Contest &contest);
 

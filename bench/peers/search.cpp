@@ -9,18 +9,6 @@ namespace {
 
 constexpr uint32_t most_effort = 400;
 
-// 1 at the start, and 0 when the sheet hangs at rest. Velocities are central differences.
-double energy_kept(const Mesh &mesh, const Points &before, const Points &now, const Points &after) {
-    const std::vector<float> areas = vertex_areas(mesh);
-    double energy = 0, available = 0;
-    for (size_t i = 0; i < areas.size(); i++) {
-        const Vec3 velocity = (0.5F / frame_seconds) * (after[i] - before[i]);
-        energy += areas[i] * (dot(velocity, velocity) / 2 + gravity * now[i].y);
-        available += areas[i] * gravity * mesh.points[i].z;
-    }
-    return 1 + energy / available;
-}
-
 Scene one_copy(Scene scene) {
     scene.copies = 1;
     return scene;

@@ -33,11 +33,15 @@ typedef struct quality_tuning {
     real iterations, least_iterations, most_iterations;
 } quality_tuning;
 
+typedef struct pace_tuning {
+    real raise_at, lower_at, patience, foresight, falling, easing;
+} pace_tuning;
+
 typedef struct tuning {
     bake_tuning bake;
     row_tuning rows;
     quality_tuning qualities[QUALITY_COUNT];
-    real raise_at, lower_at, patience, foresight, falling, easing;
+    pace_tuning pace;
     real sleep_speed, sleep_time, resolved_flex;
 } tuning;
 

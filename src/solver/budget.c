@@ -66,7 +66,7 @@ static real sum_of(const real_block *blocks, uint32_t count) {
 /* Strain falls about as the square of the iterations, but only over a few steps. So they rise while
  * it is high and growing, and fall only after it has been low for a while. */
 void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
-    const tuning *table = isle->world->tuning;
+    const pace_tuning *table = &isle->world->tuning->pace;
     const quality_tuning *quality = quality_of(isle, cloth);
     const twill_pattern *pattern = cloth->pattern;
     cloth_pace *pace = &cloth->pace;

@@ -1,0 +1,87 @@
+#include "knobs.h"
+
+#include "base/tuning.h"
+
+/* The library's own twill_tuning, which the build renames so that this file can take its place. */
+const tuning *twill_shipped_tuning(void);
+
+typedef struct knob {
+    const char *name;
+    size_t offset;
+} knob;
+
+#define KNOB(name, member)                                                                         \
+    { name, offsetof(tuning, member) }
+#define BAKE(name) KNOB(#name, bake.name)
+#define ROWS(name) KNOB(#name, rows.name)
+#define PACE(name) KNOB(#name, pace.name)
+#define QUALITY(prefix, index)                                                                     \
+    KNOB(prefix ".rate", qualities[index].rate), KNOB(prefix ".fall", qualities[index].fall),      \
+        KNOB(prefix ".flex", qualities[index].flex),                                               \
+        KNOB(prefix ".iterations", qualities[index].iterations),                                   \
+        KNOB(prefix ".least_iterations", qualities[index].least_iterations),                       \
+        KNOB(prefix ".most_iterations", qualities[index].most_iterations)
+
+static const knob knobs[] = {
+    KNOB("long_chords", bake.chord_lengths[0]),
+    KNOB("short_chords", bake.chord_lengths[1]),
+    KNOB("third_chords", bake.chord_lengths[2]),
+    BAKE(longest_chord),
+    BAKE(chord_shear),
+    BAKE(chord_excess),
+    ROWS(history),
+    ROWS(penalty),
+    ROWS(chord_penalty),
+    ROWS(yarn_penalty),
+    ROWS(shear_penalty),
+    ROWS(retention),
+    ROWS(forgiveness),
+    ROWS(slack_share),
+    ROWS(gain),
+    ROWS(relaxation),
+    ROWS(chord_slack),
+    ROWS(solver_modulus),
+    PACE(raise_at),
+    PACE(lower_at),
+    PACE(patience),
+    PACE(foresight),
+    PACE(falling),
+    PACE(easing),
+    QUALITY("fast", 0),
+    QUALITY("default", 1),
+    QUALITY("stiff", 2),
+    QUALITY("accurate", 3),
+};
+
+static tuning *table(void) {
+    static tuning current;
+    static bool filled;
+    if (!filled)
+        current = *twill_shipped_tuning();
+    filled = true;
+    return &current;
+}
+
+const tuning *twill_tuning(void) {
+    return table();
+}
+
+static real *place_of(size_t index) {
+    return (real *)((char *)table() + knobs[index].offset);
+}
+
+size_t knob_count(void) {
+    return sizeof knobs / sizeof *knobs;
+}
+
+const char *knob_name(size_t index) {
+    return knobs[index].name;
+}
+
+double knob_value(size_t index) {
+    return *place_of(index);
+}
+
+void knob_set(size_t index, double value) {
+    *place_of(index) = (real)value;
+}
