@@ -65,6 +65,8 @@ typedef struct approach_rule {
     real overshoot; /* each advance aims past the hit by this share of it, or of what may go */
     real reach;     /* m; a pair that ends nearer than this is found too. 0 finds only hits */
     uint32_t advances; /* a pair that is not decided after so many counts as a hit */
+    real still; /* m; a pair whose points move less against each other is taken at the start */
+    real safe;  /* m; a pair that may come nearer than this on its way is marked tight */
 } approach_rule;
 
 /* Pairs where they hit, or else at the end. Only lanes that were found hold anything. */
@@ -76,6 +78,7 @@ typedef struct approach_block {
     real distance[BLOCK];   /* of the features at the start */
     real order[BLOCK];      /* the time of a hit less 1, or else the distance at the end */
     uint32_t interior;      /* lanes where the closest points are not on a feature's border */
+    uint32_t tight;         /* of all lanes, found or not */
 } approach_block;
 
 /* A convex solid: the intersection of half spaces, or without any, a tapered capsule. */
@@ -100,10 +103,11 @@ typedef struct contact_block {
     vec3_block offset;     /* m; before start_contacts, the slip so far */
     vec3_block grip;       /* N, the multiplier of friction; before, the last whole force */
     vec3_block anchor;     /* m, that a stuck row has slipped since it stuck */
+    vec3_block total;      /* N, the sum of the forces of all sweeps */
     real push[BLOCK];      /* N, the multiplier along the normal */
     real stiffness[BLOCK]; /* N/m; before, as a ratio to the row's own mass over h^2 */
     real friction[BLOCK];
-    real spread[BLOCK];    /* the sum of the free ends' weights, without their signs */
+    real spread[BLOCK];    /* the sum of the free ends' unsigned weights; before, N/m to add */
     real clearance[BLOCK]; /* m above the target: at the start, and after finish_contacts */
     uint32_t ends;         /* the most that any row has */
     uint32_t pressing;     /* lanes with a force or a multiplier */
@@ -117,6 +121,7 @@ typedef struct contact_rule {
     real rate;       /* the share of the way to the force that a multiplier goes after a sweep */
     real recall;     /* the share of the anchor that one substep takes back */
     real least_give; /* a row gives at least this share of what its lightest particle does */
+    real most_firm;  /* the most stiffness that may be added to a row, over its own */
 } contact_rule;
 
 /* The ends of one block's rows that lie in one range of particles: bit 4 lane + end. */
@@ -136,8 +141,9 @@ typedef struct contact_kernels {
     void (*pose_patch)(const point_source sources[2], const record_ref refs[BLOCK],
                        patch_pose *pose);
 
-    /* `corners` holds three rows of BLOCK references into the pose. */
-    void (*make_prisms)(const patch_pose *pose, const record_ref *corners, real reach,
+    /* `corners` holds three rows of BLOCK references into the pose. `reaches` holds the distances
+     * beyond each triangle's three sides, and then from its face. */
+    void (*make_prisms)(const patch_pose *pose, const record_ref *corners, const real *reaches,
                         prism_block *prisms);
 
     /* Gives those of `triangles` that `other` may come near, and fills their `sides`. */
@@ -153,8 +159,8 @@ typedef struct contact_kernels {
                                const approach_rule *rule, approach_block *found);
 
     /* Marks, for each block of particles, those farther than `limit` from where they were expected.
-     * Says whether there are any. */
-    bool (*find_strays)(const record *points, const record *expected, uint32_t blocks, real limit,
+     */
+    void (*find_strays)(const record *points, const record *expected, uint32_t blocks, real limit,
                         uint16_t *strays);
 
     void (*start_contacts)(contact_block *blocks, uint32_t count, const record *points,

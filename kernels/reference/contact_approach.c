@@ -37,20 +37,28 @@ static bool approach_pair(bool edges, const vec3 start[3], const vec3 end[3],
     real stop = real_min(rule->stop, (1 - rule->give) * distance);
     real goal = (1 - rule->overshoot) * stop;
     real gap = gap_across(edges, c.normal, start);
+    real final_gap = gap_across(edges, c.normal, end);
+    found->tight |= (uint32_t)(real_min(gap, final_gap) < rule->safe) << lane;
+    vec3 moves[3];
+    real farthest = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        moves[i] = vec3_sub(end[i], start[i]);
+        farthest = real_max(farthest, vec3_dot(moves[i], moves[i]));
+    }
     real time = 0;
-    bool clear = false;
-    for (uint32_t n = 0; n < rule->advances; n++) {
-        real final_gap = gap_across(edges, c.normal, end);
+    bool clear = goal <= final_gap && farthest < rule->still * rule->still;
+    for (uint32_t n = 0; n < rule->advances && !clear; n++) {
         if (!(final_gap < real_max(rule->reach, goal)))
             return false;
         clear = goal <= final_gap;
         time = clear ? 1 : advance(time, gap, final_gap, goal);
         vec3 now[3];
         for (uint32_t i = 0; i < 3; i++)
-            now[i] = vec3_step(start[i], time, vec3_sub(end[i], start[i]));
+            now[i] = 0 < time ? vec3_step(start[i], time, moves[i]) : start[i];
         c = closest_of(edges, now);
         gap = gap_across(edges, c.normal, now);
-        if (clear || gap <= stop)
+        final_gap = gap_across(edges, c.normal, end);
+        if (gap <= stop)
             break;
     }
     if (clear && !(c.distance < rule->reach))
@@ -71,7 +79,7 @@ static uint32_t approach_pairs(bool edges, const patch_pose *poses, const pair_b
                                uint32_t count, const approach_rule *rule, approach_block *found) {
     const record *records = (const record *)poses;
     uint32_t lanes = 0;
-    found->interior = 0;
+    found->interior = found->tight = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         vec3 start[3];
         vec3 end[3];

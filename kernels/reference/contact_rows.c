@@ -38,7 +38,8 @@ static void start_row(contact_block *b, uint32_t lane, const record *points,
         spread += 0 < w ? real_abs(weight) : 0;
     }
     give = real_max(give, rule->least_give * lightest);
-    b->stiffness[lane] = 0 < give ? b->stiffness[lane] / give : 0;
+    real k = 0 < give ? b->stiffness[lane] / give : 0;
+    b->stiffness[lane] = k + real_min(b->spread[lane], rule->most_firm * k);
     b->spread[lane] = spread;
 
     vec3 normal = block_get(&b->normal, lane);
@@ -90,7 +91,9 @@ static void store_load(contact_block *b, uint32_t lane, row_force force) {
     real k = b->stiffness[lane] * b->spread[lane];
     real sideways = k * force.hold;
     vec3 along = vec3_scale(k - sideways, n);
-    b->forces[lane] = record_of(vec3_step(force.grip, force.push, n), 0);
+    vec3 whole = vec3_step(force.grip, force.push, n);
+    block_set(&b->total, lane, vec3_add(block_get(&b->total, lane), whole));
+    b->forces[lane] = record_of(whole, 0);
     b->diagonals[lane] =
         (record){along.x * n.x + sideways, along.y * n.y + sideways, along.z * n.z + sideways, 0};
     b->mixed[lane] = (record){along.x * n.y, along.x * n.z, along.y * n.z, 0};

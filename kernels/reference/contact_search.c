@@ -36,7 +36,7 @@ static void pose_patch(const point_source sources[2], const record_ref refs[BLOC
     }
 }
 
-static void limit_prism(const vec3 corners[3], real reach, prism_block *prisms, uint32_t t,
+static void limit_prism(const vec3 corners[3], const real *reaches, prism_block *prisms, uint32_t t,
                         uint32_t lane) {
     for (uint32_t k = 0; k < 4; k++) {
         vec3 axis = block_get(&prisms->axes[k], lane);
@@ -44,14 +44,15 @@ static void limit_prism(const vec3 corners[3], real reach, prism_block *prisms, 
         real to = vec3_dot(axis, corners[(k + 1) % 3]);
         real opposite = vec3_dot(axis, corners[(k + 2) % 3]);
         real least = real_min(from, to);
+        real reach = reaches[k * BLOCK + lane];
         prisms->high[k][t][lane] = real_max(real_max(from, to), opposite) + reach;
         prisms->low[k][t][lane] = (k < 3 ? least : real_min(least, opposite)) - reach;
     }
     box bounds = box_with(box_with(box_at(corners[0]), corners[1]), corners[2]);
-    box_set(&prisms->boxes[t], lane, box_grow(bounds, reach));
+    box_set(&prisms->boxes[t], lane, box_grow(bounds, reaches[3 * BLOCK + lane]));
 }
 
-static void make_prisms(const patch_pose *pose, const record_ref *corners, real reach,
+static void make_prisms(const patch_pose *pose, const record_ref *corners, const real *reaches,
                         prism_block *prisms) {
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
         vec3 at[2][3];
@@ -65,8 +66,8 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, real 
         for (uint32_t k = 0; k < 3; k++)
             block_set(&prisms->axes[k], lane, vec3_unit(vec3_cross(sides[k], normal)));
         block_set(&prisms->axes[3], lane, normal);
-        limit_prism(at[0], reach, prisms, 0, lane);
-        limit_prism(at[1], reach, prisms, 1, lane);
+        limit_prism(at[0], reaches, prisms, 0, lane);
+        limit_prism(at[1], reaches, prisms, 1, lane);
     }
 }
 
@@ -103,9 +104,8 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
     return kept;
 }
 
-static bool find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
+static void find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
                         uint16_t *strays) {
-    uint32_t all = 0;
     for (uint32_t b = 0; b < blocks; b++) {
         uint32_t lanes = 0;
         for (uint32_t lane = 0; lane < BLOCK; lane++) {
@@ -114,9 +114,7 @@ static bool find_strays(const record *points, const record *expected, uint32_t b
             lanes |= (uint32_t)(limit * limit < vec3_dot(off, off)) << lane;
         }
         strays[b] = (uint16_t)lanes;
-        all |= lanes;
     }
-    return all != 0;
 }
 
 void twill_reference_contact_search(contact_kernels *table) {

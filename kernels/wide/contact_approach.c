@@ -164,17 +164,24 @@ FORCE_INLINE uint32_t approach_part(bool edges, const record *records, const pai
     lanes goal = mul(splat(1 - rule->overshoot), stop);
     lanes reach = larger(splat(rule->reach), goal);
     lanes gap = gap_across(edges, c.normal, start);
+    lanes final_gap = gap_across(edges, c.normal, end);
     progress p = set_out(lane, count);
-    for (uint32_t n = 0; n < rule->advances; n++) {
-        if (!advance(&p, gap, gap_across(edges, c.normal, end), goal, reach))
-            break;
-        vec3_lanes now[3] = {step3(start[0], p.time, sub3(end[0], start[0])),
-                             step3(start[1], p.time, sub3(end[1], start[1])),
-                             step3(start[2], p.time, sub3(end[2], start[2]))};
+    found->tight |= mask_bits(both(p.alive, less(smaller(gap, final_gap), splat(rule->safe))))
+                    << lane;
+    vec3_lanes moves[3] = {sub3(end[0], start[0]), sub3(end[1], start[1]), sub3(end[2], start[2])};
+    lanes farthest = larger(larger(dot3(moves[0], moves[0]), dot3(moves[1], moves[1])),
+                            dot3(moves[2], moves[2]));
+    p.clear = both(less_equal(goal, final_gap), less(farthest, splat(rule->still * rule->still)));
+    p.going = but_not(p.going, p.clear);
+    for (uint32_t n = 0; n < rule->advances && advance(&p, gap, final_gap, goal, reach); n++) {
+        vec3_lanes now[3];
+        for (uint32_t i = 0; i < 3; i++)
+            now[i] = choose3(less(zeros(), p.time), step3(start[i], p.time, moves[i]), start[i]);
         c = closest_of(edges, now);
         gap = gap_across(edges, c.normal, now);
         if (hit_all(&p, gap, stop))
             break;
+        final_gap = gap_across(edges, c.normal, end);
     }
     uint32_t bits = found_lanes(&p, c.distance, rule->reach);
     if (!bits)
@@ -195,7 +202,7 @@ FORCE_INLINE uint32_t approach_pairs(bool edges, const patch_pose *poses, const 
                                      uint32_t count, const approach_rule *rule,
                                      approach_block *found) {
     uint32_t bits = 0;
-    found->interior = 0;
+    found->interior = found->tight = 0;
     for (uint32_t lane = 0; lane < count; lane += LANES)
         bits |= approach_part(edges, (const record *)poses, pairs, lane, count, rule, found);
     return bits;

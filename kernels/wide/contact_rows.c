@@ -40,7 +40,9 @@ FORCE_INLINE void start_rows(contact_block *b, uint32_t lane, const record *poin
     }
     give = larger(give, mul(splat(rule->least_give), lightest));
     mask moves = less(zeros(), give);
-    store(b->stiffness + lane, keep(moves, quot(load(b->stiffness + lane), give)));
+    lanes k = keep(moves, quot(load(b->stiffness + lane), give));
+    store(b->stiffness + lane,
+          add(k, smaller(load(b->spread + lane), mul(splat(rule->most_firm), k))));
     store(b->spread + lane, spread);
 
     vec3_lanes normal = load3(&b->normal, lane);
@@ -96,7 +98,9 @@ FORCE_INLINE void store_loads(contact_block *b, uint32_t lane, row_force force) 
     vec3_lanes diagonal = {add(mul(along.x, n.x), sideways), add(mul(along.y, n.y), sideways),
                            add(mul(along.z, n.z), sideways)};
     vec3_lanes mixed = {mul(along.x, n.y), mul(along.x, n.z), mul(along.y, n.z)};
-    store_records(b->forces + lane, step3(force.grip, force.push, n), zeros());
+    vec3_lanes whole = step3(force.grip, force.push, n);
+    store3(&b->total, lane, add3(load3(&b->total, lane), whole));
+    store_records(b->forces + lane, whole, zeros());
     store_records(b->diagonals + lane, diagonal, zeros());
     store_records(b->mixed + lane, mixed, zeros());
 }

@@ -83,17 +83,19 @@ static void pose_patch(const point_source sources[2], const record_ref refs[BLOC
     }
 }
 
-FORCE_INLINE void limit_prisms(const vec3_lanes corners[3], lanes reach, prism_block *prisms,
-                               uint32_t t, uint32_t lane) {
+FORCE_INLINE void limit_prisms(const vec3_lanes corners[3], const real *reaches,
+                               prism_block *prisms, uint32_t t, uint32_t lane) {
     for (uint32_t k = 0; k < 4; k++) {
         vec3_lanes axis = load3(&prisms->axes[k], lane);
         lanes from = dot3(axis, corners[k % 3]);
         lanes to = dot3(axis, corners[(k + 1) % 3]);
         lanes opposite = dot3(axis, corners[(k + 2) % 3]);
         lanes least = smaller(from, to);
+        lanes reach = load(reaches + k * BLOCK + lane);
         store(prisms->high[k][t] + lane, add(larger(larger(from, to), opposite), reach));
         store(prisms->low[k][t] + lane, sub(k < 3 ? least : smaller(least, opposite), reach));
     }
+    lanes reach = load(reaches + 3 * BLOCK + lane);
     vec3_lanes all = {reach, reach, reach};
     store3(&prisms->boxes[t].low, lane,
            sub3(smaller3(smaller3(corners[0], corners[1]), corners[2]), all));
@@ -101,7 +103,7 @@ FORCE_INLINE void limit_prisms(const vec3_lanes corners[3], lanes reach, prism_b
            add3(larger3(larger3(corners[0], corners[1]), corners[2]), all));
 }
 
-static void make_prisms(const patch_pose *pose, const record_ref *corners, real reach,
+static void make_prisms(const patch_pose *pose, const record_ref *corners, const real *reaches,
                         prism_block *prisms) {
     for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
         vec3_lanes at[2][3];
@@ -114,8 +116,8 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, real 
         for (uint32_t k = 0; k < 3; k++)
             store3(&prisms->axes[k], lane, unit3(cross3(sides[k], normal)));
         store3(&prisms->axes[3], lane, normal);
-        limit_prisms(at[0], splat(reach), prisms, 0, lane);
-        limit_prisms(at[1], splat(reach), prisms, 1, lane);
+        limit_prisms(at[0], reaches, prisms, 0, lane);
+        limit_prisms(at[1], reaches, prisms, 1, lane);
     }
 }
 
@@ -159,9 +161,8 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
     return kept;
 }
 
-static bool find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
+static void find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
                         uint16_t *strays) {
-    uint32_t all = 0;
     for (uint32_t b = 0; b < blocks; b++) {
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
@@ -171,9 +172,7 @@ static bool find_strays(const record *points, const record *expected, uint32_t b
             bits |= mask_bits(less(splat(limit * limit), dot3(off, off))) << lane;
         }
         strays[b] = (uint16_t)bits;
-        all |= bits;
     }
-    return all != 0;
 }
 
 void WIDE(_contact_search)(contact_kernels *table) {

@@ -220,6 +220,8 @@ void twill_contact_begin_substep(const island *isle) {
     }
     if (isle->self_contact && isle->substep == 0)
         twill_find_tangles(isle);
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        unstir(isle->cloths[i]);
     twill_search(&(search){isle, FIND_ROWS, .colliders = true, .cloths = isle->self_contact});
     twill_phase_end(isle, TWILL_PHASE_BROAD);
     twill_phase_begin(isle, TWILL_PHASE_NARROW);

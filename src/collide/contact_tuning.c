@@ -10,11 +10,21 @@ const contact_tuning twill_contact_tuning = {
     .most_substeps = 64,
 
     /* Ratios. A multiplier that is kept whole lets redundant rows push against each other. */
-    .rows = {.keep = REAL(0.9), .rate = REAL(0.7), .recall = REAL(0.2), .least_give = REAL(0.25)},
+    .rows = {.keep = REAL(0.9),
+             .rate = REAL(0.7),
+             .recall = REAL(0.2),
+             .least_give = REAL(0.25),
+             .most_firm = 6},
     /* Over a row's own m/h^2, for each sweep. It matches the stretch rows that it has to resist. */
     .collider_penalty = REAL(0.6),
     /* Over a row's own m/h^2. Stiffer rows would slow down a stack that moves as one. */
     .cloth_penalty = 1,
+    .feature_penalty = 1,
+    .edge_gap = 0.8F,
+    .ply_edge_gap = 0.85F,
+    .impact = 30,
+    .firmness = 1,
+    .ply_firmness = 1,
     /* The share of an overlap that one substep takes back, and the most in m/s. That speed stays in
      * the cloth, and throws it 5 mm high. */
     .ease_share = REAL(0.2),
@@ -46,6 +56,9 @@ const contact_tuning twill_contact_tuning = {
     /* A ratio and a count. Aiming past a hit lets nearly every pair be decided in two advances. */
     .overshoot = REAL(0.2),
     .advances = 12,
+    .still = 0.25F,
+    .safe_gap = 0.7F,
+    .side_reach = 0.2F,
 
     /* Cosines between normals: above the first, a vertex's contact goes on from the last substep;
      * below the second, a feature is touched from another side and gets a second row. */

@@ -10,7 +10,8 @@ typedef struct contact_tuning {
     real budget_step, most_substeps;
 
     contact_rule rows;
-    real collider_penalty, cloth_penalty;
+    real collider_penalty, feature_penalty, cloth_penalty;
+    real edge_gap, ply_edge_gap, firmness, ply_firmness, impact;
     real ease_share, ease_speed;
     real touched_substeps;
 
@@ -18,7 +19,7 @@ typedef struct contact_tuning {
     real solid_margin, mesh_margin, ply_margin, widest_margin;
     real thin_radius;
     real rest_gap, rest_reach, seam_gap;
-    real row_stop, overshoot;
+    real row_stop, overshoot, still, safe_gap, side_reach;
     uint32_t advances;
 
     real same_contact, other_side;

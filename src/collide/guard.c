@@ -6,11 +6,10 @@
 
 #include <string.h>
 
-static void clear_strays(const island *isle) {
+static void stir_only_moved(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
-        const twill_cloth *cloth = isle->cloths[i];
-        twill_stir_patches(cloth);
-        memset(cloth->contact->strays, 0, cloth->pattern->block_count * sizeof(uint16_t));
+        unstir(isle->cloths[i]);
+        twill_stir_patches(isle->cloths[i], STIRRED_MUCH);
     }
 }
 
@@ -119,7 +118,7 @@ static void move_in_zones(const island *isle) {
     island_contact *rows = contact_of(isle);
     const search s = {isle, FIND_HITS, .cloths = true, .only_stirred = true};
     for (;;) {
-        clear_strays(isle);
+        stir_only_moved(isle);
         twill_search(&s);
         if (!for_each_hit(isle, join))
             break;
@@ -130,24 +129,41 @@ static void move_in_zones(const island *isle) {
     rows->member_count = 0;
 }
 
-/* Rows have seen to a particle that ends near where it was expected. */
-static bool needs_guarding(const island *isle, const twill_cloth *cloth) {
+static void find_strays(const twill_cloth *cloth, real limit) {
+    cloth->world->kernels.contact.find_strays(cloth->particles.points, cloth->contact->expected,
+                                              cloth->pattern->block_count, limit,
+                                              cloth->contact->strays);
+}
+
+/* The search for rows followed the predicted paths, and stirred the patches of pairs that were
+ * tight on them. Any other pair is safe unless one of its particles has strayed from its path. */
+static bool needs_guarding(const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
-    bool needed = isle->world->kernels.contact.find_strays(cloth->particles.points, c->expected,
-                                                           cloth->pattern->block_count,
-                                                           c->stray_limit, c->strays);
+    find_strays(cloth, c->stray_limit);
+    for (const memory *m = c->memories; m < c->memories + c->memory_count; m++)
+        if (!(m->body & CLOTH_BODY) && m->other_feature < SUNK)
+            mark_stray(cloth, m->particle);
+    bool needed = twill_stir_patches(cloth, STIRRED_MUCH);
+    bool two_sided = false;
     for (uint32_t i = 0; i < c->meeting_count; i++)
-        needed |= !has_inside(c->meetings[i].collider);
+        two_sided |= !has_inside(c->meetings[i].collider);
+    if (!two_sided)
+        return needed;
+    find_strays(cloth, (TUNED(safe_gap) - TUNED(guard_stop)) / 2 * c->shared->thickness);
+    twill_stir_patches(cloth, STIRRED_A_LITTLE);
+    for (uint32_t i = 0; i < c->shared->patchwork.patch_count; i++)
+        needed |= c->stirred[i] != 0;
     return needed;
 }
 
 void twill_guard(const island *isle) {
     bool needed = false;
     for (uint32_t i = 0; i < isle->cloth_count; i++)
-        needed |= needs_guarding(isle, isle->cloths[i]);
+        needed |= needs_guarding(isle->cloths[i]);
     for (uint32_t pass = 0; needed && pass < TUNED(guard_passes); pass++) {
-        clear_strays(isle);
-        twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, pass > 0});
+        if (pass > 0)
+            stir_only_moved(isle);
+        twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, true});
         anchor_heights(contact_of(isle));
         needed = for_each_hit(isle, push_apart);
     }

@@ -103,7 +103,7 @@ static bool add_facet(wrapper *w, uint32_t a, uint32_t b, uint32_t c) {
 /* Chains a point to a facet from `first` on that it is above, if there is one. */
 static void assign(const wrapper *w, uint32_t point, uint32_t first) {
     for (facet *f = w->facets + first; f < w->facets + w->facet_count; f++) {
-        if (height(w, f, point) > 0) {
+        if (!f->gone && height(w, f, point) > 0) {
             w->next[point] = f->outside;
             f->outside = point;
             return;
@@ -166,6 +166,8 @@ static bool wrap(wrapper *w, uint32_t count, const uint32_t c[4]) {
         return false;
     for (uint32_t k = 0; k < 3; k++)
         w->facets[0].across[k] = 1;
+    if (!raise_to(w, height(w, w->facets, c[3]) < 0, c[3]))
+        return false;
     for (uint32_t i = 0; i < count; i++)
         assign(w, i, 0);
     for (uint32_t f = 0; f < w->facet_count; f++) {

@@ -18,15 +18,29 @@ static real mesh_margin(const island *isle, const twill_cloth *cloth) {
 }
 
 static approach_rule rule_for(search_goal goal, real gap, real margin) {
-    if (goal == FIND_ROWS)
-        return (approach_rule){TUNED(row_stop) * gap, 1 - TUNED(row_stop), TUNED(overshoot),
-                               gap + margin, TUNED(advances)};
-    return (approach_rule){goal == FIND_HITS ? TUNED(guard_stop) * gap : 0, TUNED(guard_give),
-                           TUNED(overshoot), 0, TUNED(advances)};
+    approach_rule rule = {.overshoot = TUNED(overshoot), .advances = TUNED(advances)};
+    if (goal == FIND_ROWS) {
+        rule.stop = TUNED(row_stop) * gap;
+        rule.give = 1 - TUNED(row_stop);
+        rule.reach = gap + margin;
+        rule.still = TUNED(still) * gap;
+        rule.safe = TUNED(safe_gap) * gap;
+    } else if (goal == FIND_HITS) {
+        rule.stop = TUNED(guard_stop) * gap;
+        rule.give = TUNED(guard_give);
+    }
+    return rule;
 }
 
 static real reach_of(const approach_rule *rule) {
     return real_max(rule->stop, rule->reach);
+}
+
+/* Beyond a triangle's side, its neighbour is usually nearer, so the reach is shorter there. */
+static void set_reaches(meeting *m, const twill_cloth *cloth) {
+    m->reach = reach_of(&m->pair_rule);
+    real least = real_max(m->pair_rule.safe, m->pair_rule.stop);
+    m->side_reach = real_min(real_max(TUNED(side_reach) * cloth->pattern->edge, least), m->reach);
 }
 
 static meeting *next_meeting(const search *s, twill_cloth *cloth) {
@@ -79,7 +93,7 @@ static void meet_collider(const search *s, twill_cloth *cloth, const twill_colli
                    .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth)),
                    .pair_rule =
                        rule_for(s->goal, skin + collider->most_radius, mesh_margin(isle, cloth))};
-    m->reach = reach_of(&m->pair_rule);
+    set_reaches(m, cloth);
     real reach = reach_of(collider->shape == TWILL_SHAPE_MESH ? &m->pair_rule : &m->solid_rule);
     for (uint32_t t = 0; t < 2; t++)
         m->bounds[t] =
@@ -131,7 +145,7 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
         return;
     real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
     m->pair_rule = rule_for(s->goal, gap, pair_margin(s->isle, cloth, TUNED(ply_margin) * gap));
-    m->reach = reach_of(&m->pair_rule);
+    set_reaches(m, cloth);
     m->collider = NULL;
     m->other = other;
     m->body = CLOTH_BODY | other->index;

@@ -58,6 +58,12 @@ bool twill_open_touch(const island *isle, const touch *t, real distance) {
     return true;
 }
 
+static real squared_correction(const twill_cloth *cloth, uint32_t particle) {
+    vec3 coast = block_get(&cloth->particles.aims[particle / BLOCK].coast, particle % BLOCK);
+    vec3 correction = vec3_sub(record_xyz(cloth->particles.points[particle]), coast);
+    return vec3_dot(correction, correction);
+}
+
 static void remember(const island *isle, const touch *t, const contact_block *b, uint32_t lane) {
     cloth_contact *c = t->cloth->contact;
     vec3 force = vec3_step(block_get(&b->grip, lane), b->push[lane], t->normal);
@@ -73,17 +79,28 @@ static void remember(const island *isle, const touch *t, const contact_block *b,
         c->memory_capacity = 2 * c->memory_count + 4 * BLOCK;
     }
     uint32_t nearest = 0;
+    real jolt = 0;
     for (uint32_t e = 0; e < end_count(t); e++) {
         nearest = t->weights[e] > t->weights[nearest] ? e : nearest;
         mark_touched(cloth_at(t, e), t->particles[e]);
+        jolt = real_max(jolt, squared_correction(cloth_at(t, e), t->particles[e]));
     }
-    vec3 position = place_sub(place_add(t->cloth->origin, point), (place){0, 0, 0});
+    real most = TUNED(impact) * isle->dt * isle->dt;
     c->memories[c->memory_count++] =
-        (memory){t->normal,  force,   anchor,           position,
-                 t->feature, t->body, t->other_feature, t->particles[nearest],
-                 NONE};
+        (memory){.normal = t->normal,
+                 .force = force,
+                 .anchor = anchor,
+                 .position = place_sub(place_add(t->cloth->origin, point), (place){0, 0, 0}),
+                 .lasting = jolt > most * most ? most / real_sqrt(jolt) : 1,
+                 .feature = t->feature,
+                 .body = t->body,
+                 .other_feature = t->other_feature,
+                 .particle = t->particles[nearest]};
+    /* At rest the sweeps' mean is what holds the cloth, even if the last has not converged. */
+    vec3 mean = vec3_scale(1 / (real)isle->budget.iterations, block_get(&b->total, lane));
     if (!t->other)
-        push_back(isle, t, point, force);
+        push_back(isle, t, point,
+                  vec3_blend(force, mean, c->memories[c->memory_count - 1].lasting));
 }
 
 /* However hard it is pressed, cloth stays outside a collider, or no deeper than it started. */

@@ -7,58 +7,79 @@ enum {
 };
 
 static void make_prisms(encounter *e) {
+    const meeting *m = e->meeting;
     record_ref corners[3 * BLOCK];
+    real reaches[4 * BLOCK];
+    for (uint32_t i = 0; i < 4 * BLOCK; i++)
+        reaches[i] = i < 3 * BLOCK ? m->side_reach : m->reach;
+    for (uint64_t rim = e->patch->rim; rim;) {
+        uint32_t side = take_bit(&rim);
+        reaches[side % 3 * BLOCK + side / 3] = m->reach;
+    }
     for (uint32_t k = 0; k < 3; k++)
         for (uint32_t t = 0; t < BLOCK; t++)
             corners[k * BLOCK + t] = ref_of(e->patch->corners[FIRST_TRIANGLE + t][k]);
     twill_pose_own_patch(e);
-    e->kernels->make_prisms(&e->poses[0], corners, e->meeting->reach, &e->prisms);
+    e->kernels->make_prisms(&e->poses[0], corners, reaches, &e->prisms);
     e->prisms_made = true;
 }
 
-static void flush(encounter *e, bool edges) {
-    pair_queue *queue = &e->queues[edges];
-    if (queue->count == 0)
-        return;
+static void follow(encounter *e, const pair_queue *queue, uint32_t count, bool edges) {
     approach_block found;
     uint32_t lanes = (edges ? e->kernels->approach_edges : e->kernels->approach_triangles)(
-        e->poses, &queue->pairs, queue->count, &e->meeting->pair_rule, &found);
-    /* Where an edge is nearest at its end, a vertex and a triangle make the row. */
-    if (edges && e->search->goal == FIND_ROWS)
-        lanes &= found.interior;
+        e->poses, &queue->pairs, count, &e->meeting->pair_rule, &found);
+    if (e->search->goal == FIND_ROWS) {
+        if (found.tight && !has_inside(e->meeting->collider))
+            e->chunk->cloth->contact->stirred[e->index] = STIRRED_A_LITTLE;
+        /* Where an edge is nearest at its end, a vertex and a triangle make the row. */
+        lanes &= edges ? found.interior : ALL_LANES;
+    }
     if (lanes)
         twill_add_pairs(e, queue, &found, lanes);
-    queue->count = 0;
+}
+
+/* One loop over all the sets, because the end of each could not be predicted. */
+FORCE_INLINE void follow_waiting(encounter *e, uint32_t own_count) {
+    pairing_list *list = &e->waiting[own_count - 1];
+    const uint32_t own_at = own_count == 3 ? 1 : 0;
+    const uint32_t other_at = own_count == 3 ? 0 : own_count;
+    pairing *next = list->items;
+    const pairing *end = list->items + list->count;
+    pair_queue queue;
+    if (next < end)
+        queue.pairs = (pair_block){0};
+    while (next < end) {
+        uint32_t lane = 0;
+        for (; lane < BLOCK && next < end; lane++) {
+            pairing now = *next;
+            uint32_t feature = take_bit(&now.others);
+            next->others = now.others;
+            next += now.others == 0;
+            const uint8_t *theirs = e->held_patches[now.pose]->corners[feature];
+            for (uint32_t k = 0; k < own_count; k++)
+                queue.pairs.points[own_at + k][lane] = ref_of(e->patch->corners[now.own][k]);
+            for (uint32_t k = 0; k < 4 - own_count; k++)
+                queue.pairs.points[other_at + k][lane] =
+                    ref_of(now.pose * POSE_RECORDS + theirs[k]);
+            queue.poses[lane] = (uint8_t)now.pose;
+            queue.own[lane] = (uint8_t)now.own;
+            queue.others[lane] = (uint8_t)feature;
+        }
+        follow(e, &queue, lane, own_count == 2);
+    }
+    list->count = 0;
 }
 
 void twill_flush_pairs(encounter *e) {
-    flush(e, false);
-    flush(e, true);
+    follow_waiting(e, 1);
+    follow_waiting(e, 2);
+    follow_waiting(e, 3);
     e->held_count = 1;
 }
 
-/* Queues one of the patch's features with each of `others`. It takes `own_count` of the four points
- * from place `own_at`, and they take the rest. */
-FORCE_INLINE void queue_pairs(encounter *e, const patch *other, uint32_t own, uint64_t others,
-                              uint32_t own_at, uint32_t own_count) {
-    bool edges = own_count == 2;
-    pair_queue *queue = &e->queues[edges];
-    uint32_t pose = e->held_count;
-    uint32_t other_at = own_at ? 0 : own_count;
-    while (others) {
-        uint32_t feature = take_bit(&others);
-        uint32_t lane = queue->count++;
-        for (uint32_t k = 0; k < own_count; k++)
-            queue->pairs.points[own_at + k][lane] = ref_of(e->patch->corners[own][k]);
-        for (uint32_t k = 0; k < 4 - own_count; k++)
-            queue->pairs.points[other_at + k][lane] =
-                ref_of(pose * POSE_RECORDS + other->corners[feature][k]);
-        queue->poses[lane] = (uint8_t)pose;
-        queue->own[lane] = (uint8_t)own;
-        queue->others[lane] = (uint8_t)feature;
-        if (lane == BLOCK - 1)
-            flush(e, edges);
-    }
+static void add_pairing(pairing_list *list, uint32_t own, uint32_t pose, uint64_t others) {
+    list->items[list->count] = (pairing){others, own, pose};
+    list->count += (uint32_t)(others != 0) & (own != NO_FEATURE);
 }
 
 /* For each of the patch's slots, the other patch's features that have the same vertex. */
@@ -127,21 +148,19 @@ static void meet_triangle(encounter *e, const patch *other, uint32_t t, const pr
         add_crossings(e, other, FIRST_TRIANGLE + t, near & apart & EDGE_FEATURES);
         return;
     }
-    queue_pairs(e, other, FIRST_TRIANGLE + t, near & apart & VERTEX_FEATURES, 1, 3);
+    uint32_t pose = e->held_count;
+    add_pairing(&e->waiting[2], FIRST_TRIANGLE + t, pose, near & apart & VERTEX_FEATURES);
     uint64_t at_side[3];
     for (uint32_t k = 0; k < 3; k++)
         at_side[k] = near & features_at(other, ~sides->below[k]);
+    /* Within one patch, a pair must not be found from both of its features. */
     bool same = other == e->patch && e->meeting->other == e->chunk->cloth;
     for (uint32_t k = 0; k < 3; k++) {
-        if (parts[k] != NO_FEATURE) {
-            uint64_t edges = at_side[k] & ~(shared[slots[k]] | shared[slots[(k + 1) % 3]]);
-            queue_pairs(e, other, parts[k], edges & (same ? UINT64_MAX << parts[k] : EDGE_FEATURES),
-                        0, 2);
-        }
-        if (parts[3 + k] != NO_FEATURE && !same)
-            queue_pairs(e, other, slots[k],
-                        at_side[k] & at_side[(k + 2) % 3] & ~shared[slots[k]] & TRIANGLE_FEATURES,
-                        0, 1);
+        uint64_t edges = at_side[k] & ~(shared[slots[k]] | shared[slots[(k + 1) % 3]]);
+        add_pairing(&e->waiting[1], parts[k], pose,
+                    edges & UINT64_MAX << (same ? parts[k] % FEATURES : FIRST_EDGE));
+        uint64_t triangles = at_side[k] & at_side[(k + 2) % 3] & ~shared[slots[k]];
+        add_pairing(&e->waiting[0], parts[3 + k], pose, triangles & (same ? 0 : TRIANGLE_FEATURES));
     }
 }
 
@@ -161,7 +180,9 @@ void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]) {
         return;
     e->held[e->held_count] = other;
     uint64_t shared[BLOCK] = {0};
-    if (e->meeting->other == e->chunk->cloth)
+    e->held_patches[e->held_count] = theirs;
+    const box rests[2][2] = {{e->patch->rest, e->patch->rest}, {theirs->rest, theirs->rest}};
+    if (e->meeting->other == e->chunk->cloth && boxes_meet(rests[0], rests[1]))
         find_shared(e->patch, theirs, shared);
     /* Vertices meet a solid as a whole. */
     uint64_t wanted =
@@ -169,8 +190,7 @@ void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]) {
     while (left) {
         uint32_t t = take_bit(&left);
         uint64_t near = wanted & near_features(theirs, &sides[t]);
-        if (near)
-            meet_triangle(e, theirs, t, &sides[t], near, shared);
+        meet_triangle(e, theirs, t, &sides[t], near, shared);
     }
     if (++e->held_count == HELD_POSES)
         twill_flush_pairs(e);

@@ -19,7 +19,7 @@ typedef struct builder {
     run *runs;
     sited *run_order;
     uint32_t run_count;
-    uint8_t *owned_sides; /* for each triangle, a bit for each side that it stands for */
+    uint8_t *owned_sides; /* for each triangle, bit k if it stands for side k, and 3 + k if alone */
 } builder;
 
 static const uint32_t *triangle_at(const builder *b, uint32_t position) {
@@ -46,9 +46,11 @@ static void share_out_sides(const builder *b, keyed *sides) {
         sides[i] = (keyed){from < to ? from << 32 | to : to << 32 | from, i / 3, i % 3};
     }
     twill_sort(sides, sides + count, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        bool alone = i + 1 == count || sides[i].key != sides[i + 1].key;
         if (i == 0 || sides[i].key != sides[i - 1].key)
-            b->owned_sides[sides[i].item] |= (uint8_t)(1U << sides[i].extra);
+            b->owned_sides[sides[i].item] |= (uint8_t)((alone ? 9U : 1U) << sides[i].extra);
+    }
 }
 
 static uint32_t find(const uint32_t *vertices, uint32_t count, uint32_t vertex) {
@@ -127,12 +129,16 @@ static void make_patch(const builder *b, run r, patchwork *s, uint32_t index) {
     place_vertices(s, index, vertices, list_vertices(b, r, vertices));
     patch *p = &s->patches[index];
     p->triangle_count = r.count;
+    p->rest = box_at(record_xyz(b->mesh->points[vertices[0]]));
+    for (uint32_t slot = 0; slot < BLOCK; slot++)
+        p->rest = box_with(p->rest, record_xyz(b->mesh->points[index_of(p->vertices[slot])]));
     uint32_t edge = FIRST_EDGE;
     uint32_t unclaimed = first_bits(p->owned_vertices);
     for (uint32_t t = 0; t < r.count; t++) {
         uint32_t slots[3];
         for (uint32_t k = 0; k < 3; k++)
             slots[k] = find(p->vertices, BLOCK, ref_of(triangle_at(b, r.first + t)[k]));
+        p->rim |= (uint64_t)(b->owned_sides[r.first + t] >> 3) << 3 * t;
         add_feature(p, FIRST_TRIANGLE + t, slots[0], slots[1], slots[2]);
         for (uint32_t k = 0; k < 3; k++) {
             vec3 side =

@@ -27,8 +27,10 @@ typedef struct patch {
     record_ref vertices[BLOCK]; /* the owned ones first; spare slots repeat the first */
     uint64_t features;          /* that it owns */
     uint32_t vertex_count, owned_vertices, triangle_count;
-    real longest;                      /* m, its longest edge when it was built */
-    uint8_t corners[FEATURES][3];      /* each feature's slots; a shorter one repeats its last */
+    box rest;                     /* around it when it was built */
+    uint64_t rim;                 /* bit 3 t + k: side k of triangle t is in no other triangle */
+    real longest;                 /* m, its longest edge when it was built */
+    uint8_t corners[FEATURES][3]; /* each feature's slots; a shorter one repeats its last */
     uint8_t parts[PATCH_TRIANGLES][6]; /* the sides, then the corners, that a triangle stands for */
     uint64_t touching[4][16]; /* for each four slots, the features that use any of a set of them */
 } patch;

@@ -1,6 +1,8 @@
 /* The broad phase: from bodies down to pairs of patches. */
 #include "collide/search.h"
 
+#include <string.h>
+
 /* A patch's box in the space of a meeting. */
 static box box_in_meeting(const meeting *m, uint32_t t, box b) {
     if (m->turned) {
@@ -115,23 +117,21 @@ static void meet_body(encounter *e, uint32_t index) {
         meet_features(e, own);
 }
 
-static bool needs_stirring(const search *s, const meeting *m) {
-    return s->goal == FIND_HITS && (s->only_stirred || has_inside(m->collider));
-}
-
 static void search_chunk(encounter *e, chunk *part) {
     const search *s = e->search;
     const cloth_contact *c = part->cloth->contact;
     e->chunk = part;
     part->touches.count = part->rivals.count = 0;
     uint32_t used = tree_lanes(&c->trees[0], 0, part->block);
-    uint32_t stirred = 0;
+    uint32_t stirred[2] = {used, used}; /* for bodies without an inside, and with one */
     for (uint64_t left = s->goal == FIND_HITS ? used : 0; left;) {
         uint32_t lane = take_bit(&left);
-        stirred |= (uint32_t)c->stirred[part->block * BLOCK + lane] << lane;
+        uint8_t how = c->stirred[part->block * BLOCK + lane];
+        stirred[0] &= ~((uint32_t)(how == 0) << lane);
+        stirred[1] &= ~((uint32_t)(how < STIRRED_MUCH) << lane);
     }
     for (const meeting *m = c->meetings; m < c->meetings + c->meeting_count; m++) {
-        uint64_t lanes = needs_stirring(s, m) ? stirred : used;
+        uint64_t lanes = stirred[has_inside(m->collider)];
         if (lanes)
             lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],
                                          &c->trees[1].blocks[part->block], NULL, m->bounds);
@@ -154,22 +154,28 @@ static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t 
     e.search = context;
     e.kernels = &e.search->isle->world->kernels.contact;
     e.held_count = 1;
-    e.queues[0] = e.queues[1] = (pair_queue){0};
+    for (uint32_t kind = 0; kind < 3; kind++)
+        e.waiting[kind].count = 0;
     for (uint32_t i = begin; i < end; i++)
         search_chunk(&e, contact_of(e.search->isle)->chunks[i]);
 }
 
-void twill_stir_patches(const twill_cloth *cloth) {
+bool twill_stir_patches(const twill_cloth *cloth, uint8_t how) {
     const cloth_contact *c = cloth->contact;
     const patchwork *s = patchwork_of(cloth);
-    for (uint32_t i = 0; i < s->patch_count; i++) {
+    uint32_t all = 0;
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        all |= c->strays[b];
+    for (uint32_t i = 0; all && i < s->patch_count; i++) {
         uint32_t any = 0;
         for (uint32_t slot = 0; slot < BLOCK; slot++) {
             uint32_t particle = index_of(s->refs[i / BLOCK].slots[slot][i % BLOCK]);
             any |= (uint32_t)c->strays[particle / BLOCK] >> particle % BLOCK;
         }
-        c->stirred[i] = any & 1;
+        c->stirred[i] |= any & 1 ? how : 0;
     }
+    memset(c->strays, 0, cloth->pattern->block_count * sizeof *c->strays);
+    return all != 0;
 }
 
 void twill_search(const search *s) {

@@ -4,6 +4,8 @@
 
 #include "collide/state.h"
 
+#include <string.h>
+
 typedef enum search_goal {
     FIND_ROWS,     /* what is within reach, thinned to a few for each feature */
     FIND_HITS,     /* what comes too near */
@@ -14,9 +16,7 @@ typedef struct search {
     const island *isle;
     search_goal goal;
     bool colliders, cloths; /* the bodies that count */
-    /* Looks only at pairs with a stirred patch. Without it, hits on closed colliders still do,
-     * because cloth that sinks into one is brought out again. */
-    bool only_stirred;
+    bool only_stirred;      /* looks only at pairs with a stirred patch */
 } search;
 
 /* Fills the island's chunks. The start trees must be fitted. */
@@ -25,8 +25,13 @@ void twill_search(const search *s);
 /* Lists the bodies that a cloth may meet. */
 void twill_list_meetings(const search *s, twill_cloth *cloth);
 
-/* Sets `stirred` from `strays`. */
-void twill_stir_patches(const twill_cloth *cloth);
+/* Adds `how` to the stirred patches that have any of the cloth's strays, and clears those. Says
+ * whether there were any. */
+bool twill_stir_patches(const twill_cloth *cloth, uint8_t how);
+
+static inline void unstir(const twill_cloth *cloth) {
+    memset(cloth->contact->stirred, 0, patchwork_of(cloth)->patch_count);
+}
 
 /* ---- One patch and one body ------------------------------------------------------------------ */
 
@@ -34,18 +39,28 @@ enum {
     HELD_POSES = 12
 };
 
-/* Pairs that wait for a full block. The first feature is the vertex, or the patch's own edge. */
+/* One of the patch's features, with a set of those of a held patch. */
+typedef struct pairing {
+    uint64_t others;
+    uint32_t own, pose;
+} pairing;
+
+typedef struct pairing_list {
+    pairing items[HELD_POSES * 3 * PATCH_TRIANGLES];
+    uint32_t count;
+} pairing_list;
+
+/* A block of pairs. The kernels' first feature is the vertex, or the patch's own edge. */
 typedef struct pair_queue {
     pair_block pairs;
-    uint32_t count;
-    uint8_t poses[BLOCK]; /* the other patch's place among the held poses */
-    uint8_t own[BLOCK], others[BLOCK];
+    uint8_t poses[BLOCK], own[BLOCK], others[BLOCK];
 } pair_queue;
 
 typedef struct encounter {
     patch_pose poses[HELD_POSES]; /* the patch's own, then those of the other body */
     prism_block prisms;
-    pair_queue queues[2]; /* vertices on triangles; edges on edges */
+    pairing_list waiting[3]; /* by the corners of the own feature, less 1 */
+    const patch *held_patches[HELD_POSES];
     uint32_t held[HELD_POSES];
     uint32_t held_count;
     const search *search;

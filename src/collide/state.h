@@ -15,6 +15,13 @@
 #define ON_SOLID 0xFFFFFFFEU
 #define SUNK 0xFFFFFFFDU
 
+/* Why the guard must look at a patch. A little matters to cloth and to open meshes. Much matters to
+ * colliders with an inside too; cloth that only sinks into one is brought out again. */
+enum {
+    STIRRED_A_LITTLE = 1,
+    STIRRED_MUCH = 2
+};
+
 /* A feature of a cloth that is near a feature of some body. The first `own` particles are that
  * cloth's, and have positive weights. The rest are the other cloth's, or a collider's vertices. */
 typedef struct touch {
@@ -43,6 +50,7 @@ typedef struct touch_list {
 typedef struct memory {
     vec3 normal, force, anchor;
     vec3 position; /* in the world */
+    real lasting;  /* the share of the force that was not an impact */
     uint32_t feature, body, other_feature;
     uint32_t particle; /* the nearest */
     uint32_t next;     /* of the same feature, or NONE */
@@ -69,6 +77,7 @@ typedef struct meeting {
     solid solid;
     approach_rule solid_rule, pair_rule;
     real reach; /* m, beyond which features are culled */
+    real side_reach;
 } meeting;
 
 /* What one block of a cloth's patches found. Each is filled by one worker. */
@@ -159,7 +168,7 @@ typedef struct cloth_contact {
     chunk *chunks;
     record *expected; /* the points before the sweeps */
     uint16_t *strays; /* for each block of particles, those that the guard must look at again */
-    uint8_t *stirred; /* for each patch, whether it has any of them */
+    uint8_t *stirred; /* for each patch, the STIRRED bits */
     real stray_limit; /* m */
     uint32_t first;   /* its first particle and its first bucket in the island */
     uint32_t first_bucket;

@@ -31,7 +31,8 @@ static void start_from_known(const twill_cloth *cloth) {
     for (uint32_t p = 0; c->crossings && p < padded_count(cloth->pattern); p++)
         if (c->tangled[p])
             mark_stray(cloth, p);
-    twill_stir_patches(cloth);
+    unstir(cloth);
+    twill_stir_patches(cloth, STIRRED_A_LITTLE);
     memset(c->tangled, 0, padded_count(cloth->pattern));
     c->crossings = 0;
 }

@@ -11,7 +11,7 @@ static touch *room_for(encounter *e, touch_list *list, uint32_t count) {
 
 static void set_collider_gap(touch *t, const twill_collider *collider) {
     const twill_pattern *pattern = t->cloth->pattern;
-    t->skin = thickness_at(pattern, t->particles[0]) / 2;
+    t->skin = thickness_at(pattern, t->particles[0]) / 2 * (t->own > 1 ? TUNED(edge_gap) : 1);
     t->friction =
         real_sqrt(particle_fabric(pattern, t->particles[0])->friction * collider->friction);
     t->core = 0;
@@ -156,6 +156,7 @@ static bool set_cloth_gap(touch *t, search_goal goal) {
     const twill_pattern *own = t->cloth->pattern;
     const twill_pattern *other = t->other->pattern;
     t->skin = (thickness_at(own, t->particles[0]) + thickness_at(other, t->particles[3])) / 2;
+    t->skin *= t->own > 1 ? TUNED(ply_edge_gap) : 1;
     t->core = 0;
     if (t->cloth == t->other && !limit_own_gap(t, goal))
         return false;

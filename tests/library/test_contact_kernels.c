@@ -102,14 +102,13 @@ static void bounds_and_strays_agree(void **state) {
         uint16_t strays[2][POINTS / BLOCK];
         real limit = 2 + within(1);
         REFERENCE_KERNELS.bound_patches(points[0], &refs, &boxes[0]);
-        bool any = REFERENCE_KERNELS.find_strays(points[0], points[1], 4, limit, strays[0]);
+        REFERENCE_KERNELS.find_strays(points[0], points[1], 4, limit, strays[0]);
         EACH_WIDTH(k) {
             k->contact.bound_patches(points[0], &refs, &boxes[1]);
             ASSERT_SAME(boxes[0], boxes[1]);
             assert_int_equal(k->contact.overlap(ends, ends + 1, times, sweep),
                              REFERENCE_KERNELS.overlap(ends, ends + 1, times, sweep));
-            assert_int_equal(k->contact.find_strays(points[0], points[1], 4, limit, strays[1]),
-                             any);
+            k->contact.find_strays(points[0], points[1], 4, limit, strays[1]);
             ASSERT_SAME(strays[0], strays[1]);
         }
     }
@@ -151,14 +150,17 @@ static void prisms_and_culling_agree(void **state) {
         record_ref corners[3 * BLOCK];
         for (uint32_t i = 0; i < 3 * BLOCK; i++)
             corners[i] = ref_of(below(BLOCK));
+        real reaches[4 * BLOCK];
+        for (uint32_t i = 0; i < 4 * BLOCK; i++)
+            reaches[i] = REAL(0.05) + within(REAL(0.05));
         prism_block prisms[2];
         prism_sides sides[2][BLOCK];
         uint32_t asked = below(ALL_LANES + 1);
-        REFERENCE_KERNELS.make_prisms(&own, corners, REAL(0.05), &prisms[0]);
+        REFERENCE_KERNELS.make_prisms(&own, corners, reaches, &prisms[0]);
         uint32_t kept = REFERENCE_KERNELS.cull(&prisms[0], asked, &other, sides[0]);
         seen |= (kept != 0) | (uint32_t)(kept != asked) << 1;
         EACH_WIDTH(k) {
-            k->contact.make_prisms(&own, corners, REAL(0.05), &prisms[1]);
+            k->contact.make_prisms(&own, corners, reaches, &prisms[1]);
             ASSERT_SAME(prisms[0], prisms[1]);
             assert_int_equal(k->contact.cull(&prisms[1], asked, &other, sides[1]), kept);
             for (uint64_t left = kept; left;) {
@@ -171,8 +173,8 @@ static void prisms_and_culling_agree(void **state) {
 }
 
 static approach_rule some_rule(uint32_t round) {
-    return (approach_rule){REAL(0.1), REAL(0.3), REAL(0.2), round % 2 ? REAL(0.4) : 0,
-                           round % 5 ? 40 : 1};
+    return (approach_rule){REAL(0.1),          REAL(0.3), REAL(0.2), round % 2 ? REAL(0.4) : 0,
+                           round % 5 ? 40 : 1, REAL(0.9), REAL(0.2)};
 }
 
 /* Clears what the kernels leave undefined. */
@@ -187,7 +189,6 @@ static void keep_only(approach_block *found, uint32_t lanes, bool pairs) {
             found->height[lane] = found->distance[lane] = 0;
         }
     }
-    found->interior = pairs ? found->interior : 0;
 }
 
 static uint32_t approach(const contact_kernels *k, bool edges, const patch_pose *pose,
@@ -249,8 +250,8 @@ static real sampled_distance(bool edges, const patch_pose *pose, const pair_bloc
 
 static void a_pair_that_is_passed_never_comes_near(void **state) {
     (void)state;
-    const approach_rule rule = {REAL(0.2), REAL(0.3), REAL(0.2), 0, 12};
-    const approach_rule all = {REAL(0.2), REAL(0.3), REAL(0.2), 1000, 12};
+    const approach_rule rule = {REAL(0.2), REAL(0.3), REAL(0.2), 0, 12, 0, 0};
+    const approach_rule all = {REAL(0.2), REAL(0.3), REAL(0.2), 1000, 12, 0, 0};
     uint32_t hits = 0;
     for (uint32_t round = 0; round < 40; round++) {
         patch_pose pose;
@@ -316,6 +317,7 @@ static void some_rows(contact_block *b) {
         block_set(&b->grip, lane, some_vector(1));
         block_set(&b->anchor, lane, some_vector(REAL(0.1)));
         b->stiffness[lane] = 2 + within(1);
+        b->spread[lane] = 4 + within(4);
         b->friction[lane] = 2 + within(2);
         b->clearance[lane] = within(REAL(0.3));
     }
@@ -329,7 +331,7 @@ typedef struct solved_rows {
 
 static void solve(const contact_kernels *k, const contact_block *start, const record *points,
                   uint64_t ends, solved_rows *out) {
-    const contact_rule rule = {REAL(0.9), REAL(0.7), REAL(0.2), REAL(0.25)};
+    const contact_rule rule = {REAL(0.9), REAL(0.7), REAL(0.2), REAL(0.25), 2};
     memset(out, 0, sizeof *out);
     out->block = *start;
     const particles cloth = {.loads = out->loads, .loaded = out->loaded};
