@@ -28,5 +28,6 @@ set_target_properties(twill_command PROPERTIES
     OUTPUT_NAME twill RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TWILL_BUILD_TESTS)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/tests/command ${PROJECT_BINARY_DIR}/tests/command)
     add_subdirectory(${PROJECT_SOURCE_DIR}/tests/fuzz ${PROJECT_BINARY_DIR}/tests/fuzz)
 endif()

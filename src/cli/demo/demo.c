@@ -15,7 +15,7 @@ static void demo_skirt(scene *s) {
     for (uint32_t v = 0; v < shape->vertex_count; v++) {
         uint32_t row = v / (AROUND + 1);
         double down = row / (DOWN - 1.0);
-        double turns = -(double)(v % (AROUND + 1) % AROUND) / AROUND; /* the seam is welded */
+        double turns = (double)(v % (AROUND + 1) % AROUND) / AROUND; /* the seam is welded */
         double radius = 0.13 + 0.5 * down;
         double wave = 0.012 * down * sin_turns(12 * turns); /* tells the folds where to form */
         store3(

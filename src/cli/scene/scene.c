@@ -22,6 +22,7 @@ void scene_init(scene *s, const char *name) {
                  .frames = 180,
                  .fps = 60,
                  .gravity = {0, -9.81, 0},
+                 .gravity_delay = -1,
                  .quality = TWILL_QUALITY_DEFAULT,
                  .view = {.azimuth = 35, .elevation = 20}};
 }

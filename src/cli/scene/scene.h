@@ -89,7 +89,7 @@ typedef struct scene {
     uint32_t frames;
     double fps;
     vec3 gravity, wind;
-    double gravity_delay;
+    double gravity_delay; /* s; negative for as long as the stitches take to close */
     uint32_t quality, substeps, iterations, multilevel;
     bool sleep;
     scene_view view;

@@ -23,6 +23,7 @@ typedef struct simulation {
     float *positions; /* of every cloth, after simulation_read */
     size_t vertex_count;
     uint64_t particle_count;
+    double gravity_delay;
     uint32_t threads;
     uint32_t steps_taken; /* in this run */
     double step_seconds;

@@ -190,12 +190,35 @@ static size_t most_vertices(const scene *s) {
     return (size_t)most;
 }
 
+static double widest_stitch(const mesh *shape, const twill_stitch *stitches, uint32_t count) {
+    double widest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        twill_stitch s = stitches[i];
+        vec3 target = lerp(load3(shape->positions, s.a), load3(shape->positions, s.b), s.t);
+        widest = greater(widest, norm(sub(target, load3(shape->positions, s.vertex))));
+    }
+    return widest;
+}
+
+/* Loose panels would fall off the body before their seams had closed. */
+static double sewing_time(const scene *s) {
+    double longest = 0;
+    for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
+        const mesh *shape = cloth->source.shape;
+        double widest = greater(widest_stitch(shape, shape->stitches, shape->stitch_count),
+                                widest_stitch(shape, cloth->stitches, cloth->stitch_count));
+        longest = greater(longest, widest * cloth->source.scale / cloth->sewing_speed);
+    }
+    return longest;
+}
+
 bool simulation_start(simulation *sim, const scene *s, twill_world_def def, bool quiet) {
     *sim = (simulation){.s = s, .threads = def.threads, .quiet = quiet};
     sim->cloths = NEW(&sim->memory, running_cloth, s->cloth_count);
     sim->colliders = NEW(&sim->memory, twill_collider *, s->collider_count);
     sim->scratch = NEW(&sim->memory, float, 3 * most_vertices(s));
-    store3(def.gravity, 0, mul(s->gravity, s->gravity_delay > 0 ? 0 : 1));
+    sim->gravity_delay = s->gravity_delay < 0 ? sewing_time(s) : s->gravity_delay;
+    store3(def.gravity, 0, mul(s->gravity, sim->gravity_delay > 0 ? 0 : 1));
     store3(def.wind, 0, s->wind);
     if (!accepted(twill_world_create(&def, &sim->world, library_error()))) {
         return false;

@@ -108,7 +108,7 @@ static bool move_collider(simulation *sim, uint32_t index, interval now) {
 
 static bool apply_gravity(simulation *sim, double step) {
     float gravity[3];
-    store3(gravity, 0, mul(sim->s->gravity, step < step_at(sim->s, sim->s->gravity_delay) ? 0 : 1));
+    store3(gravity, 0, mul(sim->s->gravity, step < step_at(sim->s, sim->gravity_delay) ? 0 : 1));
     return accepted(twill_world_set_gravity(sim->world, gravity, library_error()));
 }
 
@@ -127,7 +127,7 @@ static bool move_everything(simulation *sim, interval now) {
             return fail_in("colliders[%u]", i);
         }
     }
-    bool falls_now = s->gravity_delay > 0 && step_at(s, s->gravity_delay) == now.step;
+    bool falls_now = sim->gravity_delay > 0 && step_at(s, sim->gravity_delay) == now.step;
     return !falls_now || apply_gravity(sim, now.step);
 }
 
