@@ -51,6 +51,8 @@ const contact_tuning twill_contact_tuning = {
     .rest_reach = REAL(0.8),
     /* Edges. The largest gap beside a stitch, where the rest shape does not tell what is near. */
     .seam_gap = REAL(0.25),
+    /* Edges. A stitch passes through the cloth this near it. Less lets a fold hold a dart open. */
+    .seam_reach = REAL(2.5),
     /* Gaps. A row takes its normal where the predicted path comes this near, before it crosses. */
     .row_stop = REAL(0.5),
     /* A ratio and a count. Aiming past a hit lets nearly every pair be decided in two advances. */

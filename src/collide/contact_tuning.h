@@ -18,7 +18,7 @@ typedef struct contact_tuning {
     real least_thickness;
     real solid_margin, mesh_margin, ply_margin, widest_margin;
     real thin_radius;
-    real rest_gap, rest_reach, seam_gap;
+    real rest_gap, rest_reach, seam_gap, seam_reach;
     real row_stop, overshoot, still, safe_gap, side_reach;
     uint32_t advances;
 

@@ -130,7 +130,8 @@ static void search_chunk(encounter *e, chunk *part) {
         stirred[0] &= ~((uint32_t)(how == 0) << lane);
         stirred[1] &= ~((uint32_t)(how < STIRRED_MUCH) << lane);
     }
-    for (const meeting *m = c->meetings; m < c->meetings + c->meeting_count; m++) {
+    for (uint32_t i = 0; i < c->meeting_count; i++) {
+        const meeting *m = &c->meetings[i];
         uint64_t lanes = stirred[has_inside(m->collider)];
         if (lanes)
             lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],

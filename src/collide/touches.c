@@ -103,24 +103,25 @@ void twill_add_sunk_touches(encounter *e) {
             list->count += lead_out(e, slot, &list->items[list->count]);
 }
 
-static bool sewn_near(const pattern_contact *shared, uint32_t a, uint32_t b) {
-    const uint32_t *starts = shared->sewn_starts;
-    for (uint32_t i = starts[a]; i < starts[a + 1]; i++) {
-        if (shared->sewn[i] == b)
+/* Whether `a` is stitched, and `b` rests near either side of that stitch. */
+static bool sewn_near(const twill_cloth *cloth, uint32_t a, uint32_t b) {
+    const pattern_contact *shared = cloth->contact->shared;
+    const record *rest = cloth->pattern->rest;
+    const real reach = TUNED(seam_reach) * cloth->pattern->edge;
+    for (uint32_t i = shared->sewn_starts[a]; i < shared->sewn_starts[a + 1]; i++) {
+        const vec3 own = vec3_sub(record_xyz(rest[a]), record_xyz(rest[b]));
+        const vec3 other = vec3_sub(record_xyz(rest[shared->sewn[i]]), record_xyz(rest[b]));
+        if (real_min(vec3_dot(own, own), vec3_dot(other, other)) < reach * reach)
             return true;
-        for (uint32_t j = starts[b]; j < starts[b + 1]; j++)
-            if (shared->sewn[i] == shared->sewn[j])
-                return true;
     }
     return false;
 }
 
 bool twill_sewn_together(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
                          uint32_t count) {
-    const pattern_contact *shared = cloth->contact->shared;
-    for (uint32_t i = 0; shared->sewn && i < own; i++)
+    for (uint32_t i = 0; cloth->contact->shared->sewn && i < own; i++)
         for (uint32_t j = own; j < count; j++)
-            if (sewn_near(shared, ends[i], ends[j]))
+            if (sewn_near(cloth, ends[i], ends[j]) || sewn_near(cloth, ends[j], ends[i]))
                 return true;
     return false;
 }
