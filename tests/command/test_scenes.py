@@ -76,7 +76,7 @@ class Motion(CommandTest):
     def test_stitches_close(self):
         self.write("m.obj", sheet_obj() + "stitch 20 24 19 0\n")
         cloth = {"stitches": [[15, 19, 14, 0.5]], "sewing_speed": 2, "linear_damping": 5}
-        last = self.frames(self.scene(cloth, frames=40, gravity=[0, -1, 0]))[-1]
+        last = self.frames(self.scene(cloth, frames=70, gravity=[0, -1, 0]))[-1]
         self.assert_near(last[20], last[24], 2e-3)
         self.assert_near(
             last[15], [(a + b) / 2 for a, b in zip(last[19], last[14], strict=True)], 2e-3

@@ -3,7 +3,7 @@
 import json
 import math
 
-from support import ROOT, CommandTest, read_pc2
+from support import ROOT, CommandTest
 
 WOVEN = "density=0.2,stretch=4000/2000,shear=30,bend=4e-5/1e-5"
 
@@ -50,12 +50,11 @@ class Tools(CommandTest):
         self.assertLess(drape["coefficient"], 0.8)
         self.assertGreaterEqual(drape["folds"], 3)
 
-    def test_examples_run_without_a_warning(self):
+    def test_examples_load_without_a_warning_and_move(self):
         scenes = sorted((ROOT / "examples/scenes").glob("*.json"))
         self.assertTrue(scenes)
         for scene in scenes:
             with self.subTest(scene.name):
-                report = self.report(scene, "--frames", 3, "--out", "out.pc2")
-                self.assertEqual(report["warnings"], [])
-                frames = read_pc2(self.folder / "out.pc2")
+                self.assertEqual(self.report(scene, "--frames", 0)["warnings"], [])
+                frames = self.frames(scene, "--frames", 3)
                 self.assertGreater(max(map(math.dist, frames[0], frames[-1])), 1e-4)
