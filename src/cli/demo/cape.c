@@ -119,8 +119,9 @@ void demo_cape(scene *s) {
     scene_cloth *cape = scene_add_cloth(s, cape_mesh(s));
     cape->warp = (vec3){0, 1, 0};
     cape->settings.tethers = true;
-    scene_add_pins(s, cape, select_range(s, 0, COLUMNS))->path = chest;
-    cape->leash = (scene_leash){.radii = NEW(&s->memory, float, COLUMNS *ROWS), .path = chest};
+    cape->root = chest;
+    scene_add_pins(s, cape, select_range(s, 0, COLUMNS));
+    cape->leash.radii = NEW(&s->memory, float, cape->source.shape->vertex_count);
     for (uint32_t v = 0; v < COLUMNS * ROWS; v++) { /* tight at the shoulders, loose at the hem */
         uint32_t row = v / COLUMNS;
         double down = row / (ROWS - 1.0);

@@ -5,6 +5,7 @@
 #include "scene/scene.h"
 
 void demo_cape(scene *s);
+void demo_skirt(scene *s);
 
 /* Goes smoothly from 0 at `start` to 1 at `end`. */
 static inline double ease(double time, double start, double end) {
