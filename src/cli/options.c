@@ -81,6 +81,17 @@ static bool parse_output(const flag *f, const char *word, options *given) {
     return output_format_for(word, &format);
 }
 
+static bool parse_without(const flag *f, const char *word, options *given) {
+    (void)f;
+    for (int i = 0; i < MAX_NAMES; i++) {
+        if (!given->without[i]) {
+            given->without[i] = word;
+            return true;
+        }
+    }
+    return fail("the limit is %d nodes; a scene can list more", MAX_NAMES);
+}
+
 static bool parse_isa(const flag *f, const char *word, options *given) {
     const char *names[32] = {0};
     for (int i = 0; i < 31 && twill_isa_name((twill_isa)i); i++) {
@@ -89,10 +100,10 @@ static bool parse_isa(const flag *f, const char *word, options *given) {
     return choose(word, names, target(f, given));
 }
 
-static bool parse_wind(const flag *f, const char *word, options *given) {
+static bool parse_vector(const flag *f, const char *word, options *given) {
     double v[3] = {0};
     bool ok = numbers_in(f, word, ',', 3, v);
-    given->wind = (vec3){v[0], v[1], v[2]};
+    *(vec3 *)target(f, given) = (vec3){v[0], v[1], v[2]};
     return ok;
 }
 
@@ -145,11 +156,13 @@ static const flag flags[] = {
      .parse = parse_output},
     {"report", "FILE", ANY_RUN, "write timings, warnings and forces as JSON", parse_text,
      AT(report)},
+    {"contacts", NULL, ANY_RUN, "add the last frame's contacts to the report", parse_switch,
+     AT(contacts)},
     {"frames", "N", ANY_STEPS | FOR_VERIFY, "frames to simulate; 0 only loads and bakes",
      parse_whole, AT(frames), WITHIN(0, MAX_FRAMES)},
     {"fps", "N", FOR_RUN, "frames in a second [60]", parse_number, AT(fps),
      WITHIN(MIN_FPS, MAX_FPS)},
-    {"wind", "X,Y,Z", ANY_RUN, "air velocity, m/s", parse_wind, WITHIN(-1e4, 1e4)},
+    {"wind", "X,Y,Z", ANY_RUN, "air velocity, m/s", parse_vector, AT(wind), WITHIN(-1e4, 1e4)},
     {"quality", "NAME", ANY_STEPS | FOR_VERIFY, "fast, default, stiff or accurate", parse_choice,
      AT(quality), .names = quality_names},
     {"substeps", "N", ANY_STEPS | FOR_VERIFY, "in a frame, instead of the quality's choice",
@@ -185,8 +198,9 @@ static const flag flags[] = {
     {"up", "AXIS", FOR_MESH, "x, y or z [y]", parse_choice, AT(up), .names = axis_names},
     {"cloth", "NODE", FOR_MESH, "the cloth in a glTF or FBX; the rest is its collider", parse_text,
      AT(cloth)},
-    {"animation", "NAME", FOR_MESH, "the animation to play, over and over", parse_text,
-     AT(animation)},
+    {"without", "NODE", FOR_MESH, "leave a node out, such as a prop; may be repeated",
+     .parse = parse_without},
+    {"animation", "NAME", FOR_MESH, "one of the file's animations", parse_text, AT(animation)},
     {"leash", "METRES", FOR_MESH, "limit from the animated pose, times any painted red",
      parse_number, AT(leash), WITHIN(0, 1e9)},
     {"body", "MESH", FOR_MESH, "a collider, in the same units", parse_text, AT(body)},
@@ -195,10 +209,14 @@ static const flag flags[] = {
      AT(self_contact)},
     {"tethers", NULL, FOR_MESH, "limit each vertex's distance from the pins", parse_switch,
      AT(tethers)},
+    {"warp", "X,Y,Z", FOR_MESH, "the direction of the warp [the u axis, or x]", parse_vector,
+     AT(warp), WITHIN(-1e9, 1e9)},
     {"flat-uvs", NULL, FOR_MESH, "take the UVs as the flat pattern and rest shape", parse_switch,
      AT(flat_uvs)},
     {"linear-damping", "N", FOR_MESH, "1/s, to settle a pose", parse_number, AT(linear_damping),
      WITHIN(0, 1e9)},
+    {"render-mesh", "MESH", FOR_MESH, "a finer mesh that follows it, for the outputs", parse_text,
+     AT(render_mesh)},
     {"help", NULL, UINT32_MAX & ~(uint32_t)FOR_MESH, "show this", parse_switch, AT(help)}};
 
 static const flag *const flags_end = flags + sizeof flags / sizeof *flags;
@@ -270,7 +288,10 @@ bool options_parse(options *given, uint32_t command, int count, char **words) {
             given->argument = *word;
         }
     }
-    return true;
+    if (given->flat_uvs && !is_zero(given->warp)) {
+        return fail("with --flat-uvs the warp is the u axis, so leave --warp out");
+    }
+    return !given->contacts || given->report || fail("--contacts needs --report");
 }
 
 void options_describe(FILE *stream, uint32_t command) {

@@ -25,14 +25,15 @@ typedef struct options {
     const char *outputs[MAX_OUTPUTS];
     uint32_t output_count;
     const char *report, *save, *resume, *trace;
-    bool help, json, profile, quiet, follow;
+    bool help, json, profile, quiet, follow, contacts;
     uint32_t frames, threads, isa, quality, substeps, iterations, multilevel;
     uint32_t width, height;
     double fps, azimuth, elevation;
-    vec3 wind;
+    vec3 wind, warp;
     const char *fabric;
     const char *mesh_flag; /* the last flag given that only a bare mesh takes */
-    const char *cloth, *animation, *body;
+    const char *cloth, *animation, *body, *render_mesh;
+    const char *without[MAX_NAMES + 1]; /* ends with NULL */
     uint32_t up, cells;
     double pin, scale, leash, linear_damping, floor;
     bool self_contact, tethers, flat_uvs;

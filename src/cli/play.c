@@ -25,7 +25,8 @@ static bool spares_inputs(const options *given, const scene *s) {
         paths[3 + i] = given->outputs[i];
     }
     for (size_t i = 0; i < MAX_OUTPUTS + 3; i++) {
-        if (paths[i] && scene_uses_file(s, paths[i])) {
+        if (paths[i] && (scene_uses_file(s, paths[i]) ||
+                         (given->fabric && same_file(given->fabric, paths[i])))) {
             return fail("%s: it is an input too, and would be lost; choose another name", paths[i]);
         }
     }
@@ -88,7 +89,7 @@ static bool finish_files(player *p) {
         ok = out->format->finish(out, p->sim);
     }
     bytes snapshot;
-    return ok && (!given->report || report_write(&p->report, p->sim)) &&
+    return ok && (!given->report || report_write(&p->report, p->sim, given->contacts)) &&
            (!given->trace || trace_end(&p->tracer)) &&
            (!given->save || (simulation_save(p->sim, &snapshot) &&
                              file_write(&p->snapshot, snapshot.data, snapshot.size)));

@@ -2,6 +2,8 @@
 #include "base/message.h"
 #include "commands.h"
 
+#include <string.h>
+
 static bool add_body(const options *given, scene *s, const mesh_request *request) {
     const mesh *shape;
     if (!scene_load_mesh(s, request, &shape)) {
@@ -15,9 +17,10 @@ static bool add_body(const options *given, scene *s, const mesh_request *request
 }
 
 static bool add_colliders(const options *given, scene *s) {
-    const char *const cloth_node[] = {given->cloth, NULL};
+    const char *left_out[MAX_NAMES + 2] = {given->cloth};
+    memcpy((void *)(left_out + 1), (const void *)given->without, sizeof given->without);
     mesh_request character = {.path = given->argument,
-                              .without = cloth_node,
+                              .without = left_out,
                               .animation = given->animation,
                               .may_be_empty = true};
     if ((given->cloth && !add_body(given, s, &character)) ||
@@ -36,6 +39,7 @@ static bool load_bare_mesh(const options *given, scene *s) {
     const char *const cloth_node[] = {given->cloth, NULL};
     mesh_request request = {.path = given->argument,
                             .nodes = given->cloth ? cloth_node : NULL,
+                            .without = given->without[0] ? given->without : NULL,
                             .animation = given->animation};
     const mesh *shape;
     if (!scene_load_mesh(s, &request, &shape)) {
@@ -46,6 +50,7 @@ static bool load_bare_mesh(const options *given, scene *s) {
     }
     scene_cloth *cloth = scene_add_cloth(s, shape);
     cloth->source.scale = isnan(given->scale) ? 1 : given->scale;
+    cloth->warp = given->warp;
     cloth->flat_uvs = given->flat_uvs;
     cloth->settings.self_contact = given->self_contact;
     cloth->settings.tethers = given->tethers;
@@ -54,7 +59,13 @@ static bool load_bare_mesh(const options *given, scene *s) {
     if (!isnan(given->pin)) {
         scene_add_pins(s, cloth, select_top(s, shape, given->pin));
     }
-    return (isnan(given->leash) || scene_set_leash(s, cloth, given->leash, shape->paint != NULL)) &&
+    bool held = cloth->pin_count > 0 || !isnan(given->leash) || !isnan(given->floor);
+    if (!held && !given->body && !given->cloth && given->frames > 0) {
+        warn("nothing holds %s, so it will fall; try --pin top, --body or --floor", shape->name);
+    }
+    mesh_request fine = {.path = given->render_mesh};
+    return (!fine.path || scene_load_mesh(s, &fine, &cloth->render_mesh)) &&
+           (isnan(given->leash) || scene_set_leash(s, cloth, given->leash, shape->paint != NULL)) &&
            add_colliders(given, s);
 }
 

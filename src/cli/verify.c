@@ -23,7 +23,7 @@ bool verify_agreement(const simulation *reference, const simulation *other) {
     for (uint32_t c = 0; c < s->cloth_count; c++) {
         const float *a = reference->positions + 3 * reference->cloths[c].first_vertex;
         const float *b = other->positions + 3 * reference->cloths[c].first_vertex;
-        for (size_t k = 0; k < 3 * (size_t)s->cloths[c].source.shape->vertex_count; k++) {
+        for (size_t k = 0; k < 3 * (size_t)shown_mesh(&s->cloths[c])->vertex_count; k++) {
             if (bits_of(a[k]) != bits_of(b[k])) {
                 return fail("%s differs from scalar at frame %u, cloth %u, vertex %zu: its %c is "
                             "%.9g (%a), not %.9g (%a)",

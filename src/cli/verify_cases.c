@@ -29,9 +29,10 @@ static const struct {
     {"wind", "'wind': [3, 4, 9], 'cloths': [{" SHEET ", 'fabric': {'drag': 1, 'lift': 0.5},"
              "'pins': [{" EDGE "}]}]"},
     {"character",
-     "'cloths': [{" SHEET ", 'tethers': true, 'pins': [{" EDGE ", " SWING "}],"
-     "'leash': {'radius': 0.1, 'backstop_radius': 0.2, 'backstop_distance': 0.01, " SWING
-     "}, 'root': {'linear_inertia': 0.5, 'angular_inertia': 0.3, " SWING "}}]"},
+     "'cloths': [{" SHEET ", 'tethers': true, 'pins': [{" EDGE "}], 'render_mesh': {'grid': {}},"
+     "'leash': {'radius': 0.1, 'backstop_radius': 0.2, 'backstop_distance': 0.01},"
+     "'forces': [{'vertices': [246], 'force': [0, 0.1, 0]}],"
+     "'root': {'linear_inertia': 0.5, 'angular_inertia': 0.3, " SWING "}}]"},
     {"shapes", "'cloths': [{" SHEET "}], 'colliders': [" FLOOR ","
                "{'type': 'sphere', 'center': [0.1, -0.1, 0.1], 'radius': 0.07, " SWING "},"
                "{'type': 'capsule', 'a': [0.3, -0.1, 0], 'b': [0.3, -0.1, 0.4], 'radius': 0.01, "

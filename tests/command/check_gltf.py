@@ -29,7 +29,7 @@ def make_files(twill: str, folder: Path) -> list[Path]:
     colliders = [
         {"type": "plane", "point": [0, 0, -1], "normal": [0, 0, 1]},
         {"type": "sphere", "center": [0, 0, -0.5], "radius": 0.2, "keys": keys},
-        {"type": "box", "center": [1, 0, -0.5], "half_size": [0.1, 0.2, 0.3]},
+        {"type": "box", "center": [1, 0, -0.5], "half_size": [0.1, 0.2, 0.3], "until": 0.1},
     ]
     cloths = [{"mesh": "loose.obj"}, {"grid": {"columns": 5, "rows": 4}}]
     scene = {"gravity": [0, 0, -9.81], "cloths": cloths, "colliders": colliders}

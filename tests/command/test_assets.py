@@ -48,6 +48,9 @@ class Assets(CommandTest):
         self.check_turn(self.frames(*words), 1)
         self.assertEqual(len(json.loads(self.read("r.json"))["colliders"]), 1)
 
+    def test_without_leaves_a_node_out(self):
+        self.assertEqual(self.report(*CAPE, "--without", "Body", "--frames", 0)["colliders"], [])
+
     def test_an_animation_that_ends_as_it_starts_repeats(self):
         frames = self.frames(*CAPE, "--animation", "Sway", "--fps", 10, "--frames", 15)
         self.assert_near(frames[15][0], (0.5, 1, -0.2))

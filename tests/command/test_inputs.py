@@ -66,9 +66,14 @@ class Spellings(CommandTest):
         self.assertIn("scale 0.001", warning)
         self.assertEqual(self.report("mm.obj", "--frames", 0, "--scale", 0.001)["warnings"], [])
 
+    def test_a_mesh_that_nothing_holds_gets_a_warning(self):
+        (warning,) = self.report("m.obj", "--frames", 1)["warnings"]
+        self.assertIn("--pin top", warning)
+        self.assertEqual(self.report("m.obj", "--frames", 1, "--floor", -1)["warnings"], [])
+
     def test_names_stay_text(self):
         name = 'a"}],\\ \n<é>'
-        report = self.report(self.write(name + ".obj", CLEAN + "v 1 1 1\n"), "--frames", 1)
+        report = self.report(self.write(name + ".obj", CLEAN + "v 1 1 1\n"), "--frames", 0)
         self.assertEqual(report["cloths"][0]["name"], name)
         self.assertIn(name, report["warnings"][0])
         self.twill("run", name + ".obj", "--frames", 0, "--out", "o.obj")
@@ -117,6 +122,8 @@ class Refusals(CommandTest):
             ({"pins": [{"top": 1, "keys": [{"time": 1, "rotate": [0] * 4}]}]}, "rotate"),
             ({"panels": [{"name": "sleeve", "fabric": "silk"}]}, "sleeve"),
             ({"leash": {"radius": 1, "painted": True}}, "colours"),
+            ({"pins": [{"top": 1, "grab": 2, "release": 1}]}, "release", "at least 2"),
+            ({"render_mesh": {"mesh": "gone.obj"}}, "render_mesh", "gone.obj"),
             ({"flat_uvs": True}, "no UVs"),
         ]:
             with self.subTest(cloth):

@@ -76,6 +76,8 @@ class Formats(CommandTest):
             rows = self.picture("front", colliders=[collider])
             self.assertGreater(rows[30][40][0], 80)
             self.assertLess(rows[10][40][0], 10)
+        absent = self.picture("front", colliders=[collider | {"from": 1}])
+        self.assertLess(absent[30][40][0], 10)
 
     def test_gif_plays_in_real_time(self):
         self.twill("run", self.scene(PINNED, frames=16), "--size", "40x30", "--out", "o.gif")

@@ -15,7 +15,8 @@ except ImportError:
 PLAIN = {"density": 0.2}  # no air drag
 SQUARE = {"grid": {"columns": 5, "rows": 5, "u": [0.4, 0, 0], "v": [0, 0, 0.4]}, "fabric": PLAIN}
 WEIGHT = 0.2 * 0.16 * 9.81
-EVERY_KEY = ROOT / "tests/fuzz/corpus/scene/every_key.json"
+EVERY_KEY = ROOT / "tests/command/version_1/scene.json"  # frozen: later releases must read it
+SHAPES = ["plane", "sphere", "capsule", "box", "hull", "mesh"]
 HEM = [20, 21, 22, 23, 24]
 
 
@@ -60,7 +61,8 @@ class Motion(CommandTest):
     def test_wind(self):
         cloth = SQUARE | {"fabric": {"density": 0.2, "drag": 1}}
         balance = math.sqrt(2 * 0.2 * 9.81 / 1.2)
-        last = self.frames(self.scene(cloth), "--wind", f"0,{balance},0")[-1]
+        scene = self.scene(cloth | {"wind": [0, 1, 0]})
+        last = self.frames(scene, "--wind", f"0,{balance - 1},0")[-1]
         self.assertAlmostEqual(last[12][1], 0, delta=1e-3)
 
     def test_leash(self):
@@ -72,6 +74,49 @@ class Motion(CommandTest):
         root = {"keys": slide([1, 0, 0]), "linear_inertia": 0}
         last = self.frames(self.scene(SQUARE | {"root": root}, gravity=[0, 0, 0]))[-1]
         self.assert_near(last[0], (1, 0, 0), 1e-3)
+
+    def test_a_root_carries_pins_and_leash_after_their_own_keys(self):
+        root = {"keys": [{"time": 0}, {"time": 0.1, "rotate": [0, 1, 0, 1]}]}
+        own = slide([0.1, 0, 0])
+        for held in (
+            {"pins": [{"vertices": [4], "keys": own}]},
+            {"leash": {"radius": 0, "keys": own}},
+        ):
+            last = self.frames(self.scene(SQUARE | held | {"root": root}))[-1]
+            self.assert_near(last[4], (0, 0, -0.5))
+
+    def test_a_jump_of_the_root_teleports(self):
+        keys = [{"time": 0.06}, {"time": 0.06, "translate": [50, 0, 0], "rotate": [0, 1, 0, 0]}]
+        for keep, travelled in ((True, 0.1), (False, 0.05)):
+            cloth = SQUARE | {"velocity": [1, 0, 0], "root": {"keys": keys, "keep_motion": keep}}
+            last = self.frames(self.scene(cloth, gravity=[0, 0, 0]))[-1]
+            self.assert_near(last[4], (49.6 - travelled, 0, 0), 1e-4)
+
+    def test_a_pin_grabs_where_the_cloth_is(self):
+        pins = [{"vertices": [0], "grab": 0.1, "keys": slide([0.3, 0, 0], 0.3)}, {"vertices": []}]
+        frames = self.frames(self.scene(SQUARE | {"pins": pins}, frames=20))
+        self.assertLess(frames[6][0][1], -0.04)
+        self.assert_near(frames[20][0], (0.2, frames[6][0][1], 0))
+
+    def test_forces_add_and_act_for_their_time(self):
+        push = {"vertices": [12], "force": [0.016, 0, 0], "from": 0.1, "until": 0.6}
+        cloth = SQUARE | {"forces": [push] * 2, "fabric": PLAIN | {"stretch": 50}}
+        scene = self.scene(cloth, gravity=[0, 0, 0], frames=60)
+        xs = [sum(p[0] for p in frame) / 25 for frame in self.frames(scene)]
+        self.assertAlmostEqual(xs[6], 0.2, 6)
+        self.assertAlmostEqual((xs[60] - xs[50]) * 6, 0.032 * 0.5 / (0.2 * 0.16), delta=0.01)
+
+    def test_a_render_mesh_follows_in_every_output(self):
+        fine = {"grid": SQUARE["grid"] | {"columns": 9, "rows": 9}}
+        cloth = SQUARE | {"scale": 2, "translate": [1, 0, 0], "pins": [{"vertices": [0, 4]}]}
+        coarse = self.frames(self.scene(cloth))[-1]
+        others = ["--out", "o.obj", "--out", "o.glb", "--out", "o.png", "--size", "32x24"]
+        last = self.frames(self.scene(cloth | {"render_mesh": fine}), *others)[-1]
+        for vertex, point in enumerate(coarse):
+            self.assert_near(last[vertex // 5 * 18 + vertex % 5 * 2], point)
+        self.assertEqual(self.frames("o.obj", "--frames", 0), [last])
+        flagged = self.frames("m.obj", "--render-mesh", self.write("f.obj", sheet_obj(7)))
+        self.assertEqual(len(flagged[0]), 49)
 
     def test_stitches_close(self):
         self.write("m.obj", sheet_obj() + "stitch 20 24 19 0\n")
@@ -102,7 +147,8 @@ class Fabrics(CommandTest):
     def test_flat_uvs_are_the_rest_shape(self):
         self.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nvt 0 0\nvt .8 0\nvt 0 .8\nf 1/1 2/2 3/3\n")
         cloth = {"flat_uvs": True, "scale": 0.5, "fabric": PLAIN}
-        self.assertAlmostEqual(self.mass(self.scene(cloth)), 0.2 * 0.4**2 / 2, 5)
+        self.assertAlmostEqual(self.mass(self.scene(cloth), "--out", "o.obj"), 0.2 * 0.4**2 / 2, 5)
+        self.assertAlmostEqual(self.mass("o.obj", "--flat-uvs", "--fabric", "density=1"), 0.08, 5)
 
     def test_every_way_to_give_figures(self):
         self.write("f.json", '{"preset": "silk", "density": 0.4}')
@@ -150,16 +196,38 @@ class Colliders(CommandTest):
         self.assertAlmostEqual(self.settle(lift)[0][12][1], 0.051, delta=1e-3)
         self.assertLess(self.settle(lift, {"layers": 5})[0][12][1], -0.1)
 
+    def test_a_collider_is_there_for_its_time(self):
+        self.assertLess(self.settle({"type": "plane", "until": 0.3})[0][12][1], -0.1)
+        late = {"type": "plane", "point": [0, -0.2, 0], "from": 0.1}
+        self.assertAlmostEqual(self.settle(late)[0][12][1], -0.199, delta=1e-3)
+
+    def test_a_collider_that_jumps_sweeps_nothing(self):
+        keys = [{"time": 0.05}, {"time": 0.05, "translate": [0, 0.4, 0]}]
+        ball = {"type": "sphere", "center": [0.2, -0.2, 0.2], "radius": 0.1, "keys": keys}
+        frames = self.frames(self.scene(SQUARE, colliders=[ball], gravity=[0, 0, 0]))
+        self.assert_near(frames[-1][12], frames[0][12])
+
+    def test_listed_contacts_bear_the_weight(self):
+        colliders = [{"type": "plane", "point": [0, -5, 0]}, {"type": "plane"}]
+        scene = self.scene(SQUARE | {"translate": [0, 0.001, 0]}, colliders=colliders, frames=30)
+        contacts = self.report(scene, "--contacts")["contacts"]
+        self.assertEqual({(c["cloth"], c["collider"]) for c in contacts}, {(0, 1)})
+        self.assertAlmostEqual(sum(c["force"][1] for c in contacts), WEIGHT, delta=0.03 * WEIGHT)
+
 
 class Resume(CommandTest):
     def busy_scene(self, **keys):
         pins = [
             {"vertices": [0], "release": 0.05},
+            {"vertices": [20], "grab": 0.03, "keys": slide([0, 0, -0.1], 0.3)},
             {"vertices": [4], "release": 0.25, "keys": slide([0, 0.1, 0], 0.3)},
         ]
         ball = {"type": "sphere", "center": [0.2, -0.12, 0.2], "radius": 0.1}
-        colliders = [ball | {"keys": slide([0.05, 0, 0], 0.3)}]
-        return self.scene(SQUARE | {"pins": pins}, colliders=colliders, frames=20, **keys)
+        colliders = [ball | {"keys": slide([0.05, 0, 0], 0.3), "from": 0.02, "until": 0.3}]
+        forces = [{"vertices": [24], "force": [0, 0.1, 0], "from": 0.02, "until": 0.2}]
+        root = {"keys": [{"time": 0.1}, {"time": 0.1, "translate": [0, 0.02, 0]}]}
+        cloth = SQUARE | {"pins": pins, "forces": forces, "root": root}
+        return self.scene(cloth, colliders=colliders, frames=20, **keys)
 
     def test_it_gives_the_bits_of_an_unbroken_run(self):
         scene = self.busy_scene(gravity_delay=0.04)
@@ -180,12 +248,19 @@ class Resume(CommandTest):
 class Format(CommandTest):
     def setUp(self):
         super().setUp()
-        self.write("m.obj", (ROOT / "tests/fuzz/meshes/m.obj").read_bytes())
+        self.write("m.obj", EVERY_KEY.with_name("m.obj").read_bytes())
         self.schema = json.loads((ROOT / "docs/scene.schema.json").read_text())
 
-    def test_version_1_with_every_key_runs(self):
-        frames = self.frames(self.write("s.json", EVERY_KEY.read_bytes()))
-        self.assertEqual((len(frames), len(frames[0])), (4, 16))
+    def test_version_1_keeps_its_meaning(self):
+        frames = self.frames(EVERY_KEY, "--report", "r.json")
+        report = json.loads(self.read("r.json"))
+        self.assertEqual((len(frames), len(frames[0])), (4, 4 + 7 * 5))
+        self.assertEqual([report[k] for k in ("substeps", "iterations", "time")], [2, 3, 0.1])
+        self.assertEqual([c["type"] for c in report["colliders"]], SHAPES)
+        self.assertAlmostEqual(report["cloths"][0]["mass"], 0.15 * 0.25 * math.sqrt(1.25), 6)
+        self.assertAlmostEqual(report["cloths"][1]["area"], 1, 5)
+        self.assert_near(frames[0][1], (0.5, 1, 0))
+        self.assert_near(frames[0][-1], (3, 0, 1))
 
     def test_the_reader_the_schema_and_the_manual_have_the_same_keys(self):
         def objects(value):

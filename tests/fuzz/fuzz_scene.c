@@ -1,4 +1,4 @@
-/* Any bytes give a sound scene or a message. Meshes come from the folder `meshes` alone. */
+/* Any bytes give a sound scene or a message. Meshes come from the fixture's folder alone. */
 #include "base/limits.h"
 #include "base/message.h"
 #include "fuzz.h"
@@ -10,6 +10,7 @@ static void check_motion(motion path) {
     for (int step = -1; step < 4; step++) {
         rigid now = motion_at(path, 0.37 * step);
         REQUIRE(isfinite(norm(now.translation)));
+        REQUIRE(isfinite(norm(motion_jump(path, 0.37 * step, 2).translation)));
         REQUIRE(fabs(norm(rotate(now.rotation, (vec3){0, 0, 1})) - 1) < 1e-6);
     }
 }
@@ -30,6 +31,9 @@ static void check_scene(const scene *s) {
         for (uint32_t g = 0; g < cloth->mass_count; g++) {
             check_vertices(cloth->masses[g].vertices, cloth->source.shape);
         }
+        for (uint32_t g = 0; g < cloth->force_count; g++) {
+            check_vertices(cloth->forces[g].vertices, cloth->source.shape);
+        }
         check_motion(cloth->leash.path);
         check_motion(cloth->root);
     }
@@ -45,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     scene s;
-    scene_init(&s, FUZZ_FOLDER "/meshes/scene.json");
+    scene_init(&s, FIXTURE_FOLDER "/scene.json");
     s.vertex_total = MAX_SCENE_VERTICES - 5000; /* keeps each run short, and reaches that limit */
     failure_set("%s", "");
     if (scene_parse(&s, (bytes){memcpy(NEW(&s.memory, char, size + 1), data, size), size})) {

@@ -22,6 +22,7 @@ enum {
     MAX_PANELS = 256,
     MIN_PICTURE_SIDE = 16,
     MAX_PICTURE_SIDE = 4096,
+    MAX_NAMES = 64,
     MAX_OUTPUTS = 8
 };
 

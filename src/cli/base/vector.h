@@ -124,6 +124,20 @@ static inline quat compose(quat a, quat b) {
                   a.w * b.w - dot(a.v, b.v)};
 }
 
+static inline rigid rigid_compose(rigid a, rigid b) {
+    return (rigid){compose(a.rotation, b.rotation), transform(a, b.translation)};
+}
+
+static inline rigid rigid_inverse(rigid a) {
+    quat back = {mul(a.rotation.v, -1), a.rotation.w};
+    return (rigid){back, mul(rotate(back, a.translation), -1)};
+}
+
+static inline bool same_rigid(rigid a, rigid b) {
+    return is_zero(sub(a.translation, b.translation)) && a.rotation.w == b.rotation.w &&
+           is_zero(sub(a.rotation.v, b.rotation.v));
+}
+
 bounds bounds_of(const float *positions, size_t count);
 
 /* Zero becomes no turn. */

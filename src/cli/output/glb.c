@@ -86,7 +86,7 @@ static void add_start_pose(glb *file, uint32_t index) {
     cloth->positions = memcpy(NEW(&g->out->memory, char, size), face->positions, size);
     cloth->normals = memcpy(NEW(&g->out->memory, char, size), face->normals, size);
     json_t *attributes = write_pose(g, face);
-    add_uvs(g, file->set.s->cloths[index].source.shape, attributes);
+    add_uvs(g, shown_mesh(&file->set.s->cloths[index]), attributes);
     cloth->mesh = gltf_mesh(g, face, attributes);
     cloth->node =
         gltf_child(g, json_pack("{so si}", "name", json_text(face->name), "mesh", cloth->mesh));

@@ -5,7 +5,8 @@
 #include "output/report.h"
 
 typedef struct timeline {
-    double first_frame, fps;
+    const scene *s;
+    double first_frame;
     uint32_t count;
     int times; /* the accessor */
 } timeline;
@@ -65,11 +66,17 @@ static json_t *write_shape(gltf *g, surface *face, bool smooth) {
     return attributes;
 }
 
+/* glTF cannot hide a node, so an absent collider shrinks to nothing. */
+static double presence(const scene_collider *c, const timeline *line, uint32_t frame) {
+    return span_holds(line->s, c->present, line->first_frame + frame);
+}
+
 static void add_rigid(gltf *g, pool *scratch, const scene_collider *c, surface face,
                       const timeline *line) {
     track t = track_create(scratch, line->count);
     for (uint32_t f = 0; f < line->count; f++) {
-        track_set(t, f, motion_at(c->path, (line->first_frame + f) / line->fps), (vec3){1, 1, 1});
+        rigid pose = motion_at(c->path, (line->first_frame + f) / line->s->fps);
+        track_set(t, f, pose, mul((vec3){1, 1, 1}, presence(c, line, f)));
     }
     bool smooth = c->shape != TWILL_SHAPE_BOX && c->shape != TWILL_SHAPE_HULL;
     int shape = gltf_mesh(g, &face, write_shape(g, &face, smooth));
@@ -83,7 +90,7 @@ static json_t *add_joints(gltf *g, pool *scratch, const scene_collider *c, const
         tracks[j] = track_create(scratch, line->count);
     }
     for (uint32_t f = 0; f < line->count; f++) {
-        double time = (line->first_frame + f) / line->fps;
+        double time = (line->first_frame + f) / line->s->fps;
         rigid keyed = motion_at(c->path, time);
         rig_pose(skeleton, time);
         for (uint32_t j = 0; j < skeleton->joint_count; j++) {
@@ -91,7 +98,7 @@ static json_t *add_joints(gltf *g, pool *scratch, const scene_collider *c, const
             rigid pose = affine_split(skeleton->placed[skeleton->joints[j].node], &scale);
             vec3 placed = add(mul(pose.translation, c->source.scale), c->source.translate);
             pose = (rigid){compose(keyed.rotation, pose.rotation), transform(keyed, placed)};
-            track_set(tracks[j], f, pose, mul(scale, c->source.scale));
+            track_set(tracks[j], f, pose, mul(scale, c->source.scale * presence(c, line, f)));
         }
     }
     json_t *nodes = json_array();
@@ -142,7 +149,7 @@ static void add_skinned(gltf *g, pool *scratch, const scene_collider *c, surface
 }
 
 void gltf_colliders(gltf *g, const stage *set, double first_frame, uint32_t count, int times) {
-    timeline line = {first_frame, set->s->fps, count, times};
+    timeline line = {set->s, first_frame, count, times};
     for (uint32_t i = 0; i < set->s->collider_count && !g->failed; i++) {
         const scene_collider *c = &set->s->colliders[i];
         const surface *face = &set->surfaces[set->s->cloth_count + i];

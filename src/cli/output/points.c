@@ -57,29 +57,39 @@ static void write_faces(FILE *stream, const mesh *shape, size_t first_vertex, si
     }
 }
 
+static void write_stitches(FILE *stream, const twill_stitch *stitches, uint32_t count,
+                           size_t first) {
+    for (uint32_t i = 0; i < count; i++) {
+        twill_stitch s = stitches[i];
+        (void)fprintf(stream, "stitch %zu %zu %zu %.9g\n", first + s.vertex, first + s.a,
+                      first + s.b, s.t);
+    }
+}
+
 /* With its UVs and stitches, so that a settled garment can be the mesh of another scene. */
 static bool finish_obj(output *out, const simulation *sim) {
     FILE *stream = out->file.stream;
     size_t first_uv = 0;
     for (uint32_t c = 0; c < sim->s->cloth_count; c++) {
-        const mesh *shape = sim->s->cloths[c].source.shape;
+        const scene_cloth *cloth = &sim->s->cloths[c];
+        const mesh *shape = shown_mesh(cloth);
         size_t first = sim->cloths[c].first_vertex;
         size_t uv_count = shape->uvs ? 3 * (size_t)shape->triangle_count : 0;
+        double uv_scale = cloth->flat_uvs && !cloth->render_mesh ? cloth->source.scale : 1;
         write_name(stream, "o", shape->name);
         for (size_t i = first; i < first + shape->vertex_count; i++) {
             vec3 p = load3(sim->positions, i);
             (void)fprintf(stream, "v %.9g %.9g %.9g\n", p.x, p.y, p.z);
         }
         for (size_t k = 0; k < uv_count; k++) {
-            (void)fprintf(stream, "vt %.9g %.9g\n", shape->uvs[2 * k], shape->uvs[2 * k + 1]);
+            (void)fprintf(stream, "vt %.9g %.9g\n", uv_scale * shape->uvs[2 * k],
+                          uv_scale * shape->uvs[2 * k + 1]);
         }
         write_faces(stream, shape, first, first_uv);
         first_uv += uv_count;
-        for (uint32_t i = 0; i < shape->stitch_count; i++) {
-            twill_stitch s = shape->stitches[i];
-            (void)fprintf(stream, "stitch %zu %zu %zu %.9g\n", first + s.vertex, first + s.a,
-                          first + s.b, s.t);
-        }
+        write_stitches(stream, shape->stitches, shape->stitch_count, first);
+        write_stitches(stream, cloth->stitches, cloth->render_mesh ? 0 : cloth->stitch_count,
+                       first);
     }
     return file_flush(&out->file);
 }

@@ -85,7 +85,40 @@ static bool add_cloth(json_t *list, const simulation *sim, uint32_t index) {
     return true;
 }
 
-bool report_write(const new_file *file, const simulation *sim) {
+static json_t *cloth_number(const simulation *sim, const twill_cloth *cloth) {
+    return cloth ? json_integer((running_cloth *)twill_cloth_user(cloth) - sim->cloths) : NULL;
+}
+
+static json_t *describe_contact(const simulation *sim, const twill_contact *c) {
+    twill_collider **collider =
+        c->collider ? (twill_collider **)twill_collider_user(c->collider) : NULL;
+    return json_pack("{so sI so* so* so so so}", "cloth", cloth_number(sim, c->cloth), "vertex",
+                     (json_int_t)c->vertex, "collider",
+                     collider ? json_integer(collider - sim->colliders) : NULL, "other_cloth",
+                     cloth_number(sim, c->other_cloth), "position", vector(load3(c->position, 0)),
+                     "normal", vector(load3(c->normal, 0)), "force", vector(load3(c->force, 0)));
+}
+
+static bool add_contacts(json_t *report, const simulation *sim) {
+    const size_t size = sizeof(twill_contact);
+    uint32_t count = 0;
+    if (!accepted(twill_world_get_contacts(sim->world, NULL, size, 0, &count, library_error()))) {
+        return false;
+    }
+    pool scratch = {0};
+    twill_contact *contacts = NEW(&scratch, twill_contact, count);
+    bool ok = accepted(
+        twill_world_get_contacts(sim->world, contacts, size, count, &count, library_error()));
+    json_t *list = json_array();
+    for (uint32_t i = 0; ok && i < count; i++) {
+        json_array_append_new(list, describe_contact(sim, &contacts[i]));
+    }
+    json_object_set_new(report, "contacts", list);
+    pool_free(&scratch);
+    return ok;
+}
+
+bool report_write(const new_file *file, const simulation *sim, bool with_contacts) {
     char hash[17];
     (void)snprintf(hash, sizeof hash, "%016" PRIx64, twill_world_hash(sim->world));
     json_t *warnings = json_array();
@@ -103,7 +136,7 @@ bool report_write(const new_file *file, const simulation *sim) {
     for (uint32_t i = 0; warning_at(i); i++) {
         json_array_append_new(warnings, json_text(warning_at(i)));
     }
-    bool ok = true;
+    bool ok = !with_contacts || add_contacts(report, sim);
     for (uint32_t i = 0; ok && i < sim->s->cloth_count; i++) {
         ok = add_cloth(cloths, sim, i);
     }

@@ -33,8 +33,8 @@ static vec3 focus_of(const camera *view, const stage *set) {
     }
     const scene_cloth *cloth = &set->s->cloths[0];
     const float *positions = set->surfaces[0].positions;
-    vec3 focus = mesh_centre(cloth->source.shape, positions);
-    if (cloth->pin_count > 0 && cloth->pins[0].vertices.count > 0) {
+    vec3 focus = mesh_centre(shown_mesh(cloth), positions);
+    if (!cloth->render_mesh && cloth->pin_count > 0 && cloth->pins[0].vertices.count > 0) {
         vertex_list pins = cloth->pins[0].vertices;
         focus = (vec3){0, 0, 0};
         for (uint32_t i = 0; i < pins.count; i++) {
@@ -49,7 +49,7 @@ void camera_watch(camera *view, const stage *set) {
     vec3 focus = focus_of(view, set);
     for (uint32_t i = 0; i < set->count; i++) {
         const surface *face = &set->surfaces[i];
-        for (uint32_t v = 0; v < face->vertex_count; v++) {
+        for (uint32_t v = 0; !face->hidden && v < face->vertex_count; v++) {
             if (!is_zero(load3(face->normals, v))) {
                 vec3 p = sub(load3(face->positions, v), focus);
                 include_point(&view->seen[i],

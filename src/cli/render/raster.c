@@ -62,7 +62,7 @@ void raster_draw(raster *target, const stage *set, vec3 *scratch) {
         for (uint32_t i = 0; i < face->vertex_count; i++) {
             scratch[i] = project(&target->eye, load3(face->positions, i));
         }
-        for (uint32_t t = 0; t < face->triangle_count; t++) {
+        for (uint32_t t = 0; !face->hidden && t < face->triangle_count; t++) {
             const uint32_t *v = &face->triangles[3 * (size_t)t];
             draw_triangle(target, scratch[v[0]], scratch[v[1]], scratch[v[2]], (hit){index, t});
         }

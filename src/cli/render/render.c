@@ -41,7 +41,8 @@ static void lay_grounds(renderer *r, const stage *set) {
         const scene_collider *c = &set->s->colliders[i];
         rigid now = motion_at(c->path, set->time);
         vec3 normal = rotate(now.rotation, unit(c->normal));
-        if (c->shape == TWILL_SHAPE_PLANE && dot(normal, view->eye.toward) > 0.01) {
+        if (c->shape == TWILL_SHAPE_PLANE && !set->surfaces[set->s->cloth_count + i].hidden &&
+            dot(normal, view->eye.toward) > 0.01) {
             add_ground(r, transform(now, c->center), normal, true);
         }
     }

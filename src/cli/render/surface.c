@@ -15,7 +15,7 @@ static vec3 linear(vec3 color) {
 }
 
 static surface cloth_surface(pool *memory, const scene_cloth *cloth, uint32_t index) {
-    const mesh *shape = cloth->source.shape;
+    const mesh *shape = shown_mesh(cloth);
     size_t floats = 3 * (size_t)shape->vertex_count;
     vec3 color = cloth->color.x >= 0
                      ? cloth->color
@@ -153,6 +153,8 @@ void stage_pose(stage *set, const float *positions, double time) {
     set->time = time;
     stage_pose_cloths(set, positions);
     for (uint32_t i = 0; i < s->collider_count; i++) {
-        pose_collider(&set->surfaces[s->cloth_count + i], &s->colliders[i], time);
+        surface *face = &set->surfaces[s->cloth_count + i];
+        face->hidden = !span_holds(s, s->colliders[i].present, time * s->fps);
+        pose_collider(face, &s->colliders[i], time);
     }
 }

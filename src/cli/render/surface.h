@@ -12,6 +12,7 @@ typedef struct surface {
     float *positions, *normals;
     float *start;     /* a collider's positions before its keys move it */
     vec3 front, back; /* linear colours */
+    bool hidden;      /* a collider that is absent at the stage's time */
     bool creased;     /* whether sharp edges are drawn sharp */
 } surface;
 

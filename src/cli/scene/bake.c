@@ -13,12 +13,12 @@ static const float *scaled(pool *memory, const float *values, size_t count, doub
     return copy;
 }
 
-/* Pins that are never released are baked in, so that they hold bending as a clamp does. */
+/* Pins that always hold are baked in, so that they hold bending as a clamp does. */
 static void list_clamps(pool *memory, const scene_cloth *cloth, twill_pattern_def *def) {
     uint32_t *clamped = NULL;
     for (uint32_t g = 0; g < cloth->pin_count; g++) {
         const pin_group *group = &cloth->pins[g];
-        for (uint32_t i = 0; group->release == HUGE_VAL && i < group->vertices.count; i++) {
+        for (uint32_t i = 0; is_always(group->held) && i < group->vertices.count; i++) {
             GROW(memory, clamped, (size_t)def->clamped_count + 1);
             clamped[def->clamped_count++] = group->vertices.items[i];
         }
@@ -100,21 +100,19 @@ static uint64_t hash_pattern(const scene_cloth *cloth, const twill_pattern_def *
     return hash_bytes(hash, def->triangle_fabrics, choices * sizeof(uint32_t));
 }
 
+static void report_repair(const mesh *shape, uint32_t count, const char *what) {
+    if (count > 0) {
+        warn("%s: %s: %u", shape->name, what, count);
+    }
+}
+
 static void report_repairs(const mesh *shape, const twill_pattern_info *info) {
-    if (info->dropped_triangles) {
-        warn("%s: %u triangles have no area or are repeated, and were dropped", shape->name,
-             info->dropped_triangles);
-    }
-    if (info->unused_vertices) {
-        warn("%s: %u vertices are in no triangle, and stay where they start", shape->name,
-             info->unused_vertices);
-    }
-    if (info->non_manifold_edges) {
-        warn("%s: %u edges have more than two triangles", shape->name, info->non_manifold_edges);
-    }
+    report_repair(shape, info->dropped_triangles, "triangles dropped, as repeated or of no area");
+    report_repair(shape, info->unused_vertices, "vertices in no triangle, which stay still");
+    report_repair(shape, info->non_manifold_edges, "edges with more than two triangles");
     if (info->grain_fallbacks) {
-        warn("%s: the UVs of %u of %u triangles give no grain, so their warp is along x; the "
-             "key \"warp\" chooses another direction",
+        warn("%s: the UVs of %u of %u triangles give no grain, so their warp is along x; --warp or "
+             "the key \"warp\" chooses another direction",
              shape->name, info->grain_fallbacks, info->triangle_count);
     }
 }

@@ -221,6 +221,11 @@ bool read_each(scene *s, json_t *value, const field *f) {
     return true;
 }
 
+bool read_span_end(scene *s, json_t *value, const field *f) {
+    span *when = f->out;
+    return read_double(s, value, &(field){NUMBER(f->name, &when->until, when->from, LARGEST)});
+}
+
 static bool read_rotation(scene *s, json_t *value, const field *f) {
     (void)s;
     double q[4];

@@ -51,18 +51,28 @@ field_reader read_direction; /* a vec3 that is not zero */
 field_reader read_text;      /* a const char * in the scene's pool */
 field_reader read_names;     /* one name or a list: a const char ** that ends with NULL */
 field_reader read_elsewhere; /* only allows the key */
-field_reader read_motion, read_fabric;
+field_reader read_span_end, read_motion, read_fabric;
 field_reader read_cloth, read_collider; /* each adds one to the scene */
 
-/* The keys that name a mesh and place it. */
-#define MESH_FIELDS(request, source)                                                               \
+/* Two keys for the start and the end of a span. The end is checked against the start. */
+#define SPAN_FIELDS(start, end, to)                                                                \
+    {NUMBER(start, &(to)->from, 0, LARGEST)}, {                                                    \
+        FIELD(end, read_span_end, to)                                                              \
+    }
+
+/* The keys that name a mesh. */
+#define REQUEST_FIELDS(request)                                                                    \
     {FIELD("mesh", read_text, &(request).path)}, {FIELD("grid", read_elsewhere, NULL)},            \
-        {FIELD("nodes", read_names, &(request).nodes)},                                            \
-        {FIELD("without", read_names, &(request).without)},                                        \
-        {FIELD("animation", read_text, &(request).animation)},                                     \
+        {FIELD("nodes", read_names, &(request).nodes)}, {                                          \
+        FIELD("without", read_names, &(request).without)                                           \
+    }
+
+/* Those, and the keys that animate and place it. */
+#define MESH_FIELDS(request, source)                                                               \
+    REQUEST_FIELDS(request), {FIELD("animation", read_text, &(request).animation)},                \
         {NUMBER("scale", &(source).scale, TINY, LARGEST)}, {                                       \
         VECTOR("translate", &(source).translate)                                                   \
     }
-bool load_requested(scene *s, json_t *object, mesh_request request, placed_mesh *source);
+bool load_requested(scene *s, json_t *object, mesh_request request, const mesh **out);
 
 #endif

@@ -16,7 +16,7 @@ static key between(const key *a, const key *b, double time) {
     return mixed;
 }
 
-static key key_at(motion path, double time) {
+static uint32_t keys_passed(motion path, double time) {
     uint32_t passed = 0;
     for (uint32_t end = path.count; passed < end;) {
         uint32_t half = passed + (end - passed) / 2;
@@ -26,6 +26,11 @@ static key key_at(motion path, double time) {
             end = half;
         }
     }
+    return passed;
+}
+
+static key key_at(motion path, double time) {
+    uint32_t passed = keys_passed(path, time);
     if (passed == 0) {
         return path.keys[0];
     }
@@ -33,19 +38,28 @@ static key key_at(motion path, double time) {
     return passed == path.count || last->time == time ? *last : between(last, last + 1, time);
 }
 
-rigid motion_at(motion path, double time) {
-    if (path.count == 0) {
-        return NO_MOVE;
-    }
-    key k = key_at(path, time);
+static rigid pose_of(key k) {
     return (rigid){k.rotate, add(k.translate, sub(k.pivot, rotate(k.rotate, k.pivot)))};
 }
 
+rigid motion_at(motion path, double time) {
+    return path.count > 0 ? pose_of(key_at(path, time)) : NO_MOVE;
+}
+
+rigid motion_jump(motion path, double from, double to) {
+    rigid change = NO_MOVE;
+    for (uint32_t i = keys_passed(path, from), end = keys_passed(path, to); i + 1 < end; i++) {
+        const key *k = &path.keys[i];
+        if (k[0].time == k[1].time) {
+            rigid jump = rigid_compose(pose_of(k[1]), rigid_inverse(pose_of(k[0])));
+            change = rigid_compose(jump, change);
+        }
+    }
+    return change;
+}
+
 bool motion_rests(motion path, double from, double to) {
-    rigid a = motion_at(path, from);
-    rigid b = motion_at(path, to);
-    return is_zero(sub(a.translation, b.translation)) && a.rotation.w == b.rotation.w &&
-           is_zero(sub(a.rotation.v, b.rotation.v));
+    return same_rigid(motion_at(path, from), motion_at(path, to));
 }
 
 vec3 motion_pivot(motion path) {
@@ -57,8 +71,7 @@ vec3 motion_pivot(motion path) {
     return (vec3){0, 0, 0};
 }
 
-twill_transform motion_transform(motion path, double time, vec3 origin) {
-    rigid now = motion_at(path, time);
+twill_transform transform_of(rigid now, vec3 origin) {
     twill_transform out = {.rotation[3] = (float)now.rotation.w};
     store3(out.rotation, 0, now.rotation.v);
     store3(out.translation, 0, transform(now, origin));

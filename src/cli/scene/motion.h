@@ -21,10 +21,13 @@ typedef struct motion {
 rigid motion_at(motion path, double time);
 bool motion_rests(motion path, double from, double to);
 
+/* Two keys at one time are a jump. This is the change that those after `from`, up to `to`, make. */
+rigid motion_jump(motion path, double from, double to);
+
 /* The pivot of the first key that turns, or zero. */
 vec3 motion_pivot(motion path);
 
 /* The transform of a space that starts with its origin at `origin`. */
-twill_transform motion_transform(motion path, double time, vec3 origin);
+twill_transform transform_of(rigid now, vec3 origin);
 
 #endif

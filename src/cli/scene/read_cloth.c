@@ -65,7 +65,7 @@ static bool read_pins(scene *s, json_t *value, const field *f) {
     pin_group *group = scene_add_pins(s, f->out, (vertex_list){0});
     const field fields[] = {SELECTION_FIELDS(&group->vertices),
                             {FIELD("keys", read_motion, &group->path)},
-                            {NUMBER("release", &group->release, 0, LARGEST)},
+                            SPAN_FIELDS("grab", "release", &group->held),
                             {END_OF_FIELDS}};
     return read_object(s, value, fields) && has_one_selection(value);
 }
@@ -77,6 +77,18 @@ static bool read_masses(scene *s, json_t *value, const field *f) {
     *group = (mass_group){0};
     const field fields[] = {SELECTION_FIELDS(&group->vertices),
                             {NUMBER("add", &group->add, 0, LARGEST), REQUIRED},
+                            {END_OF_FIELDS}};
+    return read_object(s, value, fields) && has_one_selection(value);
+}
+
+static bool read_forces(scene *s, json_t *value, const field *f) {
+    scene_cloth *cloth = f->out;
+    GROW(&s->memory, cloth->forces, (size_t)cloth->force_count + 1);
+    force_group *group = &cloth->forces[cloth->force_count++];
+    *group = (force_group){.acts = ALWAYS};
+    const field fields[] = {SELECTION_FIELDS(&group->vertices),
+                            {VECTOR("force", &group->force), REQUIRED},
+                            SPAN_FIELDS("from", "until", &group->acts),
                             {END_OF_FIELDS}};
     return read_object(s, value, fields) && has_one_selection(value);
 }
@@ -148,8 +160,16 @@ static bool read_root(scene *s, json_t *value, const field *f) {
     const field fields[] = {{FIELD("keys", read_motion, &cloth->root), REQUIRED},
                             {FLOAT("linear_inertia", &cloth->settings.linear_inertia, 0, 1)},
                             {FLOAT("angular_inertia", &cloth->settings.angular_inertia, 0, 1)},
+                            {FLAG("keep_motion", &cloth->keep_motion)},
                             {END_OF_FIELDS}};
     return read_object(s, value, fields);
+}
+
+static bool read_render_mesh(scene *s, json_t *value, const field *f) {
+    mesh_request request = {0};
+    const field fields[] = {REQUEST_FIELDS(request), {END_OF_FIELDS}};
+    return read_object(s, value, fields) &&
+           load_requested(s, value, request, (const mesh **)f->out);
 }
 
 /* The first pass over the table keeps these for the second, when the mesh is loaded. */
@@ -172,6 +192,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
     const field fields[] = {MESH_FIELDS(request, cloth->source),
                             {VECTOR("velocity", &cloth->velocity)},
                             {VECTOR("spin", &cloth->spin)},
+                            {VECTOR("wind", &cloth->wind)},
                             {FIELD("fabric", read_fabric, &cloth->fabric)},
                             {GROUPS("panels", read_panel, cloth, MAX_PANELS)},
                             {FIELD("warp", read_direction, &cloth->warp)},
@@ -181,15 +202,19 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {GROUPS("stitches", read_stitch, cloth, TWILL_MAX_VERTICES)},
                             {GROUPS("pins", read_pins, cloth, LARGEST)},
                             {GROUPS("masses", read_masses, cloth, LARGEST)},
+                            {GROUPS("forces", read_forces, cloth, LARGEST)},
                             {FLAG("tethers", &settings->tethers)},
                             {FIELD("leash", read_later, cloth), .item_reader = read_leash},
                             {FIELD("root", read_later, cloth), .item_reader = read_root},
                             {FLAG("self_contact", &settings->self_contact)},
                             {WHOLE("layers", &settings->layers, 0, UINT32_MAX)},
                             {FLOAT("linear_damping", &settings->linear_damping, 0, LARGEST)},
+                            {FIELD("render_mesh", read_later, (void *)&cloth->render_mesh),
+                             .item_reader = read_render_mesh},
                             {FIELD("color", read_vector, &cloth->color), RANGE(0, 1)},
                             {END_OF_FIELDS}};
-    if (!read_object(s, value, fields) || !load_requested(s, value, request, &cloth->source)) {
+    if (!read_object(s, value, fields) ||
+        !load_requested(s, value, request, &cloth->source.shape)) {
         return false;
     }
     if (cloth->flat_uvs && !is_zero(cloth->warp)) {

@@ -84,11 +84,11 @@ bool read_fabric(scene *s, json_t *value, const field *f) {
                             {PAIR("stretch", read_stretch, fabric->stretch, TINY)},
                             {FLOAT("shear", &fabric->shear, 0, HUGE_FIGURE)},
                             {PAIR("bend", read_float, fabric->bend, 0)},
-                            {FLOAT("thickness", &fabric->thickness, 0, HUGE_FIGURE)},
+                            {FLOAT("thickness", &fabric->thickness, TINY, HUGE_FIGURE)},
                             {FLOAT("friction", &fabric->friction, 0, HUGE_FIGURE)},
                             {FLOAT("damping", &fabric->damping, 0, 1)},
                             {FLOAT("drag", &fabric->drag, 0, HUGE_FIGURE)},
-                            {FLOAT("lift", &fabric->lift, -HUGE_FIGURE, HUGE_FIGURE)},
+                            {FLOAT("lift", &fabric->lift, 0, HUGE_FIGURE)},
                             {END_OF_FIELDS}};
     if (json_object_get(value, "fast") && json_object_get(value, "kes")) {
         return fail("give \"fast\" or \"kes\", not both");

@@ -50,17 +50,17 @@ static bool read_grid(scene *s, json_t *value, const mesh **out) {
     return true;
 }
 
-bool load_requested(scene *s, json_t *object, mesh_request request, placed_mesh *source) {
+bool load_requested(scene *s, json_t *object, mesh_request request, const mesh **out) {
     json_t *grid = json_object_get(object, "grid");
     if (grid && (request.path || request.nodes || request.without || request.animation)) {
         return fail("\"grid\" takes the place of \"mesh\", and has no nodes or animations");
     }
     if (grid) {
-        return read_grid(s, grid, &source->shape) || fail_in("grid");
+        return read_grid(s, grid, out) || fail_in("grid");
     }
     if (!request.path) {
         return fail("the key \"mesh\" is missing");
     }
     request.path = path_beside(&s->memory, s->name, request.path);
-    return scene_load_mesh(s, &request, &source->shape);
+    return scene_load_mesh(s, &request, out);
 }

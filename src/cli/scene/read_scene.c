@@ -30,7 +30,7 @@ static bool finish_source(scene *s, json_t *value, scene_collider *c, mesh_reque
         c->source.shape = memcpy(NEW(&s->memory, mesh, 1), cloud, sizeof *cloud);
         return true;
     }
-    return c->shape < TWILL_SHAPE_HULL || load_requested(s, value, request, &c->source);
+    return c->shape < TWILL_SHAPE_HULL || load_requested(s, value, request, &c->source.shape);
 }
 
 bool read_collider(scene *s, json_t *value, const field *f) {
@@ -59,11 +59,12 @@ bool read_collider(scene *s, json_t *value, const field *f) {
          {FIELD("half_size", read_vector, &c->half_size), RANGE(0, LARGEST), REQUIRED}},
         {{EACH("points", read_point, &cloud, TWILL_MAX_VERTICES)}, MESH_FIELDS(request, c->source)},
         {MESH_FIELDS(request, c->source)}};
-    field fields[13] = {type_field,
+    field fields[15] = {type_field,
                         {NUMBER("friction", &c->friction, 0, LARGEST)},
                         {WHOLE("layers", &c->layers, 0, UINT32_MAX)},
-                        {FIELD("keys", read_motion, &c->path)}};
-    memcpy(fields + 4, by_type[type], sizeof by_type[type]);
+                        {FIELD("keys", read_motion, &c->path)},
+                        SPAN_FIELDS("from", "until", &c->present)};
+    memcpy(fields + 6, by_type[type], sizeof by_type[type]);
     return read_object(s, value, fields) && finish_source(s, value, c, request, &cloud);
 }
 

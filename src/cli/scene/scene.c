@@ -34,6 +34,7 @@ scene_cloth *scene_add_cloth(scene *s, const mesh *shape) {
     scene_cloth *cloth = &s->cloths[s->cloth_count++];
     *cloth = (scene_cloth){.source = {.shape = shape, .scale = 1},
                            .weld = def.weld,
+                           .keep_motion = true,
                            .sewing_speed = def.sewing_speed,
                            .color = {-1, 0, 0}};
     twill_cloth_defaults(&cloth->settings, sizeof cloth->settings);
@@ -49,13 +50,14 @@ scene_collider *scene_add_collider(scene *s, twill_shape shape) {
                                  .normal = {0, 1, 0},
                                  .friction = 0.4,
                                  .layers = UINT32_MAX,
+                                 .present = ALWAYS,
                                  .source.scale = 1};
     return collider;
 }
 
 pin_group *scene_add_pins(scene *s, scene_cloth *cloth, vertex_list vertices) {
     GROW(&s->memory, cloth->pins, (size_t)cloth->pin_count + 1);
-    cloth->pins[cloth->pin_count] = (pin_group){.vertices = vertices, .release = HUGE_VAL};
+    cloth->pins[cloth->pin_count] = (pin_group){.vertices = vertices, .held = ALWAYS};
     return &cloth->pins[cloth->pin_count++];
 }
 
@@ -143,6 +145,11 @@ bool scene_uses_file(const scene *s, const char *path) {
         }
     }
     return same_file(s->name, path);
+}
+
+bool span_holds(const scene *s, span when, double step) {
+    double start = (step + 1e-6) / s->fps; /* allows for the rounding of the span's times */
+    return when.from <= start && start < when.until;
 }
 
 vec3 scene_up(const scene *s) {

@@ -25,16 +25,32 @@ typedef struct vertex_list {
     uint32_t count;
 } vertex_list;
 
+typedef struct span {
+    double from, until; /* s */
+} span;
+
+#define ALWAYS ((span){0, HUGE_VAL})
+
+static inline bool is_always(span when) {
+    return when.from == 0 && when.until == HUGE_VAL;
+}
+
 typedef struct pin_group {
     vertex_list vertices;
     motion path;
-    double release; /* s; HUGE_VAL for never */
+    span held;
 } pin_group;
 
 typedef struct mass_group {
     vertex_list vertices;
     double add;
 } mass_group;
+
+typedef struct force_group {
+    vertex_list vertices;
+    vec3 force;
+    span acts;
+} force_group;
 
 typedef struct panel {
     const char *name; /* of an object, a group or a material */
@@ -49,7 +65,8 @@ typedef struct scene_leash {
 
 typedef struct scene_cloth {
     placed_mesh source;
-    vec3 velocity, spin;
+    const mesh *render_mesh; /* or NULL */
+    vec3 velocity, spin, wind;
     vec3 warp; /* zero to follow the UVs */
     bool flat_uvs, weld;
     double sewing_speed;
@@ -62,11 +79,19 @@ typedef struct scene_cloth {
     uint32_t pin_count;
     mass_group *masses;
     uint32_t mass_count;
+    force_group *forces;
+    uint32_t force_count;
     scene_leash leash;
     motion root;
+    bool keep_motion;              /* through a jump of the root */
     twill_cloth_settings settings; /* but for those that the scene sets for every cloth */
     vec3 color;                    /* sRGB, 0 to 1; x is negative to leave it to the picture */
 } scene_cloth;
+
+/* The mesh that the outputs hold. */
+static inline const mesh *shown_mesh(const scene_cloth *cloth) {
+    return cloth->render_mesh ? cloth->render_mesh : cloth->source.shape;
+}
 
 typedef struct scene_collider {
     twill_shape shape;
@@ -75,6 +100,7 @@ typedef struct scene_collider {
     uint32_t layers;
     placed_mesh source; /* of a hull or a mesh */
     motion path;
+    span present;
 } scene_collider;
 
 typedef struct scene_view {
@@ -117,6 +143,9 @@ const mesh *scene_keep_mesh(scene *s, const mesh *generated);
 /* Counts a mesh against the limit for a whole scene. */
 bool scene_count_vertices(scene *s, uint32_t count);
 bool scene_uses_file(const scene *s, const char *path);
+
+/* Whether a step, counted from 0, starts within a span. */
+bool span_holds(const scene *s, span when, double step);
 
 /* Against gravity, or y without it. */
 vec3 scene_up(const scene *s);

@@ -7,6 +7,7 @@
 typedef struct running_cloth {
     twill_cloth *handle;
     twill_pattern *pattern;
+    twill_binding *binding; /* of its render mesh, or NULL */
     uint64_t pattern_hash;
     bool owns_pattern;
     size_t first_vertex; /* among those of all the cloths */
@@ -19,8 +20,8 @@ typedef struct simulation {
     twill_world *world;
     running_cloth *cloths;
     twill_collider **colliders;
-    float *scratch;   /* room for the largest mesh or group */
-    float *positions; /* of every cloth, after simulation_read */
+    float *scratch, *spare; /* each has room for the largest mesh or group */
+    float *positions;       /* of every cloth's shown mesh, after simulation_read */
     size_t vertex_count;
     uint64_t particle_count;
     double gravity_delay;
@@ -52,7 +53,9 @@ bool simulation_restore(simulation *sim, bytes snapshot);
 /* Between the files that implement the above. */
 bool bake_cloth(simulation *sim, uint32_t index);
 twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth);
-bool move_root(simulation *sim, uint32_t index, double time);
+bool drive_step(simulation *sim);
+bool apply_gravity(simulation *sim);
+bool move_root(const scene_cloth *cloth, twill_cloth *handle, double from, double to);
 
 /* A collider's positions in its own space, whose origin is the pivot of its keys. That makes the
  * library turn it about the pivot within a step, too. */

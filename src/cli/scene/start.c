@@ -26,6 +26,7 @@ twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth) {
     settings.iterations = s->iterations;
     settings.multilevel = (twill_multilevel)s->multilevel;
     settings.sleep = s->sleep;
+    store3(settings.wind, 0, cloth->wind);
     return settings;
 }
 
@@ -87,17 +88,6 @@ static bool add_masses(const scene_cloth *cloth, twill_cloth *handle) {
     return ok || fail_in("masses");
 }
 
-static bool add_pins(const scene_cloth *cloth, twill_cloth *handle) {
-    for (uint32_t g = 0; g < cloth->pin_count; g++) {
-        vertex_list list = cloth->pins[g].vertices;
-        if (cloth->pins[g].release != HUGE_VAL && list.count > 0 &&
-            !accepted(twill_cloth_pin(handle, list.items, list.count, library_error()))) {
-            return fail_in("pins[%u]", g);
-        }
-    }
-    return true;
-}
-
 static bool add_leash(simulation *sim, const scene_cloth *cloth, twill_cloth *handle) {
     if (!cloth->leash.radii) {
         return true;
@@ -117,6 +107,18 @@ static bool add_leash(simulation *sim, const scene_cloth *cloth, twill_cloth *ha
     return accepted(twill_cloth_set_leash(handle, &def, library_error())) || fail_in("leash");
 }
 
+static bool bind_render_mesh(simulation *sim, const scene_cloth *cloth, running_cloth *running) {
+    const mesh *fine = cloth->render_mesh;
+    if (!fine) {
+        return true;
+    }
+    placed_positions((placed_mesh){fine, cloth->source.scale, {0, 0, 0}}, 0, NO_MOVE, NULL,
+                     fine->vertex_count, sim->scratch);
+    return accepted(twill_binding_create(running->pattern, sim->scratch, 0, NULL, 0,
+                                         fine->vertex_count, &running->binding, library_error())) ||
+           fail_in("render_mesh");
+}
+
 static bool start_cloth(simulation *sim, uint32_t index) {
     const scene_cloth *cloth = &sim->s->cloths[index];
     running_cloth *running = &sim->cloths[index];
@@ -130,10 +132,12 @@ static bool start_cloth(simulation *sim, uint32_t index) {
         check_units(cloth->source, largest_likely_cloth);
     }
     running->first_vertex = sim->vertex_count;
-    sim->vertex_count += cloth->source.shape->vertex_count;
+    sim->vertex_count += shown_mesh(cloth)->vertex_count;
     twill_cloth *handle = running->handle;
+    twill_cloth_set_user(handle, running);
     return place(sim, cloth, handle) && launch(sim, cloth, handle) && add_masses(cloth, handle) &&
-           add_pins(cloth, handle) && add_leash(sim, cloth, handle) && move_root(sim, index, 0);
+           add_leash(sim, cloth, handle) && move_root(cloth, handle, 0, 0) &&
+           bind_render_mesh(sim, cloth, running);
 }
 
 void collider_positions(const scene_collider *collider, double time, float *positions) {
@@ -155,7 +159,7 @@ static bool start_collider(simulation *sim, uint32_t index) {
     store3(def.half_size, 0, c->half_size);
     def.radius = (float)c->radius;
     def.radius_b = (float)c->radius_b;
-    def.transform = motion_transform(c->path, 0, origin);
+    def.transform = transform_of(motion_at(c->path, 0), origin);
     def.friction = (float)c->friction;
     def.layers = c->layers;
     const mesh *shape = c->source.shape;
@@ -171,14 +175,19 @@ static bool start_collider(simulation *sim, uint32_t index) {
     if (shape && !sim->quiet) {
         check_units(c->source, largest_likely_collider);
     }
-    return accepted(
-        twill_collider_create(sim->world, &def, &sim->colliders[index], library_error()));
+    twill_collider **handle = &sim->colliders[index];
+    if (!accepted(twill_collider_create(sim->world, &def, handle, library_error()))) {
+        return false;
+    }
+    twill_collider_set_user(*handle, (void *)handle);
+    return true;
 }
 
 static size_t most_vertices(const scene *s) {
     double most = 0;
     for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
         most = greater(most, cloth->source.shape->vertex_count);
+        most = greater(most, shown_mesh(cloth)->vertex_count);
         for (uint32_t g = 0; g < cloth->pin_count; g++) {
             most = greater(most, cloth->pins[g].vertices.count);
         }
@@ -217,10 +226,10 @@ bool simulation_start(simulation *sim, const scene *s, twill_world_def def, bool
     sim->cloths = NEW(&sim->memory, running_cloth, s->cloth_count);
     sim->colliders = NEW(&sim->memory, twill_collider *, s->collider_count);
     sim->scratch = NEW(&sim->memory, float, 3 * most_vertices(s));
+    sim->spare = NEW(&sim->memory, float, 3 * most_vertices(s));
     sim->gravity_delay = s->gravity_delay < 0 ? sewing_time(s) : s->gravity_delay;
-    store3(def.gravity, 0, mul(s->gravity, sim->gravity_delay > 0 ? 0 : 1));
     store3(def.wind, 0, s->wind);
-    if (!accepted(twill_world_create(&def, &sim->world, library_error()))) {
+    if (!accepted(twill_world_create(&def, &sim->world, library_error())) || !apply_gravity(sim)) {
         return false;
     }
     for (uint32_t i = 0; i < s->cloth_count; i++) {
@@ -239,6 +248,7 @@ bool simulation_start(simulation *sim, const scene *s, twill_world_def def, bool
 void simulation_stop(simulation *sim) {
     twill_world_destroy(sim->world);
     for (uint32_t i = 0; sim->cloths && i < sim->s->cloth_count; i++) {
+        twill_binding_destroy(sim->cloths[i].binding);
         if (sim->cloths[i].owns_pattern) {
             twill_pattern_destroy(sim->cloths[i].pattern);
         }
