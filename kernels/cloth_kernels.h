@@ -86,8 +86,9 @@ typedef struct substep {
     real chord_give;  /* times a chord's compliance */
     real sewing;      /* m by which a stitch closes */
     real stitch_penalty;
-    mat3 turn;   /* the cloth's mean rotation */
-    bool chords; /* whether they are on */
+    real touched_substeps; /* for a particle that meets its leash or its backstop */
+    mat3 turn;             /* the cloth's mean rotation */
+    bool chords;           /* whether they are on */
 } substep;
 
 typedef struct cloth_job {

@@ -33,18 +33,25 @@ static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
-static void approach(const moving_spheres *spheres, real remaining, uint32_t b, uint32_t l) {
+/* Moves a sphere, and marks its particle as touched if it would coast to the wrong side. */
+static void approach(const cloth_job *job, const moving_spheres *spheres, bool inside, uint32_t b,
+                     uint32_t l) {
     if (!spheres->now)
         return;
+    sphere_block *now = &spheres->now[b];
     vec3 goal = block_get(&spheres->goals[b], l);
-    vec3_block *center = &spheres->now[b].center;
-    block_set(center, l, vec3_step(goal, remaining, vec3_sub(block_get(center, l), goal)));
+    vec3 center = vec3_step(goal, job->step.remaining, vec3_sub(block_get(&now->center, l), goal));
+    block_set(&now->center, l, center);
+    vec3 arm = vec3_sub(block_get(&job->particles.aims[b].coast, l), center);
+    real excess = vec3_dot(arm, arm) - now->radius[l] * now->radius[l];
+    if (inside ? 0 < excess : excess < 0)
+        job->particles.motion[b].touched[l] = job->step.touched_substeps;
 }
 
 static void move_spheres(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_ITEM(b, l, begin, end) {
-        approach(&job->leashes, job->step.remaining, b, l);
-        approach(&job->backstops, job->step.remaining, b, l);
+        approach(job, &job->leashes, true, b, l);
+        approach(job, &job->backstops, false, b, l);
         if (job->tethers) {
             record pin = job->particles.points[index_of(job->tether_pins[b].of[l])];
             block_set(&job->tethers[b].center, l, record_xyz(pin));

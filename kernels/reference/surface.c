@@ -75,9 +75,9 @@ static void list_velocities(const cloth_job *job, uint32_t begin, uint32_t end) 
     }
 }
 
-/* With relative wind u and normal n, drag is |n.u| u and lift is (n.u) |u| n - |n.u| u, each times
- * the area and its coefficient. w bounds how fast that changes with the triangle's velocity. Each
- * corner gets a third. */
+/* With relative wind u and normal n, drag is |n.u| u and lift is (n.u) (|u| n - (n.u) u / |u|),
+ * each times the area and its coefficient. w bounds how fast that changes with the triangle's
+ * velocity. Each corner gets a third. */
 static void face_air(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_ITEM(b, l, begin, end) {
         const uint32_t t = b * BLOCK + l;
@@ -91,9 +91,11 @@ static void face_air(const cloth_job *job, uint32_t begin, uint32_t end) {
         real lift = job->layout.air[b].lift[l];
         real size = vec3_length(area);
         real flux = vec3_dot(area, u);
-        real lifting = lift * vec3_length(u);
-        vec3 force = vec3_step(vec3_scale((drag - lift) * real_abs(flux), u),
-                               lifting * flux * (size > 0 ? 1 / size : 0), area);
+        real speed = vec3_length(u);
+        real lifting = lift * speed;
+        real facing = flux * (size * speed > NO_LENGTH ? 1 / (size * speed) : 0);
+        vec3 force = vec3_step(vec3_scale(drag * real_abs(flux) - lift * flux * facing, u),
+                               lifting * speed * facing, area);
         job->faces[t] = record_of(force, (drag + drag) * real_abs(flux) + lifting * size);
     }
 }

@@ -35,18 +35,26 @@ static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
-FORCE_INLINE void approach(const moving_spheres *spheres, real remaining, uint32_t b, uint32_t l) {
+FORCE_INLINE void approach(const cloth_job *job, const moving_spheres *spheres, bool inside,
+                           uint32_t b, uint32_t l) {
     if (!spheres->now)
         return;
+    sphere_block *now = &spheres->now[b];
     vec3_lanes goal = load3(&spheres->goals[b], l);
-    vec3_block *center = &spheres->now[b].center;
-    store3(center, l, step3(goal, splat(remaining), sub3(load3(center, l), goal)));
+    vec3_lanes center = step3(goal, splat(job->step.remaining), sub3(load3(&now->center, l), goal));
+    store3(&now->center, l, center);
+    vec3_lanes arm = sub3(load3(&job->particles.aims[b].coast, l), center);
+    lanes radius = load(now->radius + l);
+    lanes excess = sub(dot3(arm, arm), mul(radius, radius));
+    real *touched = job->particles.motion[b].touched + l;
+    store(touched, choose(inside ? less(zeros(), excess) : less(excess, zeros()),
+                          splat(job->step.touched_substeps), load(touched)));
 }
 
 static void move_spheres(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_PART(b, l, begin, end) {
-        approach(&job->leashes, job->step.remaining, b, l);
-        approach(&job->backstops, job->step.remaining, b, l);
+        approach(job, &job->leashes, true, b, l);
+        approach(job, &job->backstops, false, b, l);
         if (job->tethers)
             store3(&job->tethers[b].center, l,
                    fetch(job->particles.points, job->tether_pins[b].of + l).xyz);

@@ -83,9 +83,13 @@ static void face_air(const cloth_job *job, uint32_t begin, uint32_t end) {
         lanes lift = load(job->layout.air[b].lift + l);
         lanes size = length3(area);
         lanes flux = dot3(area, u);
-        lanes lifting = mul(lift, length3(u));
-        vec3_lanes force = step3(scale3(mul(sub(drag, lift), magnitude(flux)), u),
-                                 mul(mul(lifting, flux), inverse_or_zero(size)), area);
+        lanes speed = length3(u);
+        lanes lifting = mul(lift, speed);
+        lanes most = mul(size, speed);
+        lanes facing =
+            mul(flux, choose(less(splat(NO_LENGTH), most), quot(splat(1), most), zeros()));
+        lanes along = sub(mul(drag, magnitude(flux)), mul(mul(lift, flux), facing));
+        vec3_lanes force = step3(scale3(along, u), mul(mul(lifting, speed), facing), area);
         store_records(job->faces + t, force,
                       add(mul(add(drag, drag), magnitude(flux)), mul(lifting, size)));
     }

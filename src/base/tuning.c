@@ -18,6 +18,9 @@ static const tuning table = {
             .chord_shear = REAL(0.7),
             .chord_excess = REAL(0.02),
             .air_density = REAL(1.2),
+            /* The sine of the angle from a triangle to a render vertex's normal. A flatter frame
+             * would magnify the cloth's motion over twenty times. */
+            .least_tilt = REAL(0.05),
         },
     .rows =
         {
@@ -40,6 +43,12 @@ static const tuning table = {
             .chord_slack = REAL(0.97),
             .solver_modulus = 1,
             .least_chord_share = REAL(0.1),
+            /* Substeps of backward Euler after a leash or a backstop acts, so that it does not
+               bounce. */
+            .leash_substeps = 3,
+            /* A cosine. A backstop whose normal turns more in one step jumps, since its straight
+             * path would cut through the cloth. */
+            .backstop_turn = REAL(0.9),
         },
     .qualities =
         {

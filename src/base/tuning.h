@@ -16,7 +16,7 @@ typedef struct bake_tuning {
     real uv_distortion, crush;
     real chord_lengths[CHORD_ROUNDS];
     real shortest_chord, longest_chord, chord_shear, chord_excess;
-    real air_density;
+    real air_density, least_tilt;
 } bake_tuning;
 
 typedef struct row_tuning {
@@ -25,6 +25,7 @@ typedef struct row_tuning {
     real retention, forgiveness, gain, least_acceleration;
     real relaxation, trust, damping_time;
     real chord_slack, solver_modulus, least_chord_share;
+    real leash_substeps, backstop_turn;
 } row_tuning;
 
 typedef struct quality_tuning {

@@ -5,6 +5,7 @@
 #include "collide/rows.h"
 #include "collide/search.h"
 
+#include <float.h>
 #include <string.h>
 
 static const place world_origin = {0, 0, 0};
@@ -94,6 +95,8 @@ static bool can_touch(const twill_cloth *cloth) {
 static void ready_cloth(twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     c->island.active = false;
+    if (!can_touch(cloth) && c->push_count > 0)
+        twill_cloth_wake(cloth);
     if (c->jumps != cloth->jumps || !can_touch(cloth))
         twill_start_afresh(c);
     c->jumps = cloth->jumps;
@@ -283,6 +286,12 @@ static void arrive(twill_collider *c) {
     c->force = c->torque = (vec3){0, 0, 0};
 }
 
+/* A wild cloth must not hand the host a force that is no number. */
+static void drop_unless_finite(push *p) {
+    if (!(vec3_dot(p->force, p->force) + vec3_dot(p->torque, p->torque) < FLT_MAX))
+        p->force = p->torque = (vec3){0, 0, 0};
+}
+
 twill_status twill_contact_end_step(twill_world *world, twill_error *error) {
     const world_contact *w = world->contact;
     for (uint32_t i = 0; w && i < w->collider_count; i++)
@@ -298,6 +307,7 @@ twill_status twill_contact_end_step(twill_world *world, twill_error *error) {
         c->island.trouble = TWILL_OK;
         for (uint32_t n = 0; n < c->push_count; n++) {
             twill_collider *collider = w->colliders[c->pushes[n].collider];
+            drop_unless_finite(&c->pushes[n]);
             collider->force = vec3_add(collider->force, c->pushes[n].force);
             collider->torque = vec3_add(collider->torque, c->pushes[n].torque);
         }

@@ -82,29 +82,46 @@ static uint32_t nearest_triangle(const search *s, vec3 p) {
     return best;
 }
 
+/* Gives the frame's third axis, and sets the weights of the corners' normals in it. On a crease the
+ * smooth normal can lie in the triangle, which leaves no frame; then one corner's normal serves. */
+static vec3 choose_up(const search *s, uint32_t t, vec3 face, real weights[3]) {
+    vec3 normals[3];
+    vec3 up = {0, 0, 0};
+    uint32_t best = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        normals[k] = vec3_unit(s->normals[s->pattern->triangles[t][k]]);
+        up = vec3_step(up, weights[k], normals[k]);
+        best = vec3_dot(normals[k], face) > vec3_dot(normals[best], face) ? k : best;
+    }
+    if (2 * vec3_dot(vec3_unit(up), face) >= vec3_dot(normals[best], face))
+        return vec3_unit(up);
+    for (uint32_t k = 0; k < 3; k++)
+        weights[k] = k == best;
+    return normals[best];
+}
+
 /* `normal` may be NULL. */
 static void bind_vertex(const search *s, bound_block *bound, uint32_t l, vec3 p,
                         const vec3 *normal) {
     const twill_pattern *pattern = s->pattern;
     const uint32_t t = nearest_triangle(s, p);
     const closest near = closest_to(pattern, t, p);
-    vec3 up = {0, 0, 0};
-    for (uint32_t k = 0; k < 3; k++) {
-        bound->corners[k][l] = ref_of(pattern->triangles[t][k]);
-        bound->weights[k][l] = -near.weights[k + 1];
-        up = vec3_step(up, bound->weights[k][l], vec3_unit(s->normals[pattern->triangles[t][k]]));
-    }
-    up = vec3_unit(up);
     const vec3 origin = corner_of(pattern, t, 0);
     const vec3 d0 = vec3_sub(corner_of(pattern, t, 1), origin);
     const vec3 d1 = vec3_sub(corner_of(pattern, t, 2), origin);
+    real weights[3] = {-near.weights[1], -near.weights[2], -near.weights[3]};
+    vec3 position = {weights[1], weights[2], 0};
+    vec3 facing = {0, 0, 1};
+    const vec3 up = choose_up(s, t, vec3_cross(d0, d1), weights);
+    for (uint32_t k = 0; k < 3; k++) {
+        bound->corners[k][l] = ref_of(pattern->triangles[t][k]);
+        bound->weights[k][l] = weights[k];
+    }
+
+    /* With a crease at every corner there is still no frame, and the vertex stays on the cloth. */
     const mat3 cofactors = {vec3_cross(d1, up), vec3_cross(up, d0), vec3_cross(d0, d1)};
     const real volume = vec3_dot(cofactors.z, up);
-
-    /* On a crease the smooth normal can lie in the triangle, which leaves no frame. */
-    vec3 position = {bound->weights[1][l], bound->weights[2][l], 0};
-    vec3 facing = {0, 0, 1};
-    if (real_abs(volume) > REAL(0.05) * vec3_length(cofactors.z)) {
+    if (real_abs(volume) > twill_tuning()->bake.least_tilt * vec3_length(cofactors.z)) {
         position = vec3_scale(1 / volume, mat3_apply(cofactors, vec3_sub(p, origin)));
         facing =
             normal ? vec3_scale(1 / volume, mat3_apply(cofactors, vec3_unit(*normal))) : facing;

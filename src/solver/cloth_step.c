@@ -88,6 +88,7 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
     s->warm_start = rows->warm_start;
     s->retention = trusted * rows->retention;
     s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
+    s->slack_share = 1 - (1 - rows->slack_share) * (isle->dt / pace->usual_dt);
 }
 
 void twill_plan_substep(const island *isle, twill_cloth *cloth) {
@@ -105,13 +106,13 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->chord_penalty = rows->chord_penalty * s->penalty;
     s->yarn_penalty = rows->yarn_penalty * s->penalty;
     s->stitch_penalty = rows->stitch_penalty * s->penalty;
-    s->slack_share = rows->slack_share;
     s->shear_penalty = rows->shear_penalty * s->penalty;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
     s->relaxation = rows->relaxation;
     s->trust = rows->trust;
+    s->touched_substeps = rows->leash_substeps;
     s->sewing = pattern->scales.sewing_speed * isle->dt;
 }
 

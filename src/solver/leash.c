@@ -36,12 +36,24 @@ static vec3 behind(const cloth_pose *pose, vec3 position, uint32_t b, uint32_t l
     return vec3_step(position, -pose->backstop_depths[b].of[l], block_get(&pose->normals[b], l));
 }
 
+static void aim_backstop(const twill_cloth *cloth, uint32_t b, uint32_t l) {
+    const cloth_pose *pose = &cloth->pose;
+    const real depth = pose->backstop_depths[b].of[l];
+    const vec3 anchor = block_get(&pose->leashes.now[b].center, l);
+    vec3_block *center = &pose->backstops.now[b].center;
+    const real along =
+        vec3_dot(vec3_sub(anchor, block_get(center, l)), block_get(&pose->normals[b], l));
+    if (along * depth < cloth->world->tuning->rows.backstop_turn * depth * depth)
+        block_set(center, l, behind(pose, anchor, b, l));
+    block_set(&pose->backstops.goals[b], l,
+              behind(pose, block_get(&pose->leashes.goals[b], l), b, l));
+}
+
 void twill_follow_pose(twill_cloth *cloth) {
     const cloth_pose *pose = &cloth->pose;
     for (uint32_t b = 0; cloth->job.leashes.now && b < cloth->pattern->block_count; b++) {
         for (uint32_t l = 0; cloth->job.backstops.now && l < BLOCK; l++)
-            block_set(&pose->backstops.goals[b], l,
-                      behind(pose, block_get(&pose->leashes.goals[b], l), b, l));
+            aim_backstop(cloth, b, l);
         for (uint32_t l = 0; l < cloth->pattern->layout.plans[b].live; l++)
             if (pose->leashes.now[b].radius[l] == 0)
                 block_set(&cloth->job.pin_goals[b], l, block_get(&pose->leashes.goals[b], l));

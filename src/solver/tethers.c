@@ -1,6 +1,6 @@
 /* Tethers: each particle's nearest pin, and its distance from it along the cloth at rest.
  *
- * This is Dijkstra's search with one addition. Where two corners of a triangle are done and share a
+ * This is Dijkstra's search with one addition. Where two corners of a triangle have reached one
  * pin, the pin is unfolded into the triangle's plane and the third corner measured straight from
  * it. Paths along edges alone would be up to 41% too long. */
 #include "solver/cloth.h"
@@ -42,10 +42,12 @@ static void put(const tether_work *work, uint32_t entry, uint32_t p) {
 }
 
 static void offer(tether_work *work, uint32_t p, real distance, record_ref pin) {
-    if (work->places[p] == NONE || !(distance < *distance_of(work, p)))
+    if (!(distance < *distance_of(work, p)))
         return;
     *distance_of(work, p) = distance;
     *pin_of(work, p) = pin;
+    if (work->places[p] == NONE) /* an obtuse corner can be done before its triangle's others */
+        return;
     uint32_t entry = work->places[p] ? work->places[p] : ++work->queued;
     for (; entry > 1 && nearer(work, p, work->queue[entry / 2]); entry /= 2)
         put(work, entry, work->queue[entry / 2]);
@@ -99,8 +101,7 @@ static void reach_across(const twill_pattern *pattern, tether_work *work, uint32
         const uint32_t third = 3 - own - apex;
         const real side = opposite_side(pattern, t, third);
         real distance = *distance_of(work, p) + side;
-        if (work->places[corners[third]] == NONE &&
-            *pin_of(work, corners[third]) == *pin_of(work, p))
+        if (*pin_of(work, corners[third]) == *pin_of(work, p))
             distance = real_min(across_base(opposite_side(pattern, t, apex), *distance_of(work, p),
                                             *distance_of(work, corners[third]), side,
                                             opposite_side(pattern, t, own)),

@@ -73,9 +73,11 @@ static twill_status check_def(const twill_world_def *def, twill_error *error) {
     TRY(twill_check_allocator(&def->allocator, error));
     if (!twill_isa_name(def->isa))
         return REFUSE(error, "isa is %d, which is no twill_isa", (int)def->isa);
-    if (def->threads < 1 || def->threads > TWILL_MAX_THREADS)
-        return REFUSE(error, "threads is %u; it must be from 1 to %u", def->threads,
-                      TWILL_MAX_THREADS);
+    if (def->threads == 0)
+        return REFUSE(error, "threads is 0; it must be at least 1");
+    if (def->threads > TWILL_MAX_THREADS)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "threads is %u; the limit is %u", def->threads,
+                    TWILL_MAX_THREADS);
     if (!def->jobs.start != !def->jobs.wait)
         return REFUSE(error, "jobs needs both start and wait, or neither");
     if (!def->profiler.begin != !def->profiler.end)
