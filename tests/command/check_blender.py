@@ -21,12 +21,13 @@ FRAMES = 30
 TOLERANCE = 1e-5  # m: float rounding, through a morph target and Blender's axes
 
 
-def shown(bpy: Any, thing: Any, frame: int) -> list[Point]:
-    """World positions, back on the file's axes: both importers turn y up into z up."""
+def shown(bpy: Any, thing: Any, frame: int, turned: bool) -> list[Point]:
+    """World positions, back on the file's axes. Both importers turn y up into z up, which for a
+    z-up run undoes the turn that its GLB holds."""
     bpy.context.scene.frame_set(frame)
     evaluated = thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
     points = (evaluated.matrix_world @ vertex.co for vertex in evaluated.data.vertices)
-    return [(p.x, p.z, -p.y) for p in points]
+    return [(p.x, p.z, -p.y) if turned else tuple(p) for p in points]
 
 
 def open_pc2(bpy: Any, folder: Path) -> Any:
@@ -46,7 +47,7 @@ def open_glb(bpy: Any, folder: Path) -> Any:
     return next(o for o in bpy.context.scene.objects if o.type == "MESH" and o.data.shape_keys)
 
 
-def inside_blender(folder: Path) -> None:
+def inside_blender(folder: Path, z_up: bool) -> None:
     import bpy
 
     samples = read_pc2(folder / "out.pc2")
@@ -57,7 +58,7 @@ def inside_blender(folder: Path) -> None:
         thing = load(bpy, folder)
         worst = 0.0
         for frame, sample in enumerate(samples):
-            points = shown(bpy, thing, frame)
+            points = shown(bpy, thing, frame, turned=name == "pc2" or not z_up)
             assert len(points) == len(sample), f"{name}: {len(points)} of {len(sample)} vertices"
             gaps = (
                 abs(a - b)
@@ -80,9 +81,10 @@ def main(twill: str, mesh: str = "", *flags: str) -> int:
         outputs = ["--out", str(folder / "out.pc2"), "--out", str(folder / "out.glb")]
         run = [twill, "run", str(folder / "mesh.obj"), "--pin", "top", "--frames", str(FRAMES)]
         subprocess.run([*run, *outputs, *flags], check=True)
+        up = "z" if "--up z" in " ".join(flags).replace("=", " ").lower() else "y"
         blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1"]
         done = subprocess.run(
-            [*blender, "--python", __file__, "--", scratch], capture_output=True, text=True
+            [*blender, "--python", __file__, "--", up, scratch], capture_output=True, text=True
         )
     lines = [line for line in done.stdout.splitlines() if line.startswith("check: ")]
     print("\n".join(lines) if done.returncode == 0 else done.stdout + done.stderr)
@@ -91,6 +93,6 @@ def main(twill: str, mesh: str = "", *flags: str) -> int:
 
 if __name__ == "__main__":
     if "bpy" in sys.modules:
-        inside_blender(Path(sys.argv[-1]))
+        inside_blender(Path(sys.argv[-1]), z_up=sys.argv[-2] == "z")
     else:
         sys.exit(main(*sys.argv[1:]) if len(sys.argv) > 1 else __doc__)

@@ -179,6 +179,9 @@ class Limits(CommandTest):
         self.refused([self.write("s.json", "[" * 200_000)], "nesting", "limit of 32")
         self.refused([self.scene(frames=1_000_001)], "frames", "limit is 1000000")
         self.refused([self.scene({"grid": {"columns": 4096, "rows": 4096}})], "limit of 4194304")
+        self.refused([self.write("s.json", "[" + "{}," * 1_100_000)], "values", "limit of 2097152")
+        grids = [{"grid": {"columns": 2048, "rows": 2048}}] * 5
+        self.refused([self.scene(cloths=grids)], "s.json: the scene has more vertices")
         for name, size in (("big.obj", 1 << 31), ("big.json", 1 << 26)):
             with open(self.folder / name, "wb") as sparse:
                 sparse.truncate(size)

@@ -48,10 +48,12 @@ bool read_object(scene *s, json_t *object, const field *fields) {
     return true;
 }
 
-/* Before the parser, whose own limit is in the thousands and whose stack grows with the depth. */
-static bool check_nesting(const char *c) {
+/* Before the parser, whose stack grows with the depth, and which takes up to 250 bytes for a value.
+ * Each value but the outermost follows a comma or an opening bracket. */
+static bool check_limits(const char *c) {
     bool quoted = false;
     int line = 1;
+    int values = 0;
     for (int depth = 0; *c; c++) {
         line += *c == '\n';
         if (quoted && *c == '\\' && c[1]) {
@@ -60,6 +62,11 @@ static bool check_nesting(const char *c) {
             quoted = !quoted;
         } else if (!quoted) {
             depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
+            values += *c == '[' || *c == '{' || *c == ',';
+        }
+        if (values > MAX_SCENE_VALUES) {
+            return fail("line %d: there are more values than the limit of %d", line,
+                        MAX_SCENE_VALUES);
         }
         if (depth > MAX_SCENE_NESTING) {
             return fail("line %d: the nesting is deeper than the limit of %d", line,
@@ -84,7 +91,7 @@ static const char *hint_for(const json_error_t *error) {
 }
 
 json_t *parse_json(pool *memory, bytes text) {
-    if (!text_decode(memory, &text) || !check_nesting(text.data)) {
+    if (!text_decode(memory, &text) || !check_limits(text.data)) {
         return NULL;
     }
     json_error_t error;

@@ -135,14 +135,7 @@ static json_t *argument_as_json(pool *memory, const char *argument) {
         return figures_as_json(memory, argument);
     }
     bytes text;
-    if (!file_read(memory, argument, MAX_SCENE_BYTES, &text)) {
-        return NULL;
-    }
-    json_t *value = parse_json(memory, text);
-    if (!value) {
-        failure_prefix("%s", argument);
-    }
-    return value;
+    return file_read(memory, argument, MAX_SCENE_BYTES, &text) ? parse_json(memory, text) : NULL;
 }
 
 bool fabric_from_argument(const char *argument, twill_fabric *fabric) {
@@ -152,5 +145,5 @@ bool fabric_from_argument(const char *argument, twill_fabric *fabric) {
     bool ok = value && read_fabric(&s, value, &(field){.out = fabric});
     json_decref(value);
     pool_free(&s.memory);
-    return ok || fail_in("--fabric");
+    return ok || fail_in("--fabric %.200s", argument);
 }

@@ -89,6 +89,23 @@ static bool read_view(scene *s, json_t *value, const field *f) {
     return read_object(s, value, fields);
 }
 
+static double grid_vertices(const json_t *list) {
+    double total = 0;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *grid = json_object_get(json_array_get(list, i), "grid");
+        double count = json_number_value(json_object_get(grid, "columns")) *
+                       json_number_value(json_object_get(grid, "rows"));
+        total += clamp(count, 0, TWILL_MAX_VERTICES);
+    }
+    return total;
+}
+
+/* A few bytes can ask for gigabytes of grids, so they are counted before any is made. */
+static bool check_grids(const json_t *root) {
+    return scene_check_vertices(grid_vertices(json_object_get(root, "cloths")) +
+                                grid_vertices(json_object_get(root, "colliders")));
+}
+
 static bool read_top_level(scene *s, json_t *root) {
     /* First, since a newer scene's keys would be reported as unknown. */
     json_t *version = json_object_get(root, "version");
@@ -110,7 +127,8 @@ static bool read_top_level(scene *s, json_t *root) {
                             {EACH("cloths", read_cloth, NULL, MAX_CLOTHS), REQUIRED},
                             {EACH("colliders", read_collider, NULL, MAX_COLLIDERS)},
                             {END_OF_FIELDS}};
-    return read_object(s, root, fields) && (s->cloth_count > 0 || fail("cloths: there are none"));
+    return check_grids(root) && read_object(s, root, fields) &&
+           (s->cloth_count > 0 || fail("cloths: there are none"));
 }
 
 bool scene_parse(scene *s, bytes text) {

@@ -125,10 +125,14 @@ static bool find_or_load(scene *s, const mesh_request *request, const mesh **out
     return true;
 }
 
+bool scene_check_vertices(double total) {
+    return total <= MAX_SCENE_VERTICES ||
+           fail("the scene has more vertices than the limit of %d", MAX_SCENE_VERTICES);
+}
+
 bool scene_count_vertices(scene *s, uint32_t count) {
     s->vertex_total += count;
-    return s->vertex_total <= MAX_SCENE_VERTICES ||
-           fail("the scene has more vertices than the limit of %d", MAX_SCENE_VERTICES);
+    return scene_check_vertices((double)s->vertex_total);
 }
 
 /* A mesh can have many more triangles than vertices, and they cost as much. */

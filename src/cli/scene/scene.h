@@ -142,6 +142,7 @@ const mesh *scene_keep_mesh(scene *s, const mesh *generated);
 
 /* Counts a mesh against the limit for a whole scene. */
 bool scene_count_vertices(scene *s, uint32_t count);
+bool scene_check_vertices(double total);
 bool scene_uses_file(const scene *s, const char *path);
 
 /* Whether a step, counted from 0, starts within a span. */
