@@ -91,15 +91,13 @@ static void take_chunks(team *crew, uint32_t worker) {
         shared_add(&crew->unfinished.value, 0U - taken);
 }
 
-void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
-                    void *context) {
-    if (!crew || count <= grain) {
+static void share_loop(team *crew, uint32_t worker, uint32_t count, uint32_t chunk_size,
+                       range_work *work, void *context) {
+    if (!crew || count <= chunk_size) {
         if (count > 0)
             work(context, 0, count, worker);
         return;
     }
-    const uint32_t grains = (count - 1) / grain + 1;
-    const uint32_t chunk_size = ((grains - 1) / (CHUNKS_EACH * crew->size) + 1) * grain;
     crew->loop = (loop){work, context, count, chunk_size, (count - 1) / chunk_size + 1};
     shared_store(&crew->unfinished.value, crew->loop.chunks);
     for (uint32_t share = crew->size; share-- > 0;)
@@ -108,6 +106,17 @@ void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain,
     take_chunks(crew, worker);
     for (uint32_t waits = 0; shared_load(&crew->unfinished.value) > 0;)
         wait_a_little(&waits);
+}
+
+void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
+                    void *context) {
+    const uint32_t grains_each =
+        crew && count > grain ? (count - 1) / grain / (CHUNKS_EACH * crew->size) + 1 : 1;
+    share_loop(crew, worker, count, grains_each * grain, work, context);
+}
+
+void twill_team_each(team *crew, uint32_t worker, uint32_t count, range_work *work, void *context) {
+    share_loop(crew, worker, count, 1, work, context);
 }
 
 static void take_part(team *crew, uint32_t worker, bool leading) {

@@ -17,6 +17,9 @@ typedef void range_work(void *context, uint32_t begin, uint32_t end, uint32_t wo
 void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
                     void *context);
 
+/* The same for long items of unequal cost, which are handed out one at a time. */
+void twill_team_each(team *crew, uint32_t worker, uint32_t count, range_work *work, void *context);
+
 /* A team of `size` workers, which runs on the host's jobs, or on threads of its own if `jobs` has
  * no functions. NULL where memory or threads run out. */
 team *twill_team_create(heap *from, uint32_t size, const twill_jobs *jobs);

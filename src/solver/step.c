@@ -70,7 +70,7 @@ static void lead_step(void *context, uint32_t worker) {
         run_island(plan, 0, plan->touching, plan->crew, worker);
     for (uint32_t k = 0; k < plan->large; k++)
         run_island(plan, plan->touching + k, 1, plan->crew, worker);
-    twill_team_for(plan->crew, worker, plan->small, 1, run_small, plan);
+    twill_team_each(plan->crew, worker, plan->small, run_small, plan);
 }
 
 static twill_status take_step(twill_world *world, real dt, twill_error *error) {

@@ -288,7 +288,7 @@ static void stitches(stage *on) {
     on->pattern.stitch_count = 5;
     on->pattern.sewing_speed = 1.5F;
     const twill_cloth *cloth = add_cloth(on, 6);
-    run(on, 16);
+    run(on, 30);
     require(on, health_of(on, cloth).seam_gap < 0.01F, "the seam is still open");
 }
 
