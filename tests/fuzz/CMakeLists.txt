@@ -2,6 +2,10 @@
 # the script `run` in this folder.
 option(TWILL_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
+if(TWILL_FUZZ)
+    target_compile_options(twill_command_parts PRIVATE -fsanitize-coverage=trace-cmp)
+endif()
+
 set(fixture ${PROJECT_SOURCE_DIR}/tests/command/version_1)
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
 file(GLOB shared CONFIGURE_DEPENDS shared_*.c)

@@ -27,6 +27,7 @@ void take_vector(source *from, float size, float out[3]);
 twill_pattern *take_pattern(source *from);
 
 typedef struct stage {
+    twill_pattern *pattern;
     twill_world *world;
     twill_cloth *cloths[2];
     twill_collider *colliders[3];

@@ -155,7 +155,7 @@ static twill_cloth_settings take_settings(source *from) {
 }
 
 stage take_stage(source *from, twill_pattern *pattern, twill_isa isa) {
-    stage set = {0};
+    stage set = {.pattern = pattern};
     twill_pattern_info info = {.size = sizeof info};
     twill_world_def def;
     twill_world_defaults(&def, sizeof def);
@@ -175,6 +175,14 @@ stage take_stage(source *from, twill_pattern *pattern, twill_isa isa) {
     return set;
 }
 
+static void bind_and_apply(twill_pattern *pattern, twill_cloth *cloth, float *points,
+                           uint32_t count) {
+    twill_binding *binding = NULL;
+    twill_binding_create(pattern, points, 0, NULL, 0, count, &binding, NULL);
+    twill_binding_apply(binding, cloth, points, 0, NULL, 0, NULL);
+    twill_binding_destroy(binding);
+}
+
 /* Any call may be refused, as when its cloth or collider is NULL. */
 static void take_call(source *from, const stage *set, float *values) {
     twill_cloth *cloth = set->cloths[take(from, 2)];
@@ -185,7 +193,7 @@ static void take_call(source *from, const stage *set, float *values) {
     for (uint32_t k = 0; k < 3 * set->vertex_count; k++) {
         values[k] = change.translation[k % 3] * (float)(k % 7);
     }
-    switch (take(from, 10)) {
+    switch (take(from, 14)) {
     case 0:
         twill_cloth_pin(cloth, &vertex, 1, NULL);
         twill_cloth_move_pins(cloth, &vertex, change.translation, 0, 1, NULL);
@@ -218,6 +226,18 @@ static void take_call(source *from, const stage *set, float *values) {
     case 8:
         twill_world_set_wind(set->world, change.rotation, NULL);
         break;
+    case 9:
+        twill_cloth_teleport(cloth, &change, vertex % 2, NULL);
+        break;
+    case 10:
+        twill_cloth_set_pose(cloth, values, 0, NULL, 0, NULL);
+        break;
+    case 11:
+        twill_collider_teleport(set->colliders[vertex % 3], &change, NULL);
+        break;
+    case 12:
+        bind_and_apply(set->pattern, cloth, values, set->vertex_count);
+        break;
     default:
         twill_collider_move(set->colliders[vertex % 3], &change, NULL);
     }
@@ -230,6 +250,9 @@ void take_frame(source *from, const stage *set) {
         take_call(from, set, values);
     }
     twill_world_step(set->world, take_number(from, 1.0F / 120), NULL);
+    twill_contact contacts[4];
+    uint32_t count;
+    twill_world_get_contacts(set->world, contacts, sizeof *contacts, 4, &count, NULL);
     for (int i = 0; i < 2 && set->cloths[i]; i++) {
         twill_health health = {.size = sizeof health};
         REQUIRE(twill_cloth_get_health(set->cloths[i], &health, NULL) == TWILL_OK);
