@@ -69,6 +69,7 @@ typedef struct substep {
     real history;    /* the share of the last substep that prediction carries on */
     real dt_ratio;   /* this substep over the last */
     real warm_start; /* the share of the last correction that the first guess repeats */
+    real rest_speed; /* m/s; below it, that share rises to 1 at rest */
     real decay;      /* of velocity, by linear damping */
     real remaining;  /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;

@@ -23,10 +23,13 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     job->particles.points[b * BLOCK + l] = record_of(coast, 0);
 }
 
-/* The first guess repeats part of the last correction. After a touch that may have been an impact,
- * so it is cut to what would hold the particle up against gravity. */
-static vec3 first_guess(const substep *s, vec3 kick, real h, real touched) {
-    real share = s->warm_start;
+/* The first guess repeats part of the last correction. At rest it repeats all, or sweeps that have
+ * not converged would act as extra gravity. After a touch the correction may have been an impact,
+ * so it is cut to what would hold the particle up. */
+static vec3 first_guess(const substep *s, vec3 kick, vec3 velocity, real h, real touched) {
+    real slow = s->rest_speed * s->rest_speed;
+    real share =
+        real_max((slow - vec3_dot(velocity, velocity)) * (1 / (slow + NO_LENGTH)), s->warm_start);
     if (touched > 0) {
         real most = vec3_length(s->gravity) * s->dt;
         share = real_min(most / real_sqrt(vec3_dot(kick, kick) + NO_LENGTH), 1);
@@ -70,7 +73,7 @@ static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
     start->w = h * h * inverse_mass;
     block_set(&job->particles.aims[b].coast, l, coast);
     job->particles.aims[b].inertia[l] = 1 / start->w;
-    vec3 guess = vec3_add(coast, first_guess(s, kick, h, motion->touched[l]));
+    vec3 guess = vec3_add(coast, first_guess(s, kick, velocity, h, motion->touched[l]));
     job->particles.points[b * BLOCK + l] = record_of(guess, start->w);
 }
 

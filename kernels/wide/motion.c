@@ -1,8 +1,12 @@
 /* The start and the end of a substep. */
 #include "kernels/wide/wide.h"
 
-FORCE_INLINE vec3_lanes first_guess(const substep *s, vec3_lanes kick, lanes h, mask touched) {
-    lanes share = splat(s->warm_start);
+FORCE_INLINE vec3_lanes first_guess(const substep *s, vec3_lanes kick, vec3_lanes velocity, lanes h,
+                                    mask touched) {
+    real slow = s->rest_speed * s->rest_speed;
+    lanes share =
+        larger(mul(sub(splat(slow), dot3(velocity, velocity)), splat(1 / (slow + NO_LENGTH))),
+               splat(s->warm_start));
     if (any(touched)) {
         lanes most = splat(vec3_length(s->gravity) * s->dt);
         lanes cut = quot(most, root(add(dot3(kick, kick), splat(NO_LENGTH))));
@@ -49,7 +53,7 @@ FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t 
     }
 
     vec3_lanes kick = scale3(splat(s->dt_ratio), load3(&motion->kick, l));
-    vec3_lanes guess = first_guess(s, kick, h, touched);
+    vec3_lanes guess = first_guess(s, kick, velocity, h, touched);
     vec3_lanes kept_kick = scale3(history, kick);
     store3(&motion->kick, l, kept_kick);
     vec3_lanes coasting = add3(velocity, add3(kept_kick, outside));

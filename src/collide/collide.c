@@ -135,6 +135,11 @@ budget twill_contact_budget(const island *isle, twill_quality quality) {
     return least;
 }
 
+real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth) {
+    bool near = cloth->contact && cloth->contact->row_count > 0;
+    return near ? TUNED(rest_speed) * vec3_length(isle->world->gravity) * isle->dt : 0;
+}
+
 static bool reserve_island(const island *isle, island_contact *rows) {
     heap *own = &isle->cloths[0]->heap;
     uint32_t count = rows->particle_count;

@@ -11,6 +11,9 @@ void twill_contact_begin_step(twill_world *world, team *crew, real dt);
 /* The least budget at which contact holds at this quality; 0 and 0 if nothing can be touched. */
 budget twill_contact_budget(const island *isle, twill_quality quality);
 
+/* The speed under which prediction takes a particle to be at rest; 0 if it touches nothing. */
+real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth);
+
 /* After prediction, with `points` at the predicted positions: finds contacts and starts rows. */
 void twill_contact_begin_substep(const island *isle);
 

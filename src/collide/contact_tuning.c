@@ -31,6 +31,7 @@ const contact_tuning twill_contact_tuning = {
     .ease_speed = REAL(0.3),
     /* Substeps of backward Euler after a push, counting this one. Prediction remembers two. */
     .touched_substeps = 3,
+.rest_speed = REAL(0.7),
 
     /* Edges. Fabric of no thickness still needs a gap to tell its sides apart. */
     .least_thickness = REAL(0.002),

@@ -13,7 +13,7 @@ typedef struct contact_tuning {
     real collider_penalty, feature_penalty, cloth_penalty;
     real edge_gap, ply_edge_gap, firmness, ply_firmness, impact;
     real ease_share, ease_speed;
-    real touched_substeps;
+    real touched_substeps, rest_speed;
 
     real least_thickness;
     real solid_margin, mesh_margin, ply_margin, widest_margin;

@@ -2,6 +2,8 @@
 #include "levels/levels.h"
 #include "solver/island.h"
 
+#include "collide/collide.h"
+
 void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
@@ -86,6 +88,7 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
     s->dt_ratio = trusted * trusted * ratio;
     s->history = rows->history;
     s->warm_start = rows->warm_start;
+    s->rest_speed = twill_contact_rest_speed(isle, cloth);
     s->retention = trusted * rows->retention;
     s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
     s->slack_share = 1 - (1 - rows->slack_share) * (isle->dt / pace->usual_dt);
