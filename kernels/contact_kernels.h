@@ -9,6 +9,7 @@
 #include "kernels/particles.h"
 
 #define ALL_LANES 0xFFFFU
+#define PATCH_TRIANGLES 12U /* so many neighbours nearly always have 16 vertices or fewer */
 
 typedef struct box {
     vec3 low, high;
@@ -22,6 +23,11 @@ typedef struct box_block {
 typedef struct patch_refs {
     record_ref slots[BLOCK][BLOCK];
 } patch_refs;
+
+/* The triangles of BLOCK patches. A patch that has fewer repeats some. */
+typedef struct triangle_refs {
+    record_ref corners[PATCH_TRIANGLES][3][BLOCK];
+} triangle_refs;
 
 /* Gives turn (from + time (to - from)) + shift. */
 typedef struct point_source {
@@ -38,18 +44,26 @@ typedef struct patch_pose {
     vec3_block at[2];
 } patch_pose;
 
+/* A prism's limits. The first three are beyond its sides. The last two are off its face: as far as
+ * a vertex reaches, and as far as an edge does, which is no farther. */
+enum {
+    FACE = 3,
+    CLOSE_FACE = 4,
+    PRISM_LIMITS = 5
+};
+
 /* Around each triangle of a patch, the space that is within reach of it. The axes stay fixed and
  * the limits move, so whatever is beyond one limit at both times is beyond it throughout. */
 typedef struct prism_block {
     vec3_block axes[4];     /* outward from each side in the triangle's plane, then its normal */
-    real high[4][2][BLOCK]; /* beyond this, nothing is within reach of the triangle */
-    real low[4][2][BLOCK];  /* below this, nothing is within reach of that side, or of the face */
+    real high[PRISM_LIMITS][2][BLOCK]; /* beyond this, nothing is within reach of the triangle */
+    real low[PRISM_LIMITS][2][BLOCK];  /* below this, nothing is within reach of that side, or of the face */
     box_block boxes[2];
 } prism_block;
 
 /* The vertices of another patch that stay beyond each limit of one prism. */
 typedef struct prism_sides {
-    uint32_t above[4], below[4];
+    uint32_t above[PRISM_LIMITS], below[PRISM_LIMITS];
 } prism_sides;
 
 /* A vertex and a triangle, or two edges: references to patch_pose.points[0] in a table of poses. */
@@ -133,6 +147,10 @@ typedef struct contact_ends {
 typedef struct contact_kernels {
     void (*bound_patches)(const record *points, const patch_refs *refs, box_block *boxes);
 
+    /* Boxes around unit vectors, of which a triangle's normal is a positive sum at any time. */
+    void (*bound_normals)(const record *start, const record *end, const triangle_refs *refs,
+ box_block *boxes);
+
     /* The boxes that may meet the moving box `sweep`. With `times`, the boxes are blended to those
      * two shares of their way. */
     uint32_t (*overlap)(const box_block *start, const box_block *end, const real *times,
@@ -141,8 +159,8 @@ typedef struct contact_kernels {
     void (*pose_patch)(const point_source sources[2], const record_ref refs[BLOCK],
                        patch_pose *pose);
 
-    /* `corners` holds three rows of BLOCK references into the pose. `reaches` holds the distances
-     * beyond each triangle's three sides, and then from its face. */
+    /* `corners` holds three rows of BLOCK references into the pose. `reaches` holds a row of
+     * distances for each limit. */
     void (*make_prisms)(const patch_pose *pose, const record_ref *corners, const real *reaches,
                         prism_block *prisms);
 

@@ -12,6 +12,35 @@ static void bound_patches(const record *points, const patch_refs *refs, box_bloc
     }
 }
 
+/* Between the two times a normal is a quadratic, and these are its control points. */
+static void control_normals(const record *start, const record *end,
+                            const record_ref corners[3][BLOCK], uint32_t lane, vec3 normals[3]) {
+    vec3 sides[2][2];
+    for (uint32_t t = 0; t < 2; t++) {
+        const record *points = t ? end : start;
+        for (uint32_t k = 0; k < 2; k++)
+            sides[t][k] = vec3_sub(record_xyz(points[index_of(corners[k + 1][lane])]),
+                                   record_xyz(points[index_of(corners[0][lane])]));
+    }
+    normals[0] = vec3_cross(sides[0][0], sides[0][1]);
+    normals[1] = vec3_add(vec3_cross(sides[0][0], sides[1][1]), vec3_cross(sides[1][0], sides[0][1]));
+    normals[2] = vec3_cross(sides[1][0], sides[1][1]);
+}
+
+static void bound_normals(const record *start, const record *end, const triangle_refs *refs,
+                          box_block *boxes) {
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        box bounds = {{1, 1, 1}, {-1, -1, -1}};
+        for (uint32_t t = 0; t < PATCH_TRIANGLES; t++) {
+            vec3 normals[3];
+            control_normals(start, end, refs->corners[t], lane, normals);
+            for (uint32_t i = 0; i < 3; i++)
+                bounds = box_with(bounds, vec3_unit(normals[i]));
+        }
+        box_set(boxes, lane, bounds);
+    }
+}
+
 static uint32_t overlap(const box_block *start, const box_block *end, const real *times,
                         const box sweep[2]) {
     uint32_t lanes = 0;
@@ -38,18 +67,19 @@ static void pose_patch(const point_source sources[2], const record_ref refs[BLOC
 
 static void limit_prism(const vec3 corners[3], const real *reaches, prism_block *prisms, uint32_t t,
                         uint32_t lane) {
-    for (uint32_t k = 0; k < 4; k++) {
-        vec3 axis = block_get(&prisms->axes[k], lane);
-        real from = vec3_dot(axis, corners[k % 3]);
-        real to = vec3_dot(axis, corners[(k + 1) % 3]);
-        real opposite = vec3_dot(axis, corners[(k + 2) % 3]);
+    for (uint32_t k = 0; k < PRISM_LIMITS; k++) {
+        uint32_t a = k < FACE ? k : FACE;
+        vec3 axis = block_get(&prisms->axes[a], lane);
+        real from = vec3_dot(axis, corners[a % 3]);
+        real to = vec3_dot(axis, corners[(a + 1) % 3]);
+        real opposite = vec3_dot(axis, corners[(a + 2) % 3]);
         real least = real_min(from, to);
         real reach = reaches[k * BLOCK + lane];
         prisms->high[k][t][lane] = real_max(real_max(from, to), opposite) + reach;
-        prisms->low[k][t][lane] = (k < 3 ? least : real_min(least, opposite)) - reach;
+        prisms->low[k][t][lane] = (k < FACE ? least : real_min(least, opposite)) - reach;
     }
     box bounds = box_with(box_with(box_at(corners[0]), corners[1]), corners[2]);
-    box_set(&prisms->boxes[t], lane, box_grow(bounds, reaches[3 * BLOCK + lane]));
+    box_set(&prisms->boxes[t], lane, box_grow(bounds, reaches[FACE * BLOCK + lane]));
 }
 
 static void make_prisms(const patch_pose *pose, const record_ref *corners, const real *reaches,
@@ -73,7 +103,7 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, const
 
 static void sort_vertices(const prism_block *prisms, uint32_t triangle, uint32_t k,
                           const patch_pose *other, prism_sides *sides) {
-    vec3 axis = block_get(&prisms->axes[k], triangle);
+    vec3 axis = block_get(&prisms->axes[k < FACE ? k : FACE], triangle);
     uint32_t above = 0;
     uint32_t below = 0;
     for (uint32_t lane = 0; lane < BLOCK; lane++) {
@@ -93,8 +123,9 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
     uint32_t kept = 0;
     for (uint64_t left = triangles; left;) {
         uint32_t t = take_bit(&left);
-        sort_vertices(prisms, t, 3, other, &sides[t]);
-        bool apart = sides[t].above[3] == ALL_LANES || sides[t].below[3] == ALL_LANES;
+        sort_vertices(prisms, t, FACE, other, &sides[t]);
+        sort_vertices(prisms, t, CLOSE_FACE, other, &sides[t]);
+        bool apart = sides[t].above[FACE] == ALL_LANES || sides[t].below[FACE] == ALL_LANES;
         for (uint32_t k = 0; k < 3 && !apart; k++) {
             sort_vertices(prisms, t, k, other, &sides[t]);
             apart = sides[t].above[k] == ALL_LANES;
@@ -119,6 +150,7 @@ static void find_strays(const record *points, const record *expected, uint32_t b
 
 void twill_reference_contact_search(contact_kernels *table) {
     table->bound_patches = bound_patches;
+    table->bound_normals = bound_normals;
     table->overlap = overlap;
     table->pose_patch = pose_patch;
     table->make_prisms = make_prisms;

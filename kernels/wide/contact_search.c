@@ -30,6 +30,34 @@ static void bound_patches(const record *points, const patch_refs *refs, box_bloc
     }
 }
 
+FORCE_INLINE void fetch_sides(const record *points, const record_ref corners[3][BLOCK],
+                              uint32_t lane, vec3_lanes sides[2]) {
+    vec3_lanes first = fetch(points, corners[0] + lane).xyz;
+    sides[0] = sub3(fetch(points, corners[1] + lane).xyz, first);
+    sides[1] = sub3(fetch(points, corners[2] + lane).xyz, first);
+}
+
+static void bound_normals(const record *start, const record *end, const triangle_refs *refs,
+                          box_block *boxes) {
+    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        vec3_lanes low = splat3((vec3){1, 1, 1});
+        vec3_lanes high = splat3((vec3){-1, -1, -1});
+        for (uint32_t t = 0; t < PATCH_TRIANGLES; t++) {
+            vec3_lanes a[2];
+            vec3_lanes b[2];
+            fetch_sides(start, refs->corners[t], lane, a);
+            fetch_sides(end, refs->corners[t], lane, b);
+            vec3_lanes first = unit3(cross3(a[0], a[1]));
+            vec3_lanes middle = unit3(add3(cross3(a[0], b[1]), cross3(b[0], a[1])));
+            vec3_lanes last = unit3(cross3(b[0], b[1]));
+            low = smaller3(smaller3(smaller3(low, first), middle), last);
+            high = larger3(larger3(larger3(high, first), middle), last);
+        }
+        store3(&boxes->low, lane, low);
+        store3(&boxes->high, lane, high);
+    }
+}
+
 FORCE_INLINE mask reaches(const vec3_lanes low[2], const vec3_lanes high[2]) {
     return both(both(either(less_equal(low[0].x, high[0].x), less_equal(low[1].x, high[1].x)),
                      either(less_equal(low[0].y, high[0].y), less_equal(low[1].y, high[1].y))),
@@ -85,17 +113,18 @@ static void pose_patch(const point_source sources[2], const record_ref refs[BLOC
 
 FORCE_INLINE void limit_prisms(const vec3_lanes corners[3], const real *reaches,
                                prism_block *prisms, uint32_t t, uint32_t lane) {
-    for (uint32_t k = 0; k < 4; k++) {
-        vec3_lanes axis = load3(&prisms->axes[k], lane);
-        lanes from = dot3(axis, corners[k % 3]);
-        lanes to = dot3(axis, corners[(k + 1) % 3]);
-        lanes opposite = dot3(axis, corners[(k + 2) % 3]);
+    for (uint32_t k = 0; k < PRISM_LIMITS; k++) {
+        uint32_t a = k < FACE ? k : FACE;
+        vec3_lanes axis = load3(&prisms->axes[a], lane);
+        lanes from = dot3(axis, corners[a % 3]);
+        lanes to = dot3(axis, corners[(a + 1) % 3]);
+        lanes opposite = dot3(axis, corners[(a + 2) % 3]);
         lanes least = smaller(from, to);
         lanes reach = load(reaches + k * BLOCK + lane);
         store(prisms->high[k][t] + lane, add(larger(larger(from, to), opposite), reach));
-        store(prisms->low[k][t] + lane, sub(k < 3 ? least : smaller(least, opposite), reach));
+        store(prisms->low[k][t] + lane, sub(k < FACE ? least : smaller(least, opposite), reach));
     }
-    lanes reach = load(reaches + 3 * BLOCK + lane);
+    lanes reach = load(reaches + FACE * BLOCK + lane);
     vec3_lanes all = {reach, reach, reach};
     store3(&prisms->boxes[t].low, lane,
            sub3(smaller3(smaller3(corners[0], corners[1]), corners[2]), all));
@@ -121,20 +150,33 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, const
     }
 }
 
-FORCE_INLINE void sort_vertices(const prism_block *prisms, uint32_t triangle, uint32_t k,
-                                const patch_pose *other, prism_sides *sides) {
+/* The other patch's vertices along one axis, at both times. */
+typedef struct projection {
+    lanes start[BLOCK / LANES], end[BLOCK / LANES];
+} projection;
+
+FORCE_INLINE projection project(const prism_block *prisms, uint32_t triangle, uint32_t k,
+                                const patch_pose *other) {
     vec3_lanes axis = splat3(block_get(&prisms->axes[k], triangle));
+    projection along;
+    for (uint32_t part = 0; part < BLOCK / LANES; part++) {
+        along.start[part] = dot3(axis, load3(&other->at[0], part * LANES));
+        along.end[part] = dot3(axis, load3(&other->at[1], part * LANES));
+    }
+    return along;
+}
+
+FORCE_INLINE void sort_vertices(const prism_block *prisms, uint32_t triangle, uint32_t k,
+                                const projection *along, prism_sides *sides) {
     uint32_t above = 0;
     uint32_t below = 0;
-    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
-        lanes start = dot3(axis, load3(&other->at[0], lane));
-        lanes end = dot3(axis, load3(&other->at[1], lane));
-        above |= mask_bits(both(less(splat(prisms->high[k][0][triangle]), start),
-                                less(splat(prisms->high[k][1][triangle]), end)))
-                 << lane;
-        below |= mask_bits(both(less(start, splat(prisms->low[k][0][triangle])),
-                                less(end, splat(prisms->low[k][1][triangle]))))
-                 << lane;
+    for (uint32_t part = 0; part < BLOCK / LANES; part++) {
+        above |= mask_bits(both(less(splat(prisms->high[k][0][triangle]), along->start[part]),
+                                less(splat(prisms->high[k][1][triangle]), along->end[part])))
+                 << part * LANES;
+        below |= mask_bits(both(less(along->start[part], splat(prisms->low[k][0][triangle])),
+                                less(along->end[part], splat(prisms->low[k][1][triangle]))))
+                 << part * LANES;
     }
     sides->above[k] = above;
     sides->below[k] = below;
@@ -146,14 +188,17 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
     uint32_t kept = triangles;
     for (uint64_t left = triangles; left;) {
         uint32_t t = take_bit(&left);
-        sort_vertices(prisms, t, 3, other, &sides[t]);
-        kept &= ~((((sides[t].above[3] + 1) | (sides[t].below[3] + 1)) >> BLOCK) << t);
+        projection along = project(prisms, t, FACE, other);
+        sort_vertices(prisms, t, FACE, &along, &sides[t]);
+        sort_vertices(prisms, t, CLOSE_FACE, &along, &sides[t]);
+        kept &= ~((((sides[t].above[FACE] + 1) | (sides[t].below[FACE] + 1)) >> BLOCK) << t);
     }
     for (uint64_t left = kept; left;) {
         uint32_t t = take_bit(&left);
         uint32_t carries = 0;
         for (uint32_t k = 0; k < 3; k++) {
-            sort_vertices(prisms, t, k, other, &sides[t]);
+            projection along = project(prisms, t, k, other);
+            sort_vertices(prisms, t, k, &along, &sides[t]);
             carries |= sides[t].above[k] + 1;
         }
         kept &= ~((carries >> BLOCK) << t);
@@ -177,6 +222,7 @@ static void find_strays(const record *points, const record *expected, uint32_t b
 
 void WIDE(_contact_search)(contact_kernels *table) {
     table->bound_patches = bound_patches;
+    table->bound_normals = bound_normals;
     table->overlap = overlap;
     table->pose_patch = pose_patch;
     table->make_prisms = make_prisms;

@@ -46,6 +46,7 @@ const contact_tuning twill_contact_tuning = {
     /* Longest edges of a patch. A round collider of a larger radius meets only vertices, and the
      * triangles between them cut into it by less than a sixth of that edge. */
     .thin_radius = 1,
+.edge_margin=1,.ply_edge_margin=0.1F,.notch_angle=3.4F,.plain_turn=1.4F,
     /* Shares of the distance between two points in the rest shape: the largest gap between them,
      * so that neighbours do not push each other apart, and the distance at which they get a row. */
     .rest_gap = REAL(0.7),

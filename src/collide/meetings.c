@@ -37,10 +37,14 @@ static real reach_of(const approach_rule *rule) {
 }
 
 /* Beyond a triangle's side, its neighbour is usually nearer, so the reach is shorter there. */
-static void set_reaches(meeting *m, const twill_cloth *cloth) {
-    m->reach = reach_of(&m->pair_rule);
-    real least = real_max(m->pair_rule.safe, m->pair_rule.stop);
-    m->side_reach = real_min(real_max(TUNED(side_reach) * cloth->pattern->edge, least), m->reach);
+static void set_rules(meeting *m, const twill_cloth *cloth, approach_rule rule, real edge_reach) {
+    m->vertex_rule = m->edge_rule = rule;
+    m->edge_rule.reach = real_min(real_max(edge_reach, rule.safe), rule.reach);
+    real side = real_max(TUNED(side_reach) * cloth->pattern->edge, real_max(rule.safe, rule.stop));
+    for (uint32_t k = 0; k < FACE; k++)
+        m->reaches[k] = real_min(side, reach_of(&rule));
+    m->reaches[FACE] = reach_of(&rule);
+    m->reaches[CLOSE_FACE] = reach_of(&m->edge_rule);
 }
 
 static meeting *next_meeting(const search *s, twill_cloth *cloth) {
@@ -90,11 +94,11 @@ static void meet_collider(const search *s, twill_cloth *cloth, const twill_colli
     *m = (meeting){.collider = collider,
                    .body = collider->index,
                    .times = {(real)isle->substep / substeps, (real)(isle->substep + 1) / substeps},
-                   .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth)),
-                   .pair_rule =
-                       rule_for(s->goal, skin + collider->most_radius, mesh_margin(isle, cloth))};
-    set_reaches(m, cloth);
-    real reach = reach_of(collider->shape == TWILL_SHAPE_MESH ? &m->pair_rule : &m->solid_rule);
+                   .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth))};
+    real margin = mesh_margin(isle, cloth);
+    set_rules(m, cloth, rule_for(s->goal, skin + collider->most_radius, margin),
+              collider->most_radius + TUNED(edge_gap) * skin + TUNED(edge_margin) * margin);
+    real reach = collider->shape == TWILL_SHAPE_MESH ? m->reaches[FACE] : reach_of(&m->solid_rule);
     for (uint32_t t = 0; t < 2; t++)
         m->bounds[t] =
             collider->shape == TWILL_SHAPE_PLANE
@@ -144,8 +148,8 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
     if (!m)
         return;
     real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
-    m->pair_rule = rule_for(s->goal, gap, pair_margin(s->isle, cloth, TUNED(ply_margin) * gap));
-    set_reaches(m, cloth);
+    real margin = pair_margin(s->isle, cloth, TUNED(ply_margin) * gap);
+    set_rules(m, cloth, rule_for(s->goal, gap, margin), (TUNED(ply_edge_gap) + TUNED(ply_edge_margin)) * gap);
     m->collider = NULL;
     m->other = other;
     m->body = CLOTH_BODY | other->index;
@@ -154,7 +158,7 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
     m->turned = false;
     for (uint32_t t = 0; t < 2; t++)
         m->bounds[t] =
-            box_grow(box_shift(other->contact->trees[t].bounds, vec3_scale(-1, m->base)), m->reach);
+            box_grow(box_shift(other->contact->trees[t].bounds, vec3_scale(-1, m->base)), m->reaches[FACE]);
     keep_if_near(cloth->contact, m);
 }
 

@@ -9,12 +9,13 @@ enum {
 static void make_prisms(encounter *e) {
     const meeting *m = e->meeting;
     record_ref corners[3 * BLOCK];
-    real reaches[4 * BLOCK];
-    for (uint32_t i = 0; i < 4 * BLOCK; i++)
-        reaches[i] = i < 3 * BLOCK ? m->side_reach : m->reach;
+    real reaches[PRISM_LIMITS * BLOCK];
+    for (uint32_t k = 0; k < PRISM_LIMITS; k++)
+        for (uint32_t t = 0; t < BLOCK; t++)
+            reaches[k * BLOCK + t] = m->reaches[k];
     for (uint64_t rim = e->patch->rim; rim;) {
         uint32_t side = take_bit(&rim);
-        reaches[side % 3 * BLOCK + side / 3] = m->reach;
+        reaches[side % 3 * BLOCK + side / 3] = m->reaches[FACE];
     }
     for (uint32_t k = 0; k < 3; k++)
         for (uint32_t t = 0; t < BLOCK; t++)
@@ -27,7 +28,7 @@ static void make_prisms(encounter *e) {
 static void follow(encounter *e, const pair_queue *queue, uint32_t count, bool edges) {
     approach_block found;
     uint32_t lanes = (edges ? e->kernels->approach_edges : e->kernels->approach_triangles)(
-        e->poses, &queue->pairs, count, &e->meeting->pair_rule, &found);
+        e->poses, &queue->pairs, count, edges ? &e->meeting->edge_rule : &e->meeting->vertex_rule, &found);
     if (e->search->goal == FIND_ROWS) {
         if (found.tight && !has_inside(e->meeting->collider))
             e->chunk->cloth->contact->stirred[e->index] = STIRRED_A_LITTLE;
@@ -133,8 +134,9 @@ static void add_crossings(encounter *e, const patch *other, uint32_t triangle, u
 
 /* The features of the other patch that may come within reach of a triangle. */
 static uint64_t near_features(const patch *other, const prism_sides *sides) {
-    uint64_t near = features_at(other, ~sides->below[3]);
-    for (uint32_t k = 0; k < 4; k++)
+    uint64_t near = features_at(other, ~sides->below[FACE]) & features_at(other, ~sides->above[FACE]);
+    near &= ~EDGE_FEATURES | (features_at(other, ~sides->below[CLOSE_FACE]) & features_at(other, ~sides->above[CLOSE_FACE]));
+    for (uint32_t k = 0; k < 3; k++)
         near &= features_at(other, ~sides->above[k]);
     return near;
 }

@@ -15,8 +15,7 @@ enum {
     FIRST_TRIANGLE = 16,
     FIRST_EDGE = 32,
     FEATURES = 64,
-    NO_FEATURE = 255,
-    PATCH_TRIANGLES = 12 /* so many neighbours nearly always have 16 vertices or fewer */
+    NO_FEATURE = 255
 };
 
 #define VERTEX_FEATURES 0x000000000000FFFFULL

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+    BOUND_GRAIN = 8 /* chunks */
+};
+
 /* A patch's box in the space of a meeting. */
 static box box_in_meeting(const meeting *m, uint32_t t, box b) {
     if (m->turned) {
@@ -72,18 +76,29 @@ static bool met_elsewhere(const encounter *e, uint32_t other) {
     return earlier && theirs->contact->stirred[other];
 }
 
+static bool lie_plain(const encounter *e, uint32_t other) {
+    const cloth_contact *c = e->chunk->cloth->contact;
+    if (e->meeting->other != e->chunk->cloth ||
+        !is_neighbour(&c->shared->neighbours.around[e->index], other))
+        return false;
+    box both = box_union(box_get(&c->normals[e->index / BLOCK], e->index % BLOCK),
+                         box_get(&c->normals[other / BLOCK], other % BLOCK));
+    vec3 spread = vec3_sub(both.high, both.low);
+    return vec3_dot(spread, spread) < TUNED(plain_turn) * TUNED(plain_turn);
+}
+
 static void meet_features(encounter *e, const box own[2]) {
     const meeting *m = e->meeting;
     const search *s = e->search;
-    const box sweep[2] = {box_grow(box_shift(own[0], m->base), m->reach),
-                          box_grow(box_shift(own[1], m->base), m->reach)};
+    const box sweep[2] = {box_grow(box_shift(own[0], m->base), m->reaches[FACE]),
+                          box_grow(box_shift(own[1], m->base), m->reaches[FACE])};
     bool later_only = m->other == e->chunk->cloth && !s->only_stirred && s->goal != FIND_CROSSINGS;
     uint32_t first = e->chunk->touches.count;
     moving_tree tree = tree_of(m);
     tree_walk walk;
     twill_tree_walk(&walk, e->kernels, tree, sweep, later_only ? e->index : 0);
     for (uint32_t other = 0; twill_tree_next(&walk, &other);) {
-        if (met_elsewhere(e, other))
+        if (met_elsewhere(e, other) || lie_plain(e, other))
             continue;
         box theirs[2];
         moving_leaf(tree, other, theirs);
@@ -179,21 +194,36 @@ bool twill_stir_patches(const twill_cloth *cloth, uint8_t how) {
     return all != 0;
 }
 
+/* Bounds each chunk's patches at the end of their paths. */
+static void bound_chunks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const search *s = context;
+    const contact_kernels *kernels = &s->isle->world->kernels.contact;
+    for (uint32_t i = begin; i < end; i++) {
+        const chunk *part = contact_of(s->isle)->chunks[i];
+        const cloth_contact *c = part->cloth->contact;
+        const record *points = cloth_source(s, part->cloth, 1, (vec3){0, 0, 0}).from;
+        kernels->bound_patches(points, &c->shared->patchwork.refs[part->block],
+                               &c->trees[1].blocks[part->block]);
+        if (s->cloths)
+            kernels->bound_normals(part->cloth->particles.start, points,
+                                   &c->shared->neighbours.corners[part->block],
+                                   &c->normals[part->block]);
+    }
+}
+
 void twill_search(const search *s) {
     const island *isle = s->isle;
     island_contact *rows = contact_of(isle);
-    for (uint32_t i = 0; i < isle->cloth_count; i++) {
-        const twill_cloth *cloth = isle->cloths[i];
-        twill_patches_fit(patchwork_of(cloth), cloth_source(s, cloth, 1, (vec3){0, 0, 0}).from,
-                          &isle->world->kernels.contact, isle->crew, isle->worker,
-                          &cloth->contact->trees[1]);
-    }
+    search copy = *s;
+    twill_team_for(isle->crew, isle->worker, rows->chunk_count, BOUND_GRAIN, bound_chunks, &copy);
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        twill_tree_fit(&isle->cloths[i]->contact->trees[1]);
     bool any = false;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         twill_list_meetings(s, isle->cloths[i]);
         any |= isle->cloths[i]->contact->meeting_count > 0;
     }
-    search copy = *s;
     twill_team_for(any ? isle->crew : NULL, isle->worker, rows->chunk_count, 1, search_chunks,
                    &copy);
     for (uint32_t i = 0; i < rows->chunk_count; i++) {

@@ -37,6 +37,8 @@ static bool list_stitches(heap *from, pattern_contact *shared) {
 
 static void release_pattern(twill_world *world, pattern_contact *shared) {
     twill_patches_release(&world->heap, &shared->patchwork);
+    twill_heap_give_back(&world->heap, shared->neighbours.around);
+    twill_heap_give_back(&world->heap, shared->neighbours.corners);
     twill_heap_give_back(&world->heap, shared->sewn);
     twill_heap_give_back(&world->heap, shared->sewn_starts);
     twill_heap_give_back(&world->heap, shared);
@@ -50,6 +52,7 @@ static pattern_contact *make_pattern(twill_world *world, const twill_pattern *pa
     mesh_view mesh = {pattern->rest, pattern->block_count * BLOCK,
                       (const uint32_t *)pattern->triangles, pattern->triangle_count};
     if (!twill_patches_build(&world->heap, &mesh, &shared->patchwork) ||
+        !twill_neighbours_build(&world->heap, &mesh, &shared->patchwork, &shared->neighbours) ||
         !list_stitches(&world->heap, shared)) {
         release_pattern(world, shared);
         return NULL;
@@ -89,7 +92,7 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_memory, patches * FEATURES) ||
         !RESERVE(own, c->tangled, count) || !RESERVE(own, c->expected, count) ||
         !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) ||
-        !RESERVE(own, c->chunks, blocks_for(patches)) ||
+        !RESERVE(own, c->chunks, blocks_for(patches)) || !RESERVE(own, c->normals, blocks_for(patches)) ||
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
         return false;
@@ -102,7 +105,7 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
     void *parts[] = {c->first_memory, c->tangled,         c->expected,        c->strays, c->stirred,
-                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c};
+                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c->normals, c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

@@ -7,6 +7,7 @@
 
 #include "collide/collider.h"
 #include "collide/contact_tuning.h"
+#include "collide/neighbours.h"
 
 /* A body is a collider's index, or this bit with a cloth's. */
 #define CLOTH_BODY 0x80000000U
@@ -75,9 +76,8 @@ typedef struct meeting {
     real times[2]; /* shares of the step */
     box bounds[2]; /* within reach of the body, in the cloth's space */
     solid solid;
-    approach_rule solid_rule, pair_rule;
-    real reach; /* m, beyond which features are culled */
-    real side_reach;
+    approach_rule solid_rule, vertex_rule, edge_rule;
+    real reaches[PRISM_LIMITS]; /* m, beyond which features are culled */
 } meeting;
 
 /* What one block of a cloth's patches found. Each is filled by one worker. */
@@ -135,6 +135,7 @@ typedef struct pattern_contact {
     const twill_pattern *pattern;
     uint32_t users;
     patchwork patchwork;
+    neighbours neighbours;
     real thickness;               /* m, the largest */
     uint32_t *sewn, *sewn_starts; /* the particles that each is stitched to; or NULL */
 } pattern_contact;
@@ -161,6 +162,7 @@ typedef struct cloth_contact {
     real penetration;
 
     box_tree trees[2];
+    box_block *normals; /* around each patch's, during self contact */
     bool bounded; /* trees[0] is around the cloth as it sleeps */
     meeting *meetings;
     uint32_t meeting_count;

@@ -114,6 +114,24 @@ static void bounds_and_strays_agree(void **state) {
     }
 }
 
+static void normals_agree(void **state) {
+    (void)state;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        record points[2][POINTS];
+        scatter(points[0], 1);
+        scatter(points[1], 1);
+        triangle_refs refs;
+        for (uint32_t i = 0; i < PATCH_TRIANGLES * 3 * BLOCK; i++)
+            refs.corners[i / BLOCK / 3][i / BLOCK % 3][i % BLOCK] = ref_of(below(POINTS));
+        box_block boxes[2];
+        REFERENCE_KERNELS.bound_normals(points[0], points[1], &refs, &boxes[0]);
+        EACH_WIDTH(k) {
+            k->contact.bound_normals(points[0], points[1], &refs, &boxes[1]);
+            ASSERT_SAME(boxes[0], boxes[1]);
+        }
+    }
+}
+
 static void poses_agree(void **state) {
     (void)state;
     for (uint32_t round = 0; round < ROUNDS; round++) {
@@ -150,8 +168,8 @@ static void prisms_and_culling_agree(void **state) {
         record_ref corners[3 * BLOCK];
         for (uint32_t i = 0; i < 3 * BLOCK; i++)
             corners[i] = ref_of(below(BLOCK));
-        real reaches[4 * BLOCK];
-        for (uint32_t i = 0; i < 4 * BLOCK; i++)
+        real reaches[PRISM_LIMITS * BLOCK];
+        for (uint32_t i = 0; i < PRISM_LIMITS * BLOCK; i++)
             reaches[i] = REAL(0.05) + within(REAL(0.05));
         prism_block prisms[2];
         prism_sides sides[2][BLOCK];
@@ -372,6 +390,7 @@ static void rows_agree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_and_strays_agree),
+        cmocka_unit_test(normals_agree),
         cmocka_unit_test(poses_agree),
         cmocka_unit_test(prisms_and_culling_agree),
         cmocka_unit_test(pairs_agree),
