@@ -176,10 +176,9 @@ typedef struct contact_kernels {
     uint32_t (*approach_solid)(const patch_pose *pose, const solid *shape, uint32_t count,
                                const approach_rule *rule, approach_block *found);
 
-    /* Marks, for each block of particles, those farther than `limit` from where they were expected.
-     */
-    void (*find_strays)(const record *points, const record *expected, uint32_t blocks, real limit,
-                        uint16_t *strays);
+    /* For each patch, the longest move of any of its vertices. */
+    void (*measure_patches)(const record *from, const record *to, const patch_refs *refs,
+                            real farthest[BLOCK]);
 
     void (*start_contacts)(contact_block *blocks, uint32_t count, const record *points,
                            const contact_rule *rule);

@@ -135,16 +135,16 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
     return kept;
 }
 
-static void find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
-                        uint16_t *strays) {
-    for (uint32_t b = 0; b < blocks; b++) {
-        uint32_t lanes = 0;
-        for (uint32_t lane = 0; lane < BLOCK; lane++) {
-            uint32_t i = b * BLOCK + lane;
-            vec3 off = vec3_sub(record_xyz(points[i]), record_xyz(expected[i]));
-            lanes |= (uint32_t)(limit * limit < vec3_dot(off, off)) << lane;
+static void measure_patches(const record *from, const record *to, const patch_refs *refs,
+                            real farthest[BLOCK]) {
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        real squared = 0;
+        for (uint32_t slot = 0; slot < BLOCK; slot++) {
+            uint32_t i = index_of(refs->slots[slot][lane]);
+            vec3 move = vec3_sub(record_xyz(to[i]), record_xyz(from[i]));
+            squared = real_max(squared, vec3_dot(move, move));
         }
-        strays[b] = (uint16_t)lanes;
+        farthest[lane] = real_sqrt(squared);
     }
 }
 
@@ -155,5 +155,5 @@ void twill_reference_contact_search(contact_kernels *table) {
     table->pose_patch = pose_patch;
     table->make_prisms = make_prisms;
     table->cull = cull;
-    table->find_strays = find_strays;
+    table->measure_patches = measure_patches;
 }

@@ -206,17 +206,16 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
     return kept;
 }
 
-static void find_strays(const record *points, const record *expected, uint32_t blocks, real limit,
-                        uint16_t *strays) {
-    for (uint32_t b = 0; b < blocks; b++) {
-        uint32_t bits = 0;
-        for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
-            uint32_t i = b * BLOCK + lane;
-            vec3_lanes off =
-                sub3(load_records(points + i, 1).xyz, load_records(expected + i, 1).xyz);
-            bits |= mask_bits(less(splat(limit * limit), dot3(off, off))) << lane;
+static void measure_patches(const record *from, const record *to, const patch_refs *refs,
+                            real farthest[BLOCK]) {
+    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        lanes squared = zeros();
+        for (uint32_t slot = 0; slot < BLOCK; slot++) {
+            const record_ref *slots = refs->slots[slot] + lane;
+            vec3_lanes move = sub3(fetch(to, slots).xyz, fetch(from, slots).xyz);
+            squared = larger(squared, dot3(move, move));
         }
-        strays[b] = (uint16_t)bits;
+        store(farthest + lane, root(squared));
     }
 }
 
@@ -227,5 +226,5 @@ void WIDE(_contact_search)(contact_kernels *table) {
     table->pose_patch = pose_patch;
     table->make_prisms = make_prisms;
     table->cull = cull;
-    table->find_strays = find_strays;
+    table->measure_patches = measure_patches;
 }

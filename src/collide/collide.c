@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "collide/rows.h"
 #include "collide/search.h"
+#include "collide/travel.h"
 
 #include <float.h>
 #include <string.h>
@@ -125,12 +126,27 @@ void twill_contact_begin_step(twill_world *world, team *crew, real dt) {
     }
 }
 
+/* Substeps in a second that keep plies from meeting too fast for their cells. */
+static real impact_rate(const island *isle) {
+    real rate = 0;
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        const twill_cloth *cloth = isle->cloths[i];
+        if (cloth->contact)
+            rate = real_max(cloth->contact->closing / cloth->pattern->edge, rate);
+    }
+    return rate / TUNED(closing_step);
+}
+
 budget twill_contact_budget(const island *isle, twill_quality quality) {
     const cloth_contact *c = isle->cloths[0]->contact;
     if (!c || !can_touch(isle->cloths[0]) || !(isle->self_contact || c->near || c->fresh))
         return (budget){0, 0};
     budget least = isle->self_contact ? TUNED(on_cloth)[quality] : TUNED(on_colliders)[quality];
-    real substeps = (real)least.substeps * isle->step_dt / TUNED(budget_step);
+    real calm = (real)least.substeps;
+    real wanted = real_min(impact_rate(isle) * TUNED(budget_step), TUNED(impact_substeps)[quality]);
+    if (wanted > calm)
+        least.iterations = (uint32_t)real_max((real)least.iterations * calm / wanted, TUNED(impact_sweeps)[quality]);
+    real substeps = real_max(wanted, calm) * isle->step_dt / TUNED(budget_step);
     least.substeps = (uint32_t)real_min(real_max(substeps + REAL(0.75), 1), TUNED(most_substeps));
     return least;
 }
@@ -178,6 +194,7 @@ static void open_island(const island *isle) {
         rows->trouble = TWILL_OUT_OF_MEMORY;
         return;
     }
+    rows->closing[0] = rows->closing[1] = 0;
     chunk **next = rows->chunks;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         twill_cloth *cloth = isle->cloths[i];
@@ -228,9 +245,8 @@ void twill_contact_begin_substep(const island *isle) {
     }
     if (isle->self_contact && isle->substep == 0)
         twill_find_tangles(isle);
-    for (uint32_t i = 0; i < isle->cloth_count; i++)
-        unstir(isle->cloths[i]);
-    twill_search(&(search){isle, FIND_ROWS, .colliders = true, .cloths = isle->self_contact});
+    bool some = twill_stir_travelled(isle);
+    twill_search(&(search){isle, FIND_ROWS, .colliders = true, .cloths = isle->self_contact, .only_stirred = some});
     twill_phase_end(isle, TWILL_PHASE_BROAD);
     twill_phase_begin(isle, TWILL_PHASE_NARROW);
     twill_start_rows(isle);
@@ -250,7 +266,7 @@ void twill_contact_load(const island *isle, uint32_t iteration) {
 
 /* Moves the torques from the cloth's origin to each collider's, at the mean of the substeps' ends.
  */
-static void close_step(const twill_cloth *cloth, uint32_t substeps) {
+static void close_step(const twill_cloth *cloth, const island_contact *rows, uint32_t substeps) {
     real time = (real)(substeps + 1) / (real)(2 * substeps);
     cloth_contact *c = cloth->contact;
     for (uint32_t i = 0; i < c->push_count; i++) {
@@ -261,6 +277,8 @@ static void close_step(const twill_cloth *cloth, uint32_t substeps) {
     }
     c->fresh = false;
     c->near = c->row_count > 0;
+    real closing = rows->closing[0] > 0 ? rows->closing[1] / rows->closing[0] : 0;
+    c->closing = real_min(closing, TWILL_MAX_COORDINATE);
 }
 
 void twill_contact_end_substep(const island *isle) {
@@ -271,10 +289,13 @@ void twill_contact_end_substep(const island *isle) {
     twill_remember_rows(isle);
     twill_phase_end(isle, TWILL_PHASE_CONTACT);
     twill_phase_begin(isle, TWILL_PHASE_GUARD);
-    twill_guard(isle);
+    bool needed = twill_needs_guard(isle);
+    twill_keep_touches(isle);
+    if (needed)
+        twill_guard(isle);
     twill_phase_end(isle, TWILL_PHASE_GUARD);
     for (uint32_t i = 0; isle->substep + 1 == isle->budget.substeps && i < isle->cloth_count; i++)
-        close_step(isle->cloths[i], isle->budget.substeps);
+        close_step(isle->cloths[i], contact_of(isle), isle->budget.substeps);
 }
 
 static void arrive(twill_collider *c) {

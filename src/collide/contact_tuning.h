@@ -7,6 +7,8 @@
 
 typedef struct contact_tuning {
     budget on_colliders[4], on_cloth[4]; /* by twill_quality */
+    real closing_step, impact_substeps[4], impact_sweeps[4];
+    real search_again, search_all;
     real budget_step, most_substeps;
 
     contact_rule rows;
@@ -29,7 +31,7 @@ typedef struct contact_tuning {
     uint32_t widest_fan;
     real closed_rim;
 
-    real guard_stop, guard_give, guard_gap, least_gap;
+    real guard_stop, guard_give, guard_gap, least_gap, rebound_gap;
     uint32_t guard_passes;
 
     real world_rounding;

@@ -3,6 +3,7 @@
  * zones, and all of a zone moves alike, which changes no distance within it. */
 #include "collide/rows.h"
 #include "collide/search.h"
+#include "collide/travel.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ static void stir_only_moved(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         unstir(isle->cloths[i]);
         twill_stir_patches(isle->cloths[i], STIRRED_MUCH);
+        twill_distrust_stirred(isle->cloths[i]);
     }
 }
 
@@ -80,8 +82,8 @@ static bool join(const island *isle, const touch *t) {
         a->changed = grew = true;
     }
     t->cloth->contact->guarded_moves += grew;
-    /* Only pins can make a pair within one zone hit, and they may force it to cross. */
-    if (!grew)
+    /* Only pins can make a pair hit within a zone that has moved, and they may force it to cross. */
+    if (!rows->members[root].changed)
         t->cloth->contact->forced = t->other->contact->forced = true;
     return grew;
 }
@@ -129,37 +131,25 @@ static void move_in_zones(const island *isle) {
     rows->member_count = 0;
 }
 
-static void find_strays(const twill_cloth *cloth, real limit) {
-    cloth->world->kernels.contact.find_strays(cloth->particles.points, cloth->contact->expected,
-                                              cloth->pattern->block_count, limit,
-                                              cloth->contact->strays);
-}
-
-/* The search for rows followed the predicted paths, and stirred the patches of pairs that were
- * tight on them. Any other pair is safe unless one of its particles has strayed from its path. */
+/* A feature on a collider's triangles has rows for only a few of them, and may slide past those. */
 static bool needs_guarding(const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
-    find_strays(cloth, c->stray_limit);
-    for (const memory *m = c->memories; m < c->memories + c->memory_count; m++)
-        if (!(m->body & CLOTH_BODY) && m->other_feature < SUNK)
-            mark_stray(cloth, m->particle);
-    bool needed = twill_stir_patches(cloth, STIRRED_MUCH);
-    bool two_sided = false;
-    for (uint32_t i = 0; i < c->meeting_count; i++)
-        two_sided |= !has_inside(c->meetings[i].collider);
-    if (!two_sided)
-        return needed;
-    find_strays(cloth, (TUNED(safe_gap) - TUNED(guard_stop)) / 2 * c->shared->thickness);
-    twill_stir_patches(cloth, STIRRED_A_LITTLE);
-    for (uint32_t i = 0; i < c->shared->patchwork.patch_count; i++)
-        needed |= c->stirred[i] != 0;
+    bool needed = twill_stir_unproven(cloth);
+    for (uint32_t i = 0; i < c->memory_count; i++)
+        if (!(c->memories[i].body & CLOTH_BODY) && c->memories[i].other_feature < SUNK)
+            mark_stray(cloth, c->memories[i].particle);
+    return twill_stir_patches(cloth, STIRRED_MUCH) || needed;
+}
+
+bool twill_needs_guard(const island *isle) {
+    bool needed = false;
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        needed |= needs_guarding(isle->cloths[i]);
     return needed;
 }
 
 void twill_guard(const island *isle) {
-    bool needed = false;
-    for (uint32_t i = 0; i < isle->cloth_count; i++)
-        needed |= needs_guarding(isle->cloths[i]);
+    bool needed = true;
     for (uint32_t pass = 0; needed && pass < TUNED(guard_passes); pass++) {
         if (pass > 0)
             stir_only_moved(isle);

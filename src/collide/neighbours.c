@@ -46,8 +46,20 @@ static void sum_fans(const mesh_view *mesh, keyed *sides, fan *fans) {
     }
 }
 
+/* Patches are cut by position, so one may hold parts of two plies. */
+static bool is_one_piece(const patch *p) {
+    uint32_t reached = 1;
+    for (uint32_t round = 0; round < p->triangle_count; round++) {
+        for (uint64_t left = features_at(p, reached) & TRIANGLE_FEATURES; left;) {
+            const uint8_t *slots = p->corners[take_bit(&left)];
+            reached |= 1U << slots[0] | 1U << slots[1] | 1U << slots[2];
+        }
+    }
+    return reached == first_bits(p->vertex_count);
+}
+
 static bool is_plain(const patch *p, const fan *fans) {
-    bool plain = true;
+    bool plain = is_one_piece(p);
     for (uint32_t slot = 0; slot < p->vertex_count; slot++) {
         fan f = fans[index_of(p->vertices[slot])];
         plain &= f.rims == 0 || (f.rims == 2 && f.angle < TUNED(notch_angle));

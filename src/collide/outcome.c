@@ -117,8 +117,16 @@ static real keep_outside(const island *isle, const touch *t, real height) {
     return height < least && twill_open_touch(isle, t, least - height) ? least : height;
 }
 
+/* A few sweeps overshoot an impact, and the cloth would bounce. It goes back to the collider, but by
+ * no more than the row has pushed it. */
+static void take_back_rebound(const island *isle, const touch *t, real clearance, real force) {
+    real excess = clearance - TUNED(rebound_gap) * t->skin;
+    if (excess > 0 && end_count(t) == 1)
+        twill_open_touch(isle, t, -real_min(excess, force * t->cloth->particles.points[t->particles[0]].w));
+}
+
 void twill_remember_rows(const island *isle) {
-    const island_contact *rows = contact_of(isle);
+    island_contact *rows = contact_of(isle);
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         cloth_contact *c = isle->cloths[i]->contact;
         twill_unlink_memories(c);
@@ -133,9 +141,13 @@ void twill_remember_rows(const island *isle) {
         c->row_count++;
         if (!(b->pressing >> lane & 1) && t->other_feature != SUNK)
             continue;
+        take_back_rebound(isle, t, b->clearance[lane], b->push[lane]);
         real height = keep_outside(isle, t, row_target(t, isle->dt) + b->clearance[lane]);
         c->penetration = real_max(t->skin + t->core - height, c->penetration);
         remember(isle, t, b, lane);
+        real closing = t->other ? real_max(-vec3_dot(t->normal, t->slip) / isle->dt, 0) : 0;
+        rows->closing[0] += closing * closing;
+        rows->closing[1] += closing * closing * closing;
     }
     for (uint32_t i = 0; i < isle->cloth_count; i++)
         twill_link_memories(isle->cloths[i]->contact);

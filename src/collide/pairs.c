@@ -1,6 +1,7 @@
 /* From two patches down to pairs of features. A feature is passed over if all its vertices stay
  * beyond one limit of a triangle's prism. */
 #include "collide/search.h"
+#include "collide/travel.h"
 
 enum {
     POSE_RECORDS = sizeof(patch_pose) / sizeof(record)
@@ -31,7 +32,7 @@ static void follow(encounter *e, const pair_queue *queue, uint32_t count, bool e
         e->poses, &queue->pairs, count, edges ? &e->meeting->edge_rule : &e->meeting->vertex_rule, &found);
     if (e->search->goal == FIND_ROWS) {
         if (found.tight && !has_inside(e->meeting->collider))
-            e->chunk->cloth->contact->stirred[e->index] = STIRRED_A_LITTLE;
+            distrust(e->chunk->cloth, e->index);
         /* Where an edge is nearest at its end, a vertex and a triangle make the row. */
         lanes &= edges ? found.interior : ALL_LANES;
     }

@@ -2,6 +2,7 @@
 #include "collide/rows.h"
 
 #include "collide/search.h"
+#include "collide/travel.h"
 
 #include <string.h>
 
@@ -22,7 +23,9 @@ static void choose_among_rivals(const island *isle, island_contact *rows) {
             all->count += part->count;
         }
     }
+    twill_carry_touches(isle, 1, all);
     twill_choose_touches(all, 0, rows->winners);
+    twill_carry_touches(isle, 2, all);
 }
 
 static bool can_move(const touch *t) {

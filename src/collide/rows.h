@@ -18,7 +18,10 @@ void twill_remember_rows(const island *isle);
  * over its mass. Says whether they can move. */
 bool twill_open_touch(const island *isle, const touch *t, real distance);
 
-/* Changes `points` so that nothing has passed through anything since `start`. */
+/* Stirs the patches that may have passed through something since `start`. Says whether any are. */
+bool twill_needs_guard(const island *isle);
+
+/* Changes `points` so that none has. Its searches replace the rows' touches. */
 void twill_guard(const island *isle);
 
 /* Marks the particles of edges and triangles that cross at `start`, where that is not known. */

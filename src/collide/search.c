@@ -138,16 +138,17 @@ static void search_chunk(encounter *e, chunk *part) {
     e->chunk = part;
     part->touches.count = part->rivals.count = 0;
     uint32_t used = tree_lanes(&c->trees[0], 0, part->block);
-    uint32_t stirred[2] = {used, used}; /* for bodies without an inside, and with one */
-    for (uint64_t left = s->goal == FIND_HITS ? used : 0; left;) {
+    uint32_t stirred[2] = {0, 0}; /* for bodies without an inside, and with one */
+    for (uint64_t left = used; left;) {
         uint32_t lane = take_bit(&left);
         uint8_t how = c->stirred[part->block * BLOCK + lane];
-        stirred[0] &= ~((uint32_t)(how == 0) << lane);
-        stirred[1] &= ~((uint32_t)(how < STIRRED_MUCH) << lane);
+        stirred[0] |= (uint32_t)(how != 0) << lane;
+        stirred[1] |= (uint32_t)(how >= STIRRED_MUCH) << lane;
     }
     for (uint32_t i = 0; i < c->meeting_count; i++) {
         const meeting *m = &c->meetings[i];
-        uint64_t lanes = stirred[has_inside(m->collider)];
+        bool all = s->goal == FIND_CROSSINGS || (s->goal == FIND_ROWS && m->collider);
+        uint64_t lanes = all ? used : stirred[has_inside(m->collider)];
         if (lanes)
             lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],
                                          &c->trees[1].blocks[part->block], NULL, m->bounds);

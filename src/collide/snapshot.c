@@ -9,40 +9,19 @@ static void transfer_count(stream *s, uint32_t *field) {
     twill_stream_indices(s, field, 1, STREAM_ANY);
 }
 
-static bool transfer_flag(stream *s, bool *field) {
-    bool value = twill_stream_value(s, *field, 1) != 0;
-    if (s->mode == STREAM_READ)
-        *field = value;
-    return value;
-}
-
-/* A copy of the stream reads ahead, so that a turn is known to have a length before it is used. */
-static void transfer_pose(stream *s, rigid *pose) {
-    twill_stream_doubles(s, (double *)&pose->origin, 3);
-    stream ahead = *s;
-    STREAM_ITEMS(s, &pose->turn, 1);
-    if (s->mode != STREAM_CHECK || s->status != TWILL_OK)
-        return;
-    quat turn = {{0, 0, 0}, 0};
-    ahead.mode = STREAM_READ;
-    STREAM_ITEMS(&ahead, &turn, 1);
-    if (!(real_abs(vec3_dot(turn.v, turn.v) + turn.w * turn.w - 1) < REAL(0.01)))
-        twill_stream_fail(s, TWILL_BAD_DATA, "has a collider whose rotation is not one");
-}
-
 static void transfer_collider(stream *s, twill_collider *c) {
     twill_stream_match(s, c->shape_hash, "has a collider of another shape");
     transfer_count(s, &c->layers);
-    transfer_pose(s, &c->poses[0]);
-    transfer_pose(s, &c->poses[1]);
+    twill_stream_rigid(s, &c->poses[0]);
+    twill_stream_rigid(s, &c->poses[1]);
     STREAM_ITEMS(s, &c->friction, 1);
     STREAM_ITEMS(s, &c->force, 1);
     STREAM_ITEMS(s, &c->torque, 1);
-    transfer_flag(s, &c->fresh);
+    twill_stream_flag(s, &c->fresh);
     if (c->shape != TWILL_SHAPE_MESH)
         return;
     STREAM_ITEMS(s, c->points[0], c->patchwork.vertex_count);
-    if (transfer_flag(s, &c->deforming))
+    if (twill_stream_flag(s, &c->deforming))
         STREAM_ITEMS(s, c->points[1], c->patchwork.vertex_count);
     if (s->mode == STREAM_READ)
         twill_collider_fit(c, 0, NULL);
@@ -52,10 +31,24 @@ static uint32_t collider_count(const twill_world *world) {
     return world->contact ? world->contact->collider_count : 0;
 }
 
+static void lack_memory(stream *s) {
+    twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+}
+
+static bool has_state(stream *s, twill_cloth *cloth) {
+    if (!twill_contact_of_cloth(cloth))
+        lack_memory(s);
+    return s->status == TWILL_OK;
+}
+
+static uint32_t feature_count(const twill_cloth *cloth) {
+    return patchwork_of(cloth)->patch_count * FEATURES;
+}
+
 static void transfer_memory(stream *s, const twill_cloth *cloth, memory *m) {
     const twill_world *world = cloth->world;
     twill_stream_reals(s, m, offsetof(memory, feature) / sizeof(real));
-    twill_stream_indices(s, &m->feature, 1, (uint64_t)patchwork_of(cloth)->patch_count * FEATURES);
+    twill_stream_indices(s, &m->feature, 1, feature_count(cloth));
     uint32_t kind = twill_stream_value(s, (m->body & CLOTH_BODY) != 0, 1) ? CLOTH_BODY : 0;
     uint32_t index = m->body & ~CLOTH_BODY;
     twill_stream_indices(s, &index, 1, kind ? world->cloth_count : collider_count(world));
@@ -70,7 +63,7 @@ static void transfer_memories(stream *s, twill_cloth *cloth) {
     uint32_t count =
         twill_stream_count(s, c->memory_count, TWILL_MAX_CONTACTS, offsetof(memory, next));
     if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->memories, count))
-        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+        lack_memory(s);
     if (s->mode == STREAM_READ) {
         twill_unlink_memories(c);
         c->memory_count = count;
@@ -82,12 +75,49 @@ static void transfer_memories(stream *s, twill_cloth *cloth) {
         twill_link_memories(c);
 }
 
+/* An index that steers what follows. */
+static uint32_t transfer_index(stream *s, uint32_t *index, uint32_t count) {
+    uint32_t value = twill_stream_value(s, *index, count - 1);
+    if (s->mode == STREAM_READ)
+        *index = value;
+    return value;
+}
+
+static void transfer_kept_touch(stream *s, const twill_cloth *cloth, kept_touch *t) {
+    twill_stream_reals(s, t, offsetof(kept_touch, feature) / sizeof(real));
+    twill_stream_flag(s, &t->interior);
+    uint32_t index = t->body & ~CLOTH_BODY;
+    twill_cloth *other = cloth->world->cloths[transfer_index(s, &index, cloth->world->cloth_count)];
+    if (s->mode == STREAM_READ)
+        t->body = CLOTH_BODY | index;
+    if (!has_state(s, other))
+        return;
+    uint32_t own = corner_count(transfer_index(s, &t->feature, feature_count(cloth)));
+    transfer_index(s, &t->other_feature, feature_count(other));
+    twill_stream_indices(s, t->particles, own, padded_count(cloth->pattern));
+    twill_stream_indices(s, t->particles + own, 4 - own, padded_count(other->pattern));
+}
+
+static void transfer_kept_touches(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t count =
+        twill_stream_count(s, c->kept_count, TWILL_MAX_CONTACTS, offsetof(kept_touch, interior));
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->kept, count))
+        lack_memory(s);
+    if (s->mode == STREAM_READ)
+        c->kept_count = count;
+    kept_touch unread = {0};
+    for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++)
+        transfer_kept_touch(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->kept[i]);
+    STREAM_ITEMS(s, c->travel, patchwork_of(cloth)->patch_count);
+}
+
 static void transfer_pushes(stream *s, twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     uint32_t colliders = collider_count(cloth->world);
     uint32_t count = twill_stream_value(s, c->push_count, colliders);
     if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->pushes, count))
-        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+        lack_memory(s);
     if (s->mode == STREAM_READ)
         c->push_count = count;
     for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++) {
@@ -123,21 +153,19 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
         c->stepped = stepped;
         c->jumps = cloth->jumps;
     }
-    if (!stepped)
+    if (!stepped || !has_state(s, cloth))
         return;
-    if (!twill_contact_of_cloth(cloth)) {
-        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
-        return;
-    }
     c = cloth->contact;
     bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->near, &c->crowded};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
-        transfer_flag(s, flags[i]);
+        twill_stream_flag(s, flags[i]);
     uint32_t *counts[] = {&c->layers, &c->first_crossings, &c->guarded_moves, &c->row_count};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         transfer_count(s, counts[i]);
     STREAM_ITEMS(s, &c->penetration, 1);
+    STREAM_ITEMS(s, &c->closing, 1);
     transfer_memories(s, cloth);
+    transfer_kept_touches(s, cloth);
     transfer_pushes(s, cloth);
     transfer_tangles(s, cloth);
 }

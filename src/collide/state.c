@@ -91,7 +91,7 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     uint32_t count = padded_count(cloth->pattern);
     if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_memory, patches * FEATURES) ||
         !RESERVE(own, c->tangled, count) || !RESERVE(own, c->expected, count) ||
-        !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) ||
+        !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) || !RESERVE(own, c->travel, patches) ||
         !RESERVE(own, c->chunks, blocks_for(patches)) || !RESERVE(own, c->normals, blocks_for(patches)) ||
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
@@ -105,7 +105,7 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
     void *parts[] = {c->first_memory, c->tangled,         c->expected,        c->strays, c->stirred,
-                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c->normals, c};
+                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c->normals, c->travel, c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
@@ -144,9 +144,9 @@ void twill_unlink_memories(cloth_contact *c) {
 
 void twill_start_afresh(cloth_contact *c) {
     twill_unlink_memories(c);
-    c->memory_count = c->push_count = c->row_count = 0;
+    c->memory_count = c->kept_count = c->push_count = c->row_count = 0;
     c->crossings = c->first_crossings = c->guarded_moves = 0;
-    c->penetration = 0;
+    c->penetration = c->closing = 0;
     c->stepped = c->surveyed = c->forced = c->near = c->crowded = c->bounded = false;
     c->fresh = true;
 }
@@ -166,6 +166,14 @@ static bool forget_in(cloth_contact *c, uint32_t body, bool removed) {
         c->pushes[kept++].collider = renumbered(c->pushes[i].collider, body, removed);
     }
     c->push_count = kept;
+    kept = 0;
+    for (uint32_t i = 0; i < c->kept_count; i++) {
+        if (c->kept[i].body == body)
+            continue;
+        c->kept[kept] = c->kept[i];
+        c->kept[kept++].body = renumbered(c->kept[i].body, body, removed);
+    }
+    c->kept_count = kept;
     twill_unlink_memories(c);
     kept = 0;
     for (uint32_t i = 0; i < c->memory_count; i++) {

@@ -1,7 +1,7 @@
 /* What contact keeps for a world, a cloth and an island.
  *
- * Only colliders, memories, pushes, tangles and a few flags last from step to step. Everything else
- * is made again in each substep, so no result depends on when anything was cached. */
+ * Only colliders, memories, kept touches, travel, pushes, tangles and a few flags last from step to
+ * step, and snapshots hold them. Everything else is made again in each substep. */
 #ifndef TWILL_COLLIDE_STATE_H
 #define TWILL_COLLIDE_STATE_H
 
@@ -56,6 +56,16 @@ typedef struct memory {
     uint32_t particle; /* the nearest */
     uint32_t next;     /* of the same feature, or NONE */
 } memory;
+
+/* A touch between two patches of cloth that may not be searched in the next substep. */
+typedef struct kept_touch {
+    vec3 normal;
+    real weights[4];
+    real skin, friction;
+    uint32_t feature, body, other_feature;
+    uint32_t particles[4];
+    bool interior;
+} kept_touch;
 
 /* A cloth's mean force and torque on one collider in its last step. */
 typedef struct push {
@@ -118,11 +128,12 @@ typedef struct island_contact {
     bool active; /* whether anything can be touched in this step */
     chunk **chunks;
     uint32_t chunk_count;
-    touch_list rivals;
+    touch_list rivals; /* all vertices on cloth, and then the edges that carried over */
     uint32_t (*winners)[2]; /* for each particle */
     bucket *buckets;
     uint32_t bucket_count;
     uint32_t bucket_size; /* particles */
+    real closing[2]; /* sums of the squares and cubes of the speeds at which plies met */
     member *members;
     uint32_t member_count;
     uint32_t *member_of; /* for each particle, 1 more than its member; or 0 */
@@ -147,6 +158,10 @@ typedef struct cloth_contact {
     uint32_t memory_count, memory_capacity;
     uint32_t *first_memory; /* for each feature */
     bool sunk;              /* whether any memory is */
+    kept_touch *kept;
+    uint32_t kept_count, kept_capacity;
+    real *travel; /* m, for each patch; see travel.h */
+    real closing; /* m/s, at which it met cloth in the last step */
     push *pushes;
     uint32_t push_count;
     uint8_t *tangled; /* for each particle: whether it is part of a crossing */
@@ -220,6 +235,15 @@ static inline uint32_t end_count(const touch *t) {
 
 static inline twill_cloth *cloth_at(const touch *t, uint32_t end) {
     return end < t->own ? t->cloth : t->other;
+}
+
+static inline uint32_t find_memory(const cloth_contact *c, uint32_t feature, uint32_t body,
+                                   uint32_t other_feature) {
+    uint32_t at = c->first_memory[feature];
+    while (at != NONE &&
+           (c->memories[at].body != body || c->memories[at].other_feature != other_feature))
+        at = c->memories[at].next;
+    return at;
 }
 
 static inline real thickness_at(const twill_pattern *pattern, uint32_t particle) {

@@ -2,6 +2,7 @@
  * crossing alone with each other, and looks again in each step for as long as there are any. */
 #include "collide/rows.h"
 #include "collide/search.h"
+#include "collide/travel.h"
 
 #include <string.h>
 
@@ -33,6 +34,7 @@ static void start_from_known(const twill_cloth *cloth) {
             mark_stray(cloth, p);
     unstir(cloth);
     twill_stir_patches(cloth, STIRRED_A_LITTLE);
+    twill_distrust_stirred(cloth);
     memset(c->tangled, 0, padded_count(cloth->pattern));
     c->crossings = 0;
 }

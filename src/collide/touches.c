@@ -61,15 +61,6 @@ void twill_add_solid_touches(encounter *e) {
     }
 }
 
-static uint32_t find_memory(const cloth_contact *c, uint32_t feature, uint32_t body,
-                            uint32_t other_feature) {
-    uint32_t at = c->first_memory[feature];
-    while (at != NONE &&
-           (c->memories[at].body != body || c->memories[at].other_feature != other_feature))
-        at = c->memories[at].next;
-    return at;
-}
-
 /* If a vertex starts inside a mesh, makes the touch that leads it to the nearest way out. */
 static bool lead_out(encounter *e, uint32_t slot, touch *t) {
     const meeting *m = e->meeting;

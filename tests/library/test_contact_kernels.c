@@ -99,16 +99,15 @@ static void bounds_and_strays_agree(void **state) {
         const real shares[2] = {REAL(0.25), REAL(0.6)};
         const real *times = round % 2 ? shares : NULL;
         box_block boxes[2];
-        uint16_t strays[2][POINTS / BLOCK];
-        real limit = 2 + within(1);
+        real strays[2][BLOCK];
         REFERENCE_KERNELS.bound_patches(points[0], &refs, &boxes[0]);
-        REFERENCE_KERNELS.find_strays(points[0], points[1], 4, limit, strays[0]);
+        REFERENCE_KERNELS.measure_patches(points[0], points[1], &refs, strays[0]);
         EACH_WIDTH(k) {
             k->contact.bound_patches(points[0], &refs, &boxes[1]);
             ASSERT_SAME(boxes[0], boxes[1]);
             assert_int_equal(k->contact.overlap(ends, ends + 1, times, sweep),
                              REFERENCE_KERNELS.overlap(ends, ends + 1, times, sweep));
-            k->contact.find_strays(points[0], points[1], 4, limit, strays[1]);
+            k->contact.measure_patches(points[0], points[1], &refs, strays[1]);
             ASSERT_SAME(strays[0], strays[1]);
         }
     }
