@@ -55,9 +55,10 @@ enum {
 /* Around each triangle of a patch, the space that is within reach of it. The axes stay fixed and
  * the limits move, so whatever is beyond one limit at both times is beyond it throughout. */
 typedef struct prism_block {
-    vec3_block axes[4];     /* outward from each side in the triangle's plane, then its normal */
+    vec3_block axes[4]; /* outward from each side in the triangle's plane, then its normal */
     real high[PRISM_LIMITS][2][BLOCK]; /* beyond this, nothing is within reach of the triangle */
-    real low[PRISM_LIMITS][2][BLOCK];  /* below this, nothing is within reach of that side, or of the face */
+    real low[PRISM_LIMITS][2]
+            [BLOCK]; /* below this, nothing is within reach of that side, or of the face */
     box_block boxes[2];
 } prism_block;
 
@@ -149,7 +150,7 @@ typedef struct contact_kernels {
 
     /* Boxes around unit vectors, of which a triangle's normal is a positive sum at any time. */
     void (*bound_normals)(const record *start, const record *end, const triangle_refs *refs,
- box_block *boxes);
+                          box_block *boxes);
 
     /* The boxes that may meet the moving box `sweep`. With `times`, the boxes are blended to those
      * two shares of their way. */

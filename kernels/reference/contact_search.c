@@ -23,7 +23,8 @@ static void control_normals(const record *start, const record *end,
                                    record_xyz(points[index_of(corners[0][lane])]));
     }
     normals[0] = vec3_cross(sides[0][0], sides[0][1]);
-    normals[1] = vec3_add(vec3_cross(sides[0][0], sides[1][1]), vec3_cross(sides[1][0], sides[0][1]));
+    normals[1] =
+        vec3_add(vec3_cross(sides[0][0], sides[1][1]), vec3_cross(sides[1][0], sides[0][1]));
     normals[2] = vec3_cross(sides[1][0], sides[1][1]);
 }
 

@@ -98,7 +98,7 @@ static void ready_cloth(twill_cloth *cloth) {
     c->island.active = false;
     if (!can_touch(cloth) && c->push_count > 0)
         twill_cloth_wake(cloth);
-    if (c->jumps != cloth->jumps || !can_touch(cloth))
+    if (c->jumps != cloth->jumps || cloth->recovered || !can_touch(cloth))
         twill_start_afresh(c);
     c->jumps = cloth->jumps;
     c->fresh |= c->layers != cloth->settings.layers;
@@ -145,7 +145,8 @@ budget twill_contact_budget(const island *isle, twill_quality quality) {
     real calm = (real)least.substeps;
     real wanted = real_min(impact_rate(isle) * TUNED(budget_step), TUNED(impact_substeps)[quality]);
     if (wanted > calm)
-        least.iterations = (uint32_t)real_max((real)least.iterations * calm / wanted, TUNED(impact_sweeps)[quality]);
+        least.iterations = (uint32_t)real_max((real)least.iterations * calm / wanted,
+                                              TUNED(impact_sweeps)[quality]);
     real substeps = real_max(wanted, calm) * isle->step_dt / TUNED(budget_step);
     least.substeps = (uint32_t)real_min(real_max(substeps + REAL(0.75), 1), TUNED(most_substeps));
     return least;
@@ -246,7 +247,8 @@ void twill_contact_begin_substep(const island *isle) {
     if (isle->self_contact && isle->substep == 0)
         twill_find_tangles(isle);
     bool some = twill_stir_travelled(isle);
-    twill_search(&(search){isle, FIND_ROWS, .colliders = true, .cloths = isle->self_contact, .only_stirred = some});
+    twill_search(&(search){isle, FIND_ROWS, .colliders = true, .cloths = isle->self_contact,
+                           .only_stirred = some});
     twill_phase_end(isle, TWILL_PHASE_BROAD);
     twill_phase_begin(isle, TWILL_PHASE_NARROW);
     twill_start_rows(isle);

@@ -8,14 +8,18 @@ const contact_tuning twill_contact_tuning = {
     /* The step in s that those are for, and the most substeps that contact asks for in a longer. */
     .budget_step = REAL(1.0 / 60),
     .most_substeps = 64,
-.closing_step=0.5F,.impact_substeps={3,6,6,12},.impact_sweeps={4,6,8,16},.search_again=0.8F,.search_all=0.5F,
+    .closing_step = 0.5F,
+    .impact_substeps = {3, 6, 6, 12},
+    .impact_sweeps = {4, 6, 8, 16},
+    .search_again = 0.8F,
+    .search_all = 0.5F,
 
     /* Ratios. A multiplier that is kept whole lets redundant rows push against each other. */
     .rows = {.keep = REAL(0.9),
              .rate = REAL(0.7),
              .recall = REAL(0.2),
              .least_give = REAL(0.25),
-             .most_firm = 6},
+             .most_firm = 30},
     /* Over a row's own m/h^2, for each sweep. It matches the stretch rows that it has to resist. */
     .collider_penalty = REAL(0.6),
     /* Over a row's own m/h^2. Stiffer rows would slow down a stack that moves as one. */
@@ -32,7 +36,7 @@ const contact_tuning twill_contact_tuning = {
     .ease_speed = REAL(0.3),
     /* Substeps of backward Euler after a push, counting this one. Prediction remembers two. */
     .touched_substeps = 3,
-.rest_speed = REAL(0.7),
+    .rest_speed = REAL(0.7),
 
     /* Edges. Fabric of no thickness still needs a gap to tell its sides apart. */
     .least_thickness = REAL(0.002),
@@ -47,7 +51,11 @@ const contact_tuning twill_contact_tuning = {
     /* Longest edges of a patch. A round collider of a larger radius meets only vertices, and the
      * triangles between them cut into it by less than a sixth of that edge. */
     .thin_radius = 1,
-.edge_margin=1,.ply_edge_margin=0.2F,.rebound_gap=0.25F,.notch_angle=3.4F,.plain_turn=1.4F,
+    .edge_margin = 1,
+    .ply_edge_margin = 0.2F,
+    .rebound_gap = 0.25F,
+    .notch_angle = 3.4F,
+    .plain_turn = 1.4F,
     /* Shares of the distance between two points in the rest shape: the largest gap between them,
      * so that neighbours do not push each other apart, and the distance at which they get a row. */
     .rest_gap = REAL(0.7),

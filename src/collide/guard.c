@@ -82,7 +82,8 @@ static bool join(const island *isle, const touch *t) {
         a->changed = grew = true;
     }
     t->cloth->contact->guarded_moves += grew;
-    /* Only pins can make a pair hit within a zone that has moved, and they may force it to cross. */
+    /* Only pins can make a pair hit within a zone that has moved, and they may force it to cross.
+     */
     if (!rows->members[root].changed)
         t->cloth->contact->forced = t->other->contact->forced = true;
     return grew;

@@ -149,7 +149,8 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
         return;
     real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
     real margin = pair_margin(s->isle, cloth, TUNED(ply_margin) * gap);
-    set_rules(m, cloth, rule_for(s->goal, gap, margin), (TUNED(ply_edge_gap) + TUNED(ply_edge_margin)) * gap);
+    set_rules(m, cloth, rule_for(s->goal, gap, margin),
+              (TUNED(ply_edge_gap) + TUNED(ply_edge_margin)) * gap);
     m->collider = NULL;
     m->other = other;
     m->body = CLOTH_BODY | other->index;
@@ -157,8 +158,8 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
     m->drift = (vec3){0, 0, 0};
     m->turned = false;
     for (uint32_t t = 0; t < 2; t++)
-        m->bounds[t] =
-            box_grow(box_shift(other->contact->trees[t].bounds, vec3_scale(-1, m->base)), m->reaches[FACE]);
+        m->bounds[t] = box_grow(box_shift(other->contact->trees[t].bounds, vec3_scale(-1, m->base)),
+                                m->reaches[FACE]);
     keep_if_near(cloth->contact, m);
 }
 

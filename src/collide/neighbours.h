@@ -19,7 +19,8 @@ typedef struct neighbours {
 } neighbours;
 
 /* False if memory ran out. What was taken is in `made` all the same. */
-bool twill_neighbours_build(heap *from, const mesh_view *mesh, const patchwork *s, neighbours *made);
+bool twill_neighbours_build(heap *from, const mesh_view *mesh, const patchwork *s,
+                            neighbours *made);
 
 static inline bool is_neighbour(const neighbourhood *around, uint32_t other) {
     uint32_t found = 0;

@@ -117,12 +117,13 @@ static real keep_outside(const island *isle, const touch *t, real height) {
     return height < least && twill_open_touch(isle, t, least - height) ? least : height;
 }
 
-/* A few sweeps overshoot an impact, and the cloth would bounce. It goes back to the collider, but by
- * no more than the row has pushed it. */
+/* A few sweeps overshoot an impact, and the cloth would bounce. It goes back to the collider, but
+ * by no more than the row has pushed it. */
 static void take_back_rebound(const island *isle, const touch *t, real clearance, real force) {
     real excess = clearance - TUNED(rebound_gap) * t->skin;
     if (excess > 0 && end_count(t) == 1)
-        twill_open_touch(isle, t, -real_min(excess, force * t->cloth->particles.points[t->particles[0]].w));
+        twill_open_touch(isle, t,
+                         -real_min(excess, force * t->cloth->particles.points[t->particles[0]].w));
 }
 
 void twill_remember_rows(const island *isle) {

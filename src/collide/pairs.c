@@ -29,7 +29,8 @@ static void make_prisms(encounter *e) {
 static void follow(encounter *e, const pair_queue *queue, uint32_t count, bool edges) {
     approach_block found;
     uint32_t lanes = (edges ? e->kernels->approach_edges : e->kernels->approach_triangles)(
-        e->poses, &queue->pairs, count, edges ? &e->meeting->edge_rule : &e->meeting->vertex_rule, &found);
+        e->poses, &queue->pairs, count, edges ? &e->meeting->edge_rule : &e->meeting->vertex_rule,
+        &found);
     if (e->search->goal == FIND_ROWS) {
         if (found.tight && !has_inside(e->meeting->collider))
             distrust(e->chunk->cloth, e->index);
@@ -135,8 +136,10 @@ static void add_crossings(encounter *e, const patch *other, uint32_t triangle, u
 
 /* The features of the other patch that may come within reach of a triangle. */
 static uint64_t near_features(const patch *other, const prism_sides *sides) {
-    uint64_t near = features_at(other, ~sides->below[FACE]) & features_at(other, ~sides->above[FACE]);
-    near &= ~EDGE_FEATURES | (features_at(other, ~sides->below[CLOSE_FACE]) & features_at(other, ~sides->above[CLOSE_FACE]));
+    uint64_t near =
+        features_at(other, ~sides->below[FACE]) & features_at(other, ~sides->above[FACE]);
+    near &= ~EDGE_FEATURES | (features_at(other, ~sides->below[CLOSE_FACE]) &
+                              features_at(other, ~sides->above[CLOSE_FACE]));
     for (uint32_t k = 0; k < 3; k++)
         near &= features_at(other, ~sides->above[k]);
     return near;

@@ -91,8 +91,9 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     uint32_t count = padded_count(cloth->pattern);
     if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_memory, patches * FEATURES) ||
         !RESERVE(own, c->tangled, count) || !RESERVE(own, c->expected, count) ||
-        !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) || !RESERVE(own, c->travel, patches) ||
-        !RESERVE(own, c->chunks, blocks_for(patches)) || !RESERVE(own, c->normals, blocks_for(patches)) ||
+        !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) ||
+        !RESERVE(own, c->travel, patches) || !RESERVE(own, c->chunks, blocks_for(patches)) ||
+        !RESERVE(own, c->normals, blocks_for(patches)) ||
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
         return false;
@@ -104,8 +105,9 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 }
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
-    void *parts[] = {c->first_memory, c->tangled,         c->expected,        c->strays, c->stirred,
-                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c->normals, c->travel, c};
+    void *parts[] = {
+        c->first_memory,    c->tangled,         c->expected, c->strays, c->stirred, c->chunks,
+        c->trees[0].blocks, c->trees[1].blocks, c->normals,  c->travel, c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

@@ -128,12 +128,12 @@ typedef struct island_contact {
     bool active; /* whether anything can be touched in this step */
     chunk **chunks;
     uint32_t chunk_count;
-    touch_list rivals; /* all vertices on cloth, and then the edges that carried over */
+    touch_list rivals;      /* all vertices on cloth, and then the edges that carried over */
     uint32_t (*winners)[2]; /* for each particle */
     bucket *buckets;
     uint32_t bucket_count;
     uint32_t bucket_size; /* particles */
-    real closing[2]; /* sums of the squares and cubes of the speeds at which plies met */
+    real closing[2];      /* sums of the squares and cubes of the speeds at which plies met */
     member *members;
     uint32_t member_count;
     uint32_t *member_of; /* for each particle, 1 more than its member; or 0 */
@@ -178,7 +178,7 @@ typedef struct cloth_contact {
 
     box_tree trees[2];
     box_block *normals; /* around each patch's, during self contact */
-    bool bounded; /* trees[0] is around the cloth as it sleeps */
+    bool bounded;       /* trees[0] is around the cloth as it sleeps */
     meeting *meetings;
     uint32_t meeting_count;
     uint32_t *found; /* colliders */
