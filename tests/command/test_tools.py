@@ -1,9 +1,11 @@
-"""demo, lab, verify and the example scenes."""
+"""demo, lab, verify, the example scenes and the manual's commands."""
 
 import json
 import math
+import re
+import shlex
 
-from support import ROOT, CommandTest
+from support import ROOT, CommandTest, character_gltf, sheet_obj
 
 WOVEN = "density=0.2,stretch=4000/2000,shear=30,bend=4e-5/1e-5"
 
@@ -33,7 +35,7 @@ class Tools(CommandTest):
             self.assertAlmostEqual(strips[name]["bend_found"] / bend, 1, delta=0.15)
 
     def test_tension(self):
-        strips = self.lab("tension", "--fabric", WOVEN, "--cells", 8, "--frames", 40)
+        strips = self.lab("tension", "--fabric", WOVEN, "--frames", 20)
         for name, stiffness in (("warp", 4000), ("weft", 2000)):
             self.assertAlmostEqual(strips[name]["strain"] * stiffness / 98.07, 1, delta=0.05)
 
@@ -49,6 +51,21 @@ class Tools(CommandTest):
         )
         self.assertLess(drape["coefficient"], 0.8)
         self.assertGreaterEqual(drape["folds"], 3)
+
+    def test_the_commands_in_the_manual_run(self):
+        (self.folder / "examples").symlink_to(ROOT / "examples")
+        self.write("hero.gltf", character_gltf().replace("Turn", "Run"))
+        self.write("shirt.obj", sheet_obj())
+        self.write("dress.obj", (ROOT / "tests/command/version_1/m.obj").read_bytes())
+        self.write("body.obj", "v 0 0 -1\nv 1 0 -1\nv 0 1 -1\nf 1 2 3\n")
+        reads = json.loads(self.twill("info", "--json").stdout)["reads"]
+        for page in ("command", "assets", "gallery"):
+            text = (ROOT / "docs" / f"{page}.md").read_text().replace("\\\n", "")
+            commands = re.findall(r"(?m)^    twill (.*)", text.replace("hero.glb", "hero.gltf"))
+            self.assertTrue(commands)
+            for command in (c for c in commands if ".gltf" in reads or ".gltf" not in c):
+                with self.subTest(command):
+                    self.twill(*shlex.split(command), "--frames", 1, "--size", "32x24")
 
     def test_examples_load_without_a_warning_and_move(self):
         scenes = sorted((ROOT / "examples/scenes").glob("*.json"))

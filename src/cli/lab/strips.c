@@ -120,6 +120,8 @@ static void print_tension(const lab *bench, uint32_t strip, double pull, double 
 bool lab_tension(lab *bench) {
     uint32_t columns = bench->cells / 4 + 1;
     double pulls[2];
+    bench->s.multilevel =
+        TWILL_MULTILEVEL_ON; /* the load is hundreds of times the strip's weight */
     for (uint32_t strip = 0; strip < 2; strip++) {
         pulls[strip] = lesser(fast_pull, most_strain * bench->fabric.stretch[strip]);
         add_hanging_strip(bench, strip, columns, pulls[strip]);

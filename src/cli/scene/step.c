@@ -3,6 +3,8 @@
 #include "base/system.h"
 #include "scene/simulation.h"
 
+#include <stdio.h>
+
 double simulation_time(const simulation *sim) {
     return (double)twill_world_step_count(sim->world) / sim->s->fps;
 }
@@ -45,7 +47,10 @@ bool simulation_read(simulation *sim) {
 
 static bool pass_on_warnings(simulation *sim, uint32_t index, const twill_health *health) {
     running_cloth *cloth = &sim->cloths[index];
-    const char *name = sim->s->cloths[index].source.shape->name;
+    const char *mesh_name = sim->s->cloths[index].source.shape->name;
+    char numbered[128];
+    (void)snprintf(numbered, sizeof numbered, "cloths[%u] (%.80s)", index, mesh_name);
+    const char *name = sim->s->cloth_count > 1 ? numbered : mesh_name;
     unsigned long long frame = twill_world_step_count(sim->world);
     if (health->recoveries && !(cloth->warned & TWILL_WARNING_RECOVERED)) {
         warn("%s, by frame %llu: %u steps were not finite, and were undone", name, frame,
