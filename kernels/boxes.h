@@ -59,6 +59,11 @@ static inline void box_set(box_block *block, uint32_t lane, box a) {
     block_set(&block->high, lane, a.high);
 }
 
+static inline bool boxes_overlap(box a, box b) {
+    return (a.low.x <= b.high.x) & (a.low.y <= b.high.y) & (a.low.z <= b.high.z) &
+           (b.low.x <= a.high.x) & (b.low.y <= a.high.y) & (b.low.z <= a.high.z);
+}
+
 /* Whether on every axis, at one time or the other, a's low side is not above b's high side. */
 static inline bool box_reaches(const box a[2], const box b[2]) {
     return (a[0].low.x <= b[0].high.x || a[1].low.x <= b[1].high.x) &&

@@ -124,9 +124,10 @@ typedef struct contact_block {
     real friction[BLOCK];
     real spread[BLOCK];    /* the sum of the free ends' unsigned weights; before, N/m to add */
     real clearance[BLOCK]; /* m above the target: at the start, and after finish_contacts */
+    uint64_t moving;       /* the ends that have a weight and are free: bit BLOCK end + lane */
     uint32_t ends;         /* the most that any row has */
     uint32_t pressing;     /* lanes with a force or a multiplier */
-    uint32_t unused[14];   /* keeps the blocks of an array on cache lines */
+    uint32_t unused[12];   /* keeps the blocks of an array on cache lines */
     /* The parts of a particle_load, in the pressing lanes, for a weight of 1. */
     record forces[BLOCK], diagonals[BLOCK], mixed[BLOCK];
 } contact_block;
@@ -139,7 +140,7 @@ typedef struct contact_rule {
     real most_firm;  /* the most stiffness that may be added to a row, over its own */
 } contact_rule;
 
-/* The ends of one block's rows that lie in one range of particles: bit 4 lane + end. */
+/* The ends of one block's rows that lie in one range of particles, as in `moving`. */
 typedef struct contact_ends {
     uint64_t ends;
     uint32_t block;
@@ -164,6 +165,9 @@ typedef struct contact_kernels {
      * distances for each limit. */
     void (*make_prisms)(const patch_pose *pose, const record_ref *corners, const real *reaches,
                         prism_block *prisms);
+
+    /* The prisms that may meet the moving box `sweep`. */
+    uint32_t (*overlap_prisms)(const prism_block *prisms, const box sweep[2]);
 
     /* Gives those of `triangles` that `other` may come near, and fills their `sides`. */
     uint32_t (*cull)(const prism_block *prisms, uint32_t triangles, const patch_pose *other,

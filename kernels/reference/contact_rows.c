@@ -36,6 +36,7 @@ static void start_row(contact_block *b, uint32_t lane, const record *points,
         give += weight * weight * w;
         lightest = real_max(lightest, w);
         spread += 0 < w ? real_abs(weight) : 0;
+        b->moving |= (uint64_t)(0 < w) << (BLOCK * e + lane);
     }
     give = real_max(give, rule->least_give * lightest);
     real k = 0 < give ? b->stiffness[lane] / give : 0;
@@ -131,11 +132,11 @@ static void load_contacts(const contact_block *blocks, const contact_ends *ends,
         const contact_block *b = &blocks[ends[i].block];
         for (uint64_t left = ends[i].ends; left;) {
             uint32_t end = take_bit(&left);
-            uint32_t lane = end / 4;
+            uint32_t lane = end % BLOCK;
             if (!(b->pressing >> lane & 1))
                 continue;
-            uint32_t particle = index_of(b->points[end % 4][lane]) - first;
-            real weight = b->weights[end % 4][lane];
+            uint32_t particle = index_of(b->points[end / BLOCK][lane]) - first;
+            real weight = b->weights[end / BLOCK][lane];
             particle_load *sum = &cloth->loads[particle];
             add_scaled(&sum->force, weight, b->forces[lane]);
             add_scaled(&sum->diagonal, real_abs(weight), b->diagonals[lane]);

@@ -102,6 +102,31 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, const
     }
 }
 
+static vec3 vec3_product(vec3 a, vec3 b) {
+    return (vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static real vec3_sum(vec3 a) {
+    return a.x + a.y + a.z;
+}
+
+static uint32_t overlap_prisms(const prism_block *prisms, const box sweep[2]) {
+    uint32_t lanes = overlap(&prisms->boxes[0], &prisms->boxes[1], NULL, sweep);
+    for (uint32_t lane = 0; lane < BLOCK; lane++) {
+        vec3 normal = block_get(&prisms->axes[FACE], lane);
+        bool over = true;
+        bool under = true;
+        for (uint32_t t = 0; t < 2; t++) {
+            vec3 a = vec3_product(normal, sweep[t].low);
+            vec3 b = vec3_product(normal, sweep[t].high);
+            over = over && prisms->high[FACE][t][lane] < vec3_sum(vec3_min(a, b));
+            under = under && vec3_sum(vec3_max(a, b)) < prisms->low[FACE][t][lane];
+        }
+        lanes &= ~((uint32_t)(over || under) << lane);
+    }
+    return lanes;
+}
+
 static void sort_vertices(const prism_block *prisms, uint32_t triangle, uint32_t k,
                           const patch_pose *other, prism_sides *sides) {
     vec3 axis = block_get(&prisms->axes[k < FACE ? k : FACE], triangle);
@@ -155,6 +180,7 @@ void twill_reference_contact_search(contact_kernels *table) {
     table->overlap = overlap;
     table->pose_patch = pose_patch;
     table->make_prisms = make_prisms;
+    table->overlap_prisms = overlap_prisms;
     table->cull = cull;
     table->measure_patches = measure_patches;
 }

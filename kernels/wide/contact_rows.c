@@ -37,6 +37,7 @@ FORCE_INLINE void start_rows(contact_block *b, uint32_t lane, const record *poin
         give = add(give, mul(mul(weight, weight), w));
         lightest = larger(lightest, w);
         spread = add(spread, keep(less(zeros(), w), magnitude(weight)));
+        b->moving |= (uint64_t)mask_bits(less(zeros(), w)) << (BLOCK * e + lane);
     }
     give = larger(give, mul(splat(rule->least_give), lightest));
     mask moves = less(zeros(), give);
@@ -134,25 +135,17 @@ FORCE_INLINE void add_scaled(record *sum, real scale, const record *a) {
 #endif
 }
 
-/* Bit l becomes bits 4 l to 4 l + 3. */
-FORCE_INLINE uint64_t ends_of_lanes(uint64_t bits) {
-    bits = (bits | bits << 24) & 0x000000FF000000FF;
-    bits = (bits | bits << 12) & 0x000F000F000F000F;
-    bits = (bits | bits << 6) & 0x0303030303030303;
-    return ((bits | bits << 3) & 0x1111111111111111) * 15;
-}
-
 static void load_contacts(const contact_block *blocks, const contact_ends *ends, uint32_t count,
                           uint32_t first, const particles *cloth) {
     particle_load *loads = cloth->loads;
     uint8_t *loaded = cloth->loaded;
     for (uint32_t i = 0; i < count; i++) {
         const contact_block *b = &blocks[ends[i].block];
-        for (uint64_t left = ends[i].ends & ends_of_lanes(b->pressing); left;) {
+        for (uint64_t left = ends[i].ends & b->pressing * 0x0001000100010001ULL; left;) {
             uint32_t end = take_bit(&left);
-            uint32_t lane = end / 4;
-            uint32_t particle = index_of(b->points[end % 4][lane]) - first;
-            real weight = b->weights[end % 4][lane];
+            uint32_t lane = end % BLOCK;
+            uint32_t particle = index_of(b->points[end / BLOCK][lane]) - first;
+            real weight = b->weights[end / BLOCK][lane];
             add_scaled(&loads[particle].force, weight, &b->forces[lane]);
             add_scaled(&loads[particle].diagonal, real_abs(weight), &b->diagonals[lane]);
             add_scaled(&loads[particle].mixed, real_abs(weight), &b->mixed[lane]);

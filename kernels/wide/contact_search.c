@@ -150,6 +150,31 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, const
     }
 }
 
+FORCE_INLINE vec3_lanes product3(vec3_lanes a, vec3 b) {
+    return (vec3_lanes){mul(a.x, splat(b.x)), mul(a.y, splat(b.y)), mul(a.z, splat(b.z))};
+}
+
+FORCE_INLINE lanes sum3(vec3_lanes a) {
+    return add(add(a.x, a.y), a.z);
+}
+
+static uint32_t overlap_prisms(const prism_block *prisms, const box sweep[2]) {
+    uint32_t apart = 0;
+    for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
+        vec3_lanes normal = load3(&prisms->axes[FACE], lane);
+        mask over[2];
+        mask under[2];
+        for (uint32_t t = 0; t < 2; t++) {
+            vec3_lanes a = product3(normal, sweep[t].low);
+            vec3_lanes b = product3(normal, sweep[t].high);
+            over[t] = less(load(prisms->high[FACE][t] + lane), sum3(smaller3(a, b)));
+            under[t] = less(sum3(larger3(a, b)), load(prisms->low[FACE][t] + lane));
+        }
+        apart |= mask_bits(either(both(over[0], over[1]), both(under[0], under[1]))) << lane;
+    }
+    return overlap_at(&prisms->boxes[0], &prisms->boxes[1], NULL, sweep) & ~apart;
+}
+
 /* The other patch's vertices along one axis, at both times. */
 typedef struct projection {
     lanes start[BLOCK / LANES], end[BLOCK / LANES];
@@ -225,6 +250,7 @@ void WIDE(_contact_search)(contact_kernels *table) {
     table->overlap = overlap;
     table->pose_patch = pose_patch;
     table->make_prisms = make_prisms;
+    table->overlap_prisms = overlap_prisms;
     table->cull = cull;
     table->measure_patches = measure_patches;
 }

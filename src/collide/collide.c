@@ -166,7 +166,8 @@ static bool reserve_island(const island *isle, island_contact *rows) {
            (isle->cloth_count == 1 || RESERVE(own, rows->joined, count)) &&
            (!isle->self_contact ||
             (RESERVE(own, rows->winners, count) && RESERVE(own, rows->members, count) &&
-             RESERVE(own, rows->member_of, count)));
+             RESERVE(own, rows->member_of, count) && RESERVE(own, rows->order, isle->cloth_count) &&
+             twill_tree_reserve(own, &rows->tree, isle->cloth_count)));
 }
 
 static void number_island(const island *isle, island_contact *rows) {
@@ -184,6 +185,14 @@ static void number_island(const island *isle, island_contact *rows) {
     }
 }
 
+static void order_cloths(const island *isle, const island_contact *rows) {
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        place at = isle->cloths[i]->origin;
+        rows->order[i] = (sited){{(float)at.x, (float)at.y, (float)at.z}, i};
+    }
+    twill_tree_order(rows->order, isle->cloth_count, BLOCK);
+}
+
 static void open_island(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++)
         if (!isle->cloths[i]->contact || !can_touch(isle->cloths[i]))
@@ -195,6 +204,8 @@ static void open_island(const island *isle) {
         rows->trouble = TWILL_OUT_OF_MEMORY;
         return;
     }
+    if (isle->self_contact)
+        order_cloths(isle, rows);
     rows->closing[0] = rows->closing[1] = 0;
     chunk **next = rows->chunks;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {

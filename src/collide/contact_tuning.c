@@ -51,7 +51,7 @@ const contact_tuning twill_contact_tuning = {
     /* Longest edges of a patch. A round collider of a larger radius meets only vertices, and the
      * triangles between them cut into it by less than a sixth of that edge. */
     .thin_radius = 1,
-    .edge_margin = 1,
+    .edge_margin = 0.25F,
     .ply_edge_margin = 0.2F,
     .rebound_gap = 0.25F,
     .notch_angle = 3.4F,

@@ -10,7 +10,7 @@
 static void stir_only_moved(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         unstir(isle->cloths[i]);
-        twill_stir_patches(isle->cloths[i], STIRRED_MUCH);
+        twill_stir_patches(isle->cloths[i]);
         twill_distrust_stirred(isle->cloths[i]);
     }
 }
@@ -139,7 +139,7 @@ static bool needs_guarding(const twill_cloth *cloth) {
     for (uint32_t i = 0; i < c->memory_count; i++)
         if (!(c->memories[i].body & CLOTH_BODY) && c->memories[i].other_feature < SUNK)
             mark_stray(cloth, c->memories[i].particle);
-    return twill_stir_patches(cloth, STIRRED_MUCH) || needed;
+    return twill_stir_patches(cloth) || needed;
 }
 
 bool twill_needs_guard(const island *isle) {

@@ -180,8 +180,7 @@ bool twill_collider_holds(const twill_collider *collider, real time, vec3 point,
     box bounds = collider->trees[0].bounds;
     if (collider->deforming)
         bounds = box_blend(bounds, collider->trees[1].bounds, time);
-    const box still[2][2] = {{bounds, bounds}, {box_at(point), box_at(point)}};
-    if (!boxes_meet(still[0], still[1]))
+    if (!boxes_overlap(bounds, box_at(point)))
         return false;
     *nearest = (foot){.feature = NONE, .distance = FLT_MAX};
     descent d = {collider, collider_source(collider, time, vec3_scale(-1, point)), nearest};

@@ -113,32 +113,35 @@ static void meet_collider(const search *s, twill_cloth *cloth, const twill_colli
         c->stray_limit = mesh_margin(isle, cloth);
 }
 
-/* Lists them in the order of their creation, whatever the order of the tree. */
-static uint32_t find_colliders(const search *s, twill_cloth *cloth) {
-    const twill_world *world = cloth->world;
-    const world_contact *w = world->contact;
-    cloth_contact *c = cloth->contact;
+/* Around a cloth's whole path and all that it can reach, in the world. */
+static box reach_in_world(const island *isle, const twill_cloth *cloth) {
+    const cloth_contact *c = cloth->contact;
     vec3 origin = place_sub(cloth->origin, (place){0, 0, 0});
     box all = box_shift(box_union(c->trees[0].bounds, c->trees[1].bounds), origin);
-    all = box_grow(all, c->shared->thickness + solid_margin(s->isle, cloth) +
-                            TUNED(world_rounding) * vec3_length(origin));
+    return box_grow(all, c->shared->thickness + solid_margin(isle, cloth) +
+                             TUNED(world_rounding) * vec3_length(origin));
+}
+
+/* Lists in `found` the bodies that a cloth reaches, in the order of their creation, whatever the
+ * order of the tree. */
+static uint32_t find_bodies(const island *isle, twill_cloth *cloth, const box_tree *tree,
+                            const sited *order) {
+    cloth_contact *c = cloth->contact;
+    box all = reach_in_world(isle, cloth);
     const box sweep[2] = {all, all};
     tree_walk walk;
-    twill_tree_walk(&walk, &world->kernels.contact, (moving_tree){&w->tree, &w->tree, NULL}, sweep,
+    twill_tree_walk(&walk, &isle->world->kernels.contact, (moving_tree){tree, tree, NULL}, sweep,
                     0);
     uint32_t count = 0;
     for (uint32_t leaf = 0; twill_tree_next(&walk, &leaf);) {
-        uint32_t index = w->order[leaf].item;
-        if (!(w->colliders[index]->layers & cloth->settings.layers))
-            continue;
         if (!RESERVE(&cloth->heap, c->found, count + 1)) {
-            contact_of(s->isle)->trouble = TWILL_OUT_OF_MEMORY;
+            contact_of(isle)->trouble = TWILL_OUT_OF_MEMORY;
             break;
         }
         uint32_t at = count++;
-        for (; at > 0 && c->found[at - 1] > index; at--)
+        for (; at > 0 && c->found[at - 1] > order[leaf].item; at--)
             c->found[at] = c->found[at - 1];
-        c->found[at] = index;
+        c->found[at] = order[leaf].item;
     }
     return count;
 }
@@ -163,20 +166,43 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
     keep_if_near(cloth->contact, m);
 }
 
-void twill_list_meetings(const search *s, twill_cloth *cloth) {
+static void fit_cloths(const island *isle) {
+    island_contact *rows = contact_of(isle);
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        box_set(&rows->tree.blocks[i / BLOCK], i % BLOCK,
+                reach_in_world(isle, isle->cloths[rows->order[i].item]));
+    twill_tree_fit(&rows->tree);
+}
+
+static void list_meetings(const search *s, twill_cloth *cloth) {
     const island *isle = s->isle;
     const world_contact *w = isle->world->contact;
+    const island_contact *rows = contact_of(isle);
     cloth_contact *c = cloth->contact;
     c->meeting_count = 0;
     c->stray_limit = solid_margin(isle, cloth);
-    uint32_t found = s->colliders && w->collider_count ? find_colliders(s, cloth) : 0;
+    uint32_t found =
+        s->colliders && w->collider_count ? find_bodies(isle, cloth, &w->tree, w->order) : 0;
     for (uint32_t i = 0; i < found; i++)
-        meet_collider(s, cloth, w->colliders[c->found[i]]);
+        if (w->colliders[c->found[i]]->layers & cloth->settings.layers)
+            meet_collider(s, cloth, w->colliders[c->found[i]]);
     bool both_ways = s->only_stirred || s->goal == FIND_CROSSINGS;
-    for (uint32_t i = 0; s->cloths && i < isle->cloth_count; i++) {
-        twill_cloth *other = isle->cloths[i];
+    found = s->cloths ? find_bodies(isle, cloth, &rows->tree, rows->order) : 0;
+    for (uint32_t i = 0; i < found; i++) {
+        twill_cloth *other = isle->cloths[c->found[i]];
         if (other == cloth || ((both_ways || other->index > cloth->index) &&
                                other->settings.layers & cloth->settings.layers))
             meet_cloth(s, cloth, other);
     }
+}
+
+bool twill_list_meetings(const search *s) {
+    if (s->cloths)
+        fit_cloths(s->isle);
+    bool any = false;
+    for (uint32_t i = 0; i < s->isle->cloth_count; i++) {
+        list_meetings(s, s->isle->cloths[i]);
+        any |= s->isle->cloths[i]->contact->meeting_count > 0;
+    }
+    return any;
 }

@@ -69,12 +69,11 @@ static bool is_plain(const patch *p, const fan *fans) {
 
 /* A patch with more neighbours than fit is searched against the rest. */
 static void add_neighbour(neighbourhood *around, uint32_t other) {
-    for (uint32_t i = 0; i < BLOCK; i++) {
-        if (around->patches[i] == NONE || around->patches[i] == other) {
-            around->patches[i] = other;
-            return;
-        }
-    }
+    uint32_t at = 0;
+    if (is_neighbour(around, other, &at) || around->patches[BLOCK - 2] != NONE)
+        return;
+    memmove(around->patches + at + 1, around->patches + at, (BLOCK - 1 - at) * sizeof other);
+    around->patches[at] = other;
 }
 
 static void join_patches(const patchwork *s, const fan *fans, keyed *uses, neighbourhood *around) {

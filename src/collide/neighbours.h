@@ -7,8 +7,8 @@
 
 #include "collide/patches.h"
 
-/* The patches that share a vertex with one, and itself; the rest are NONE. Empty for a patch at a
- * notch, where two sides could overlap without turning. */
+/* The patches that share a vertex with one, and itself, in order and then NONE. Empty for a patch
+ * at a notch, where two sides could overlap without turning. */
 typedef struct neighbourhood {
     uint32_t patches[BLOCK];
 } neighbourhood;
@@ -22,11 +22,11 @@ typedef struct neighbours {
 bool twill_neighbours_build(heap *from, const mesh_view *mesh, const patchwork *s,
                             neighbours *made);
 
-static inline bool is_neighbour(const neighbourhood *around, uint32_t other) {
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < BLOCK; i++)
-        found |= around->patches[i] == other;
-    return found;
+/* For patches that are asked about in rising order. `at` starts at 0. */
+static inline bool is_neighbour(const neighbourhood *around, uint32_t other, uint32_t *at) {
+    while (around->patches[*at] < other)
+        ++*at;
+    return around->patches[*at] == other;
 }
 
 #endif

@@ -131,7 +131,7 @@ void twill_remember_rows(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         cloth_contact *c = isle->cloths[i]->contact;
         twill_unlink_memories(c);
-        c->memory_count = c->row_count = 0;
+        c->memory_count = c->row_count = c->pressed_count = 0;
         c->penetration = 0;
     }
     for (uint32_t row = 0; row < rows->row_count; row++) {
@@ -146,6 +146,9 @@ void twill_remember_rows(const island *isle) {
         real height = keep_outside(isle, t, row_target(t, isle->dt) + b->clearance[lane]);
         c->penetration = real_max(t->skin + t->core - height, c->penetration);
         remember(isle, t, b, lane);
+        c->pressed_count += b->pressing >> lane & 1;
+        if (t->other && t->other != t->cloth)
+            t->other->contact->pressed_count++;
         real closing = t->other ? real_max(-vec3_dot(t->normal, t->slip) / isle->dt, 0) : 0;
         rows->closing[0] += closing * closing;
         rows->closing[1] += closing * closing * closing;

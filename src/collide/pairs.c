@@ -14,10 +14,8 @@ static void make_prisms(encounter *e) {
     for (uint32_t k = 0; k < PRISM_LIMITS; k++)
         for (uint32_t t = 0; t < BLOCK; t++)
             reaches[k * BLOCK + t] = m->reaches[k];
-    for (uint64_t rim = e->patch->rim; rim;) {
-        uint32_t side = take_bit(&rim);
-        reaches[side % 3 * BLOCK + side / 3] = m->reaches[FACE];
-    }
+    for (uint64_t rim = e->patch->rim; rim;)
+        reaches[take_bit(&rim)] = m->reaches[FACE];
     for (uint32_t k = 0; k < 3; k++)
         for (uint32_t t = 0; t < BLOCK; t++)
             corners[k * BLOCK + t] = ref_of(e->patch->corners[FIRST_TRIANGLE + t][k]);
@@ -26,7 +24,31 @@ static void make_prisms(encounter *e) {
     e->prisms_made = true;
 }
 
-static void follow(encounter *e, const pair_queue *queue, uint32_t count, bool edges) {
+/* A vertex over one triangle is also near the borders of the next. Gives the lanes that are not
+ * hidden like that, to save making touches that would lose. */
+static uint32_t drop_hidden(encounter *e, const pair_queue *queue, const approach_block *found,
+                            uint32_t lanes) {
+    for (uint32_t borders = 0; borders < 2; borders++) {
+        for (uint64_t left = lanes & (borders ? ~found->interior : found->interior); left;) {
+            uint32_t lane = take_bit(&left);
+            uint32_t vertex = index_of(queue->pairs.points[0][lane]);
+            uint32_t *faced = &e->faced[vertex / POSE_RECORDS];
+            uint32_t slot = vertex % POSE_RECORDS;
+            facing *best = &e->faces[vertex / POSE_RECORDS][slot];
+            facing now = {block_get(&found->normal, lane), found->order[lane]};
+            bool behind = *faced >> slot & 1 && best->order <= now.order;
+            if (borders)
+                lanes &= ~((uint32_t)(behind && vec3_dot(best->normal, now.normal) > 0) << lane);
+            else if (!behind)
+                *best = now;
+            *faced |= (borders ^ 1) << slot;
+        }
+    }
+    return lanes;
+}
+
+static void follow(encounter *e, const pair_queue *queue, uint32_t count, uint32_t own_count) {
+    bool edges = own_count == 2;
     approach_block found;
     uint32_t lanes = (edges ? e->kernels->approach_edges : e->kernels->approach_triangles)(
         e->poses, &queue->pairs, count, edges ? &e->meeting->edge_rule : &e->meeting->vertex_rule,
@@ -35,7 +57,10 @@ static void follow(encounter *e, const pair_queue *queue, uint32_t count, bool e
         if (found.tight && !has_inside(e->meeting->collider))
             distrust(e->chunk->cloth, e->index);
         /* Where an edge is nearest at its end, a vertex and a triangle make the row. */
-        lanes &= edges ? found.interior : ALL_LANES;
+        if (edges)
+            lanes &= found.interior;
+        else if (own_count == 1 || e->meeting->other)
+            lanes = drop_hidden(e, queue, &found, lanes);
     }
     if (lanes)
         twill_add_pairs(e, queue, &found, lanes);
@@ -68,21 +93,23 @@ FORCE_INLINE void follow_waiting(encounter *e, uint32_t own_count) {
             queue.own[lane] = (uint8_t)now.own;
             queue.others[lane] = (uint8_t)feature;
         }
-        follow(e, &queue, lane, own_count == 2);
+        follow(e, &queue, lane, own_count);
     }
     list->count = 0;
 }
 
 void twill_flush_pairs(encounter *e) {
+    memset(e->faced, 0, sizeof e->faced);
     follow_waiting(e, 1);
     follow_waiting(e, 2);
     follow_waiting(e, 3);
     e->held_count = 1;
 }
 
-static void add_pairing(pairing_list *list, uint32_t own, uint32_t pose, uint64_t others) {
-    list->items[list->count] = (pairing){others, own, pose};
-    list->count += (uint32_t)(others != 0) & (own != NO_FEATURE);
+/* Gives the place for the next. Whether a set is empty could not be predicted. */
+static pairing *add_pairing(pairing *next, uint32_t own, uint32_t pose, uint64_t others) {
+    *next = (pairing){others, own, pose};
+    return next + ((others != 0) & (own != NO_FEATURE));
 }
 
 /* For each of the patch's slots, the other patch's features that have the same vertex. */
@@ -134,70 +161,116 @@ static void add_crossings(encounter *e, const patch *other, uint32_t triangle, u
     }
 }
 
-/* The features of the other patch that may come within reach of a triangle. */
-static uint64_t near_features(const patch *other, const prism_sides *sides) {
-    uint64_t near =
-        features_at(other, ~sides->below[FACE]) & features_at(other, ~sides->above[FACE]);
-    near &= ~EDGE_FEATURES | (features_at(other, ~sides->below[CLOSE_FACE]) &
-                              features_at(other, ~sides->above[CLOSE_FACE]));
-    for (uint32_t k = 0; k < 3; k++)
-        near &= features_at(other, ~sides->above[k]);
-    return near;
+/* The patch, and one that it is near. */
+typedef struct couple {
+    const patch *own, *other;
+    uint32_t pose; /* of the other */
+    bool same;
+    prism_sides sides[BLOCK];
+    uint64_t shared[BLOCK]; /* for each own slot, the other's features that have its vertex */
+} couple;
+
+static uint64_t not_all(const couple *c, uint32_t slots) {
+    return features_at(c->other, ~slots);
 }
 
-static void meet_triangle(encounter *e, const patch *other, uint32_t t, const prism_sides *sides,
-                          uint64_t near, const uint64_t shared[BLOCK]) {
-    const uint8_t *parts = e->patch->parts[t];
-    const uint8_t *slots = e->patch->corners[FIRST_TRIANGLE + t];
-    uint64_t apart = ~(shared[slots[0]] | shared[slots[1]] | shared[slots[2]]);
-    if (e->search->goal == FIND_CROSSINGS) {
-        add_crossings(e, other, FIRST_TRIANGLE + t, near & apart & EDGE_FEATURES);
-        return;
+static uint64_t shared_with(const couple *c, uint32_t t) {
+    const uint8_t *slots = c->own->corners[FIRST_TRIANGLE + t];
+    return c->shared[slots[0]] | c->shared[slots[1]] | c->shared[slots[2]];
+}
+
+static uint64_t edges_near(const couple *c, uint32_t t) {
+    const prism_sides *s = &c->sides[t];
+    return EDGE_FEATURES & not_all(c, s->above[CLOSE_FACE]) & not_all(c, s->below[CLOSE_FACE]) &
+           not_all(c, s->above[0]) & not_all(c, s->above[1]) & not_all(c, s->above[2]);
+}
+
+/* Gives the triangles that edges may come near too. */
+static uint32_t pair_triangles(const couple *c, uint64_t triangles, pairing_list *list) {
+    pairing *next = list->items + list->count;
+    uint32_t close = 0;
+    while (triangles) {
+        uint32_t t = take_bit(&triangles);
+        const prism_sides *s = &c->sides[t];
+        uint32_t beyond = s->above[0] | s->above[1] | s->above[2] | s->above[FACE] | s->below[FACE];
+        uint64_t vertices = first_bits(c->other->owned_vertices) & ~(beyond | shared_with(c, t));
+        next = add_pairing(next, FIRST_TRIANGLE + t, c->pose, vertices);
+        close |=
+            (uint32_t)((s->above[CLOSE_FACE] != ALL_LANES) & (s->below[CLOSE_FACE] != ALL_LANES))
+            << t;
     }
-    uint32_t pose = e->held_count;
-    add_pairing(&e->waiting[2], FIRST_TRIANGLE + t, pose, near & apart & VERTEX_FEATURES);
-    uint64_t at_side[3];
-    for (uint32_t k = 0; k < 3; k++)
-        at_side[k] = near & features_at(other, ~sides->below[k]);
-    /* Within one patch, a pair must not be found from both of its features. */
-    bool same = other == e->patch && e->meeting->other == e->chunk->cloth;
-    for (uint32_t k = 0; k < 3; k++) {
-        uint64_t edges = at_side[k] & ~(shared[slots[k]] | shared[slots[(k + 1) % 3]]);
-        add_pairing(&e->waiting[1], parts[k], pose,
-                    edges & UINT64_MAX << (same ? parts[k] % FEATURES : FIRST_EDGE));
-        uint64_t triangles = at_side[k] & at_side[(k + 2) % 3] & ~shared[slots[k]];
-        add_pairing(&e->waiting[0], parts[3 + k], pose, triangles & (same ? 0 : TRIANGLE_FEATURES));
+    list->count = (uint32_t)(next - list->items);
+    return close;
+}
+
+static void pair_edges(const couple *c, uint64_t triangles, pairing_list *list) {
+    pairing *next = list->items + list->count;
+    while (triangles) {
+        uint32_t t = take_bit(&triangles);
+        const uint8_t *slots = c->own->corners[FIRST_TRIANGLE + t];
+        uint64_t near = edges_near(c, t);
+        for (uint32_t k = 0; k < 3; k++) {
+            uint32_t own = c->own->edges[t][k];
+            uint64_t edges = near & not_all(c, c->sides[t].below[k]) &
+                             ~(c->shared[slots[k]] | c->shared[slots[(k + 1) % 3]]);
+            /* Within one patch, a pair must not be found from both of its edges. */
+            next = add_pairing(next, own, c->pose,
+                               edges & UINT64_MAX << (c->same ? own % FEATURES : 0));
+        }
     }
+    list->count = (uint32_t)(next - list->items);
+}
+
+/* A vertex lies between the limits of the two sides that meet there. */
+static void pair_vertices(const couple *c, uint64_t triangles, pairing_list *list) {
+    pairing *next = list->items + list->count;
+    uint64_t corners = c->own->standing & (triangles | triangles << BLOCK | triangles << 2 * BLOCK);
+    while (corners) {
+        uint32_t corner = take_bit(&corners);
+        uint32_t k = corner / BLOCK;
+        uint32_t before = k == 0 ? 2 : k - 1;
+        uint32_t slot = c->own->corners[FIRST_TRIANGLE + corner % BLOCK][k];
+        const prism_sides *s = &c->sides[corner % BLOCK];
+        uint64_t near = not_all(c, s->above[FACE]) & not_all(c, s->below[FACE]) &
+                        not_all(c, s->above[k]) & not_all(c, s->below[k]) &
+                        not_all(c, s->above[before]) & not_all(c, s->below[before]);
+        next = add_pairing(next, slot, c->pose, TRIANGLE_FEATURES & near & ~c->shared[slot]);
+    }
+    list->count = (uint32_t)(next - list->items);
 }
 
 void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]) {
     if (!e->prisms_made)
         make_prisms(e);
-    uint32_t triangles = first_bits(e->patch->triangle_count) &
-                         e->kernels->overlap(&e->prisms.boxes[0], &e->prisms.boxes[1], NULL, sweep);
+    uint32_t triangles = e->triangles & e->kernels->overlap_prisms(&e->prisms, sweep);
     if (!triangles)
         return;
-    const patch *theirs = &e->other_patchwork->patches[other];
-    patch_pose *pose = &e->poses[e->held_count];
-    e->kernels->pose_patch(e->other_sources, theirs->vertices, pose);
-    prism_sides sides[BLOCK];
-    uint64_t left = e->kernels->cull(&e->prisms, triangles, pose, sides);
+    const meeting *m = e->meeting;
+    couple c;
+    c.own = e->patch;
+    c.other = &e->other_patchwork->patches[other];
+    c.pose = e->held_count;
+    c.same = c.other == c.own && m->other == e->chunk->cloth;
+    e->kernels->pose_patch(e->other_sources, c.other->vertices, &e->poses[c.pose]);
+    uint64_t left = e->kernels->cull(&e->prisms, triangles, &e->poses[c.pose], c.sides);
     if (!left)
         return;
-    e->held[e->held_count] = other;
-    uint64_t shared[BLOCK] = {0};
-    e->held_patches[e->held_count] = theirs;
-    const box rests[2][2] = {{e->patch->rest, e->patch->rest}, {theirs->rest, theirs->rest}};
-    if (e->meeting->other == e->chunk->cloth && boxes_meet(rests[0], rests[1]))
-        find_shared(e->patch, theirs, shared);
-    /* Vertices meet a solid as a whole. */
-    uint64_t wanted =
-        e->meeting->collider && e->meeting->solid.face_count ? ~TRIANGLE_FEATURES : UINT64_MAX;
-    while (left) {
-        uint32_t t = take_bit(&left);
-        uint64_t near = wanted & near_features(theirs, &sides[t]);
-        meet_triangle(e, theirs, t, &sides[t], near, shared);
+    e->held[c.pose] = other;
+    e->held_patches[c.pose] = c.other;
+    memset(c.shared, 0, sizeof c.shared);
+    if (m->other == e->chunk->cloth && boxes_overlap(c.own->rest, c.other->rest))
+        find_shared(c.own, c.other, c.shared);
+    if (e->search->goal == FIND_CROSSINGS) {
+        while (left) {
+            uint32_t t = take_bit(&left);
+            add_crossings(e, c.other, FIRST_TRIANGLE + t, edges_near(&c, t) & ~shared_with(&c, t));
+        }
+        return;
     }
+    pair_edges(&c, pair_triangles(&c, left, &e->waiting[2]), &e->waiting[1]);
+    /* Vertices meet a solid as a whole. */
+    if (!c.same && !(m->collider && m->collider->shape != TWILL_SHAPE_MESH))
+        pair_vertices(&c, left, &e->waiting[0]);
     if (++e->held_count == HELD_POSES)
         twill_flush_pairs(e);
 }

@@ -93,7 +93,6 @@ static void add_run(builder *b, run r) {
 }
 
 static void add_feature(patch *p, uint32_t feature, uint32_t a, uint32_t b, uint32_t c) {
-    p->features |= bit(feature);
     p->corners[feature][0] = (uint8_t)a;
     p->corners[feature][1] = (uint8_t)b;
     p->corners[feature][2] = (uint8_t)c;
@@ -138,7 +137,6 @@ static void make_patch(const builder *b, run r, patchwork *s, uint32_t index) {
         uint32_t slots[3];
         for (uint32_t k = 0; k < 3; k++)
             slots[k] = find(p->vertices, BLOCK, ref_of(triangle_at(b, r.first + t)[k]));
-        p->rim |= (uint64_t)(b->owned_sides[r.first + t] >> 3) << 3 * t;
         add_feature(p, FIRST_TRIANGLE + t, slots[0], slots[1], slots[2]);
         for (uint32_t k = 0; k < 3; k++) {
             vec3 side =
@@ -146,10 +144,11 @@ static void make_patch(const builder *b, run r, patchwork *s, uint32_t index) {
                          record_xyz(b->mesh->points[triangle_at(b, r.first + t)[(k + 1) % 3]]));
             p->longest = real_max(p->longest, vec3_length(side));
             bool owned = b->owned_sides[r.first + t] >> k & 1;
-            p->parts[t][k] = (uint8_t)(owned ? edge : NO_FEATURE);
+            p->rim |= (uint64_t)(b->owned_sides[r.first + t] >> (3 + k) & 1) << (BLOCK * k + t);
+            p->edges[t][k] = (uint8_t)(owned ? edge : NO_FEATURE);
             if (owned)
                 add_feature(p, edge++, slots[k], slots[(k + 1) % 3], slots[(k + 1) % 3]);
-            p->parts[t][3 + k] = (uint8_t)(unclaimed >> slots[k] & 1 ? slots[k] : NO_FEATURE);
+            p->standing |= (uint64_t)(unclaimed >> slots[k] & 1) << (BLOCK * k + t);
             unclaimed &= ~(1U << slots[k]);
         }
     }

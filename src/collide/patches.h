@@ -22,16 +22,18 @@ enum {
 #define TRIANGLE_FEATURES 0x00000000FFFF0000ULL
 #define EDGE_FEATURES 0xFFFFFFFF00000000ULL
 
+/* The corners and sides of triangles are held in sets as bit BLOCK k + t, for the kth of triangle
+ * t. */
 typedef struct patch {
     record_ref vertices[BLOCK]; /* the owned ones first; spare slots repeat the first */
-    uint64_t features;          /* that it owns */
-    uint32_t vertex_count, owned_vertices, triangle_count;
-    box rest;                     /* around it when it was built */
-    uint64_t rim;                 /* bit 3 t + k: side k of triangle t is in no other triangle */
-    real longest;                 /* m, its longest edge when it was built */
-    uint8_t corners[FEATURES][3]; /* each feature's slots; a shorter one repeats its last */
-    uint8_t parts[PATCH_TRIANGLES][6]; /* the sides, then the corners, that a triangle stands for */
     uint64_t touching[4][16]; /* for each four slots, the features that use any of a set of them */
+    uint8_t corners[FEATURES][3];      /* each feature's slots; a shorter one repeats its last */
+    uint8_t edges[PATCH_TRIANGLES][3]; /* that a triangle's sides stand for, or NO_FEATURE */
+    uint32_t vertex_count, owned_vertices, triangle_count;
+    uint64_t standing; /* the corners that stand for the owned vertices */
+    uint64_t rim;      /* the sides that are in no other triangle */
+    box rest;          /* around it when it was built */
+    real longest;      /* m, its longest edge then */
 } patch;
 
 typedef struct patchwork {

@@ -12,18 +12,7 @@ void twill_contact_health(const twill_cloth *cloth, twill_health *health) {
     const cloth_contact *c = cloth->contact;
     if (!c)
         return;
-    health->contacts = 0;
-    const twill_world *world = cloth->world;
-    for (uint32_t i = 0; i < world->cloth_count; i++) {
-        const twill_cloth *other = world->cloths[i];
-        if (other != cloth && !(other->contact && other->settings.self_contact))
-            continue;
-        for (uint32_t n = 0; n < other->contact->memory_count; n++) {
-            const memory *m = &other->contact->memories[n];
-            health->contacts +=
-                pressed(m) && (other == cloth || m->body == (CLOTH_BODY | cloth->index));
-        }
-    }
+    health->contacts = c->pressed_count;
     health->penetration = (float)c->penetration;
     health->guarded_moves = c->guarded_moves;
     health->crossings = c->first_crossings > c->crossings ? c->first_crossings : c->crossings;

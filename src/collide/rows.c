@@ -139,33 +139,43 @@ static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
     }
 }
 
-static bool add_end(heap *from, bucket *to, uint32_t row, uint32_t end) {
-    if (to->count == 0 || to->ends[to->count - 1].block != row / BLOCK) {
-        if (to->count == to->capacity) {
-            if (!RESERVE(from, to->ends, 2 * to->count + BLOCK))
-                return false;
-            to->capacity = 2 * to->count + BLOCK;
-        }
-        to->ends[to->count++] = (contact_ends){0, row / BLOCK};
+static bool add_ends(heap *from, bucket *to, contact_ends ends) {
+    if (to->count == to->capacity) {
+        if (!RESERVE(from, to->ends, 2 * to->count + BLOCK))
+            return false;
+        to->capacity = 2 * to->count + BLOCK;
     }
-    to->ends[to->count - 1].ends |= bit(4 * (row % BLOCK) + end);
+    to->ends[to->count++] = ends;
     return true;
 }
 
-/* Each particle adds up its rows in their order, however the particles are shared out. */
-static void fill_buckets(const island *isle, island_contact *rows) {
-    for (uint32_t i = 0; i < rows->bucket_count; i++)
-        rows->buckets[i].count = 0;
-    for (uint32_t row = 0; row < rows->row_count; row++) {
-        const touch *t = rows->touches[row];
-        for (uint32_t e = 0; e < end_count(t); e++) {
-            const twill_cloth *cloth = cloth_at(t, e);
-            if (t->weights[e] == 0 || !(cloth->particles.points[t->particles[e]].w > 0))
-                continue;
-            uint32_t at = cloth->contact->first_bucket + t->particles[e] / rows->bucket_size;
-            if (!add_end(&isle->cloths[0]->heap, &rows->buckets[at], row, e))
-                rows->trouble = TWILL_OUT_OF_MEMORY;
-        }
+static uint64_t ends_within(const contact_block *b, uint64_t ends, uint32_t first, uint32_t count) {
+    uint64_t within = 0;
+    while (ends) {
+        uint32_t end = take_bit(&ends);
+        within |= (uint64_t)(index_of(b->points[end / BLOCK][end % BLOCK]) - first < count) << end;
+    }
+    return within;
+}
+
+/* Shares out a block's ends, a bucket at a time. */
+static void fill_buckets(const island *isle, island_contact *rows, uint32_t block) {
+    const contact_block *b = &rows->blocks[block];
+    for (uint64_t left = b->moving; left;) {
+        uint32_t end = lowest_bit(left);
+        const touch *t = rows->touches[block * BLOCK + end % BLOCK];
+        const twill_cloth *cloth = cloth_at(t, end / BLOCK);
+        uint32_t part = t->particles[end / BLOCK] / rows->bucket_size;
+        uint32_t first = part * rows->bucket_size;
+        uint32_t rest = padded_count(cloth->pattern) - first;
+        uint64_t ends = rows->bucket_count == 1
+                            ? left
+                            : ends_within(b, left, cloth->contact->first + first,
+                                          rest < rows->bucket_size ? rest : rows->bucket_size);
+        if (!add_ends(&isle->cloths[0]->heap, &rows->buckets[cloth->contact->first_bucket + part],
+                      (contact_ends){ends, block}))
+            rows->trouble = TWILL_OUT_OF_MEMORY;
+        left &= ~ends;
     }
 }
 
@@ -178,7 +188,11 @@ void twill_start_rows(const island *isle) {
     row_pass pass = prepare_pass(isle, 0);
     twill_team_for(isle->crew, isle->worker, blocks_for(rows->row_count), START_GRAIN, start_blocks,
                    &pass);
-    fill_buckets(isle, rows);
+    /* Each particle adds up its rows in one order, however the particles are shared out. */
+    for (uint32_t i = 0; i < rows->bucket_count; i++)
+        rows->buckets[i].count = 0;
+    for (uint32_t block = 0; block < blocks_for(rows->row_count); block++)
+        fill_buckets(isle, rows, block);
 }
 
 static void press_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -76,10 +76,10 @@ static bool met_elsewhere(const encounter *e, uint32_t other) {
     return earlier && theirs->contact->stirred[other];
 }
 
-static bool lie_plain(const encounter *e, uint32_t other) {
+static bool lie_plain(const encounter *e, uint32_t other, uint32_t *neighbour) {
     const cloth_contact *c = e->chunk->cloth->contact;
     if (e->meeting->other != e->chunk->cloth ||
-        !is_neighbour(&c->shared->neighbours.around[e->index], other))
+        !is_neighbour(&c->shared->neighbours.around[e->index], other, neighbour))
         return false;
     box both = box_union(box_get(&c->normals[e->index / BLOCK], e->index % BLOCK),
                          box_get(&c->normals[other / BLOCK], other % BLOCK));
@@ -95,10 +95,11 @@ static void meet_features(encounter *e, const box own[2]) {
     bool later_only = m->other == e->chunk->cloth && !s->only_stirred && s->goal != FIND_CROSSINGS;
     uint32_t first = e->chunk->touches.count;
     moving_tree tree = tree_of(m);
+    uint32_t neighbour = 0;
     tree_walk walk;
     twill_tree_walk(&walk, e->kernels, tree, sweep, later_only ? e->index : 0);
     for (uint32_t other = 0; twill_tree_next(&walk, &other);) {
-        if (met_elsewhere(e, other) || lie_plain(e, other))
+        if (met_elsewhere(e, other) || lie_plain(e, other, &neighbour))
             continue;
         box theirs[2];
         moving_leaf(tree, other, theirs);
@@ -111,12 +112,29 @@ static void meet_features(encounter *e, const box own[2]) {
         twill_settle_touches(e, first);
 }
 
+/* Leaves only the triangles at the stirred slots, and fits the box to them. */
+static void narrow_to_stirred(encounter *e, uint32_t slots, box own[2]) {
+    twill_pose_own_patch(e);
+    uint64_t triangles = features_at(e->patch, slots) & TRIANGLE_FEATURES;
+    e->triangles = (uint32_t)(triangles >> FIRST_TRIANGLE);
+    uint64_t used = 0;
+    while (triangles) {
+        const uint8_t *corners = e->patch->corners[take_bit(&triangles)];
+        used |= bit(corners[0]) | bit(corners[1]) | bit(corners[2]);
+    }
+    for (uint32_t t = 0; t < 2; t++) {
+        own[t] = (box){own[t].high, own[t].low};
+        for (uint64_t left = used; left;)
+            own[t] = box_with(own[t], record_xyz(e->poses[0].points[t][take_bit(&left)]));
+    }
+}
+
 static void meet_body(encounter *e, uint32_t index) {
     const meeting *m = e->meeting;
     const twill_collider *collider = m->collider;
     const cloth_contact *c = e->chunk->cloth->contact;
-    const box own[2] = {box_in_meeting(m, 0, tree_leaf(&c->trees[0], index)),
-                        box_in_meeting(m, 1, tree_leaf(&c->trees[1], index))};
+    box own[2] = {box_in_meeting(m, 0, tree_leaf(&c->trees[0], index)),
+                  box_in_meeting(m, 1, tree_leaf(&c->trees[1], index))};
     if (collider && beyond_a_face(m, own))
         return;
     e->index = index;
@@ -127,9 +145,13 @@ static void meet_body(encounter *e, uint32_t index) {
         twill_add_solid_touches(e);
     else if (collider && collider->closed)
         twill_add_sunk_touches(e);
-    if (!collider || (collider->patchwork.patch_count &&
+    if (collider && !(collider->patchwork.patch_count &&
                       collider->least_radius < TUNED(thin_radius) * e->patch->longest))
-        meet_features(e, own);
+        return;
+    e->triangles = first_bits(e->patch->triangle_count);
+    if (e->search->goal == FIND_HITS && has_inside(collider))
+        narrow_to_stirred(e, c->stirred[index], own);
+    meet_features(e, own);
 }
 
 static void search_chunk(encounter *e, chunk *part) {
@@ -141,9 +163,9 @@ static void search_chunk(encounter *e, chunk *part) {
     uint32_t stirred[2] = {0, 0}; /* for bodies without an inside, and with one */
     for (uint64_t left = used; left;) {
         uint32_t lane = take_bit(&left);
-        uint8_t how = c->stirred[part->block * BLOCK + lane];
+        uint32_t how = c->stirred[part->block * BLOCK + lane];
         stirred[0] |= (uint32_t)(how != 0) << lane;
-        stirred[1] |= (uint32_t)(how >= STIRRED_MUCH) << lane;
+        stirred[1] |= (uint32_t)((how & ALL_LANES) != 0) << lane;
     }
     for (uint32_t i = 0; i < c->meeting_count; i++) {
         const meeting *m = &c->meetings[i];
@@ -177,19 +199,19 @@ static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t 
         search_chunk(&e, contact_of(e.search->isle)->chunks[i]);
 }
 
-bool twill_stir_patches(const twill_cloth *cloth, uint8_t how) {
+bool twill_stir_patches(const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
     const patchwork *s = patchwork_of(cloth);
     uint32_t all = 0;
     for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
         all |= c->strays[b];
     for (uint32_t i = 0; all && i < s->patch_count; i++) {
-        uint32_t any = 0;
+        uint32_t slots = 0;
         for (uint32_t slot = 0; slot < BLOCK; slot++) {
             uint32_t particle = index_of(s->refs[i / BLOCK].slots[slot][i % BLOCK]);
-            any |= (uint32_t)c->strays[particle / BLOCK] >> particle % BLOCK;
+            slots |= ((uint32_t)c->strays[particle / BLOCK] >> particle % BLOCK & 1) << slot;
         }
-        c->stirred[i] |= any & 1 ? how : 0;
+        c->stirred[i] |= slots;
     }
     memset(c->strays, 0, cloth->pattern->block_count * sizeof *c->strays);
     return all != 0;
@@ -220,11 +242,7 @@ void twill_search(const search *s) {
     twill_team_for(isle->crew, isle->worker, rows->chunk_count, BOUND_GRAIN, bound_chunks, &copy);
     for (uint32_t i = 0; i < isle->cloth_count; i++)
         twill_tree_fit(&isle->cloths[i]->contact->trees[1]);
-    bool any = false;
-    for (uint32_t i = 0; i < isle->cloth_count; i++) {
-        twill_list_meetings(s, isle->cloths[i]);
-        any |= isle->cloths[i]->contact->meeting_count > 0;
-    }
+    bool any = twill_list_meetings(s);
     twill_team_for(any ? isle->crew : NULL, isle->worker, rows->chunk_count, 1, search_chunks,
                    &copy);
     for (uint32_t i = 0; i < rows->chunk_count; i++) {

@@ -22,15 +22,14 @@ typedef struct search {
 /* Fills the island's chunks. The start trees must be fitted. */
 void twill_search(const search *s);
 
-/* Lists the bodies that a cloth may meet. */
-void twill_list_meetings(const search *s, twill_cloth *cloth);
+/* Lists the bodies that each cloth may meet. Says whether there are any. */
+bool twill_list_meetings(const search *s);
 
-/* Adds `how` to the stirred patches that have any of the cloth's strays, and clears those. Says
- * whether there were any. */
-bool twill_stir_patches(const twill_cloth *cloth, uint8_t how);
+/* Stirs the slots of the cloth's strays, and clears those. Says whether there were any. */
+bool twill_stir_patches(const twill_cloth *cloth);
 
 static inline void unstir(const twill_cloth *cloth) {
-    memset(cloth->contact->stirred, 0, patchwork_of(cloth)->patch_count);
+    memset(cloth->contact->stirred, 0, patchwork_of(cloth)->patch_count * sizeof(uint32_t));
 }
 
 /* ---- One patch and one body ------------------------------------------------------------------ */
@@ -56,11 +55,19 @@ typedef struct pair_queue {
     uint8_t poses[BLOCK], own[BLOCK], others[BLOCK];
 } pair_queue;
 
+/* The nearest triangle so far that a vertex lies over. */
+typedef struct facing {
+    vec3 normal;
+    real order;
+} facing;
+
 typedef struct encounter {
     patch_pose poses[HELD_POSES]; /* the patch's own, then those of the other body */
     prism_block prisms;
     pairing_list waiting[3]; /* by the corners of the own feature, less 1 */
     const patch *held_patches[HELD_POSES];
+    facing faces[HELD_POSES][BLOCK]; /* for each vertex in `faced` */
+    uint32_t faced[HELD_POSES];
     uint32_t held[HELD_POSES];
     uint32_t held_count;
     const search *search;
@@ -70,7 +77,8 @@ typedef struct encounter {
     const patchwork *other_patchwork;
     point_source other_sources[2];
     const patch *patch;
-    uint32_t index; /* of the patch */
+    uint32_t index;     /* of the patch */
+    uint32_t triangles; /* those of its own that count */
     bool posed, prisms_made;
     uint32_t sunk; /* slots that are inside the collider */
 } encounter;

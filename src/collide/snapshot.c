@@ -159,7 +159,8 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->near, &c->crowded};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         twill_stream_flag(s, flags[i]);
-    uint32_t *counts[] = {&c->layers, &c->first_crossings, &c->guarded_moves, &c->row_count};
+    uint32_t *counts[] = {&c->layers, &c->first_crossings, &c->guarded_moves, &c->row_count,
+                          &c->pressed_count};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         transfer_count(s, counts[i]);
     STREAM_ITEMS(s, &c->penetration, 1);

@@ -147,7 +147,7 @@ void twill_unlink_memories(cloth_contact *c) {
 void twill_start_afresh(cloth_contact *c) {
     twill_unlink_memories(c);
     c->memory_count = c->kept_count = c->push_count = c->row_count = 0;
-    c->crossings = c->first_crossings = c->guarded_moves = 0;
+    c->crossings = c->first_crossings = c->guarded_moves = c->pressed_count = 0;
     c->penetration = c->closing = 0;
     c->stepped = c->surveyed = c->forced = c->near = c->crowded = c->bounded = false;
     c->fresh = true;

@@ -16,12 +16,10 @@
 #define ON_SOLID 0xFFFFFFFEU
 #define SUNK 0xFFFFFFFDU
 
-/* Why the guard must look at a patch. A little matters to cloth and to open meshes. Much matters to
- * colliders with an inside too; cloth that only sinks into one is brought out again. */
-enum {
-    STIRRED_A_LITTLE = 1,
-    STIRRED_MUCH = 2
-};
+/* Why a search must look at a patch. This matters to cloth and to open meshes. The bits below it
+ * are slots that have moved so much that it matters to colliders with an inside too; cloth that
+ * only sinks into one is brought out again. */
+#define STIRRED (ALL_LANES + 1)
 
 /* A feature of a cloth that is near a feature of some body. The first `own` particles are that
  * cloth's, and have positive weights. The rest are the other cloth's, or a collider's vertices. */
@@ -125,7 +123,9 @@ typedef struct island_contact {
     uint32_t particle_count;
     record *joined; /* every cloth's points, if there are several cloths */
 
-    bool active; /* whether anything can be touched in this step */
+    bool active;   /* whether anything can be touched in this step */
+    box_tree tree; /* around its cloths, if they meet each other */
+    sited *order;  /* the cloth of each leaf */
     chunk **chunks;
     uint32_t chunk_count;
     touch_list rivals;      /* all vertices on cloth, and then the edges that carried over */
@@ -173,7 +173,7 @@ typedef struct cloth_contact {
     bool surveyed;    /* whether its crossings are known */
     bool near;        /* to a collider, in the last substep */
     bool crowded;
-    uint32_t crossings, first_crossings, guarded_moves, row_count;
+    uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
     real penetration;
 
     box_tree trees[2];
@@ -181,13 +181,13 @@ typedef struct cloth_contact {
     bool bounded;       /* trees[0] is around the cloth as it sleeps */
     meeting *meetings;
     uint32_t meeting_count;
-    uint32_t *found; /* colliders */
+    uint32_t *found; /* bodies, while its meetings are listed */
     chunk *chunks;
-    record *expected; /* the points before the sweeps */
-    uint16_t *strays; /* for each block of particles, those that the guard must look at again */
-    uint8_t *stirred; /* for each patch, the STIRRED bits */
-    real stray_limit; /* m */
-    uint32_t first;   /* its first particle and its first bucket in the island */
+    record *expected;  /* the points before the sweeps */
+    uint16_t *strays;  /* for each block of particles, those that the guard must look at again */
+    uint32_t *stirred; /* for each patch */
+    real stray_limit;  /* m */
+    uint32_t first;    /* its first particle and its first bucket in the island */
     uint32_t first_bucket;
     island_contact island; /* of the island that this cloth is the first of */
 } cloth_contact;

@@ -33,7 +33,7 @@ static void start_from_known(const twill_cloth *cloth) {
         if (c->tangled[p])
             mark_stray(cloth, p);
     unstir(cloth);
-    twill_stir_patches(cloth, STIRRED_A_LITTLE);
+    twill_stir_patches(cloth);
     twill_distrust_stirred(cloth);
     memset(c->tangled, 0, padded_count(cloth->pattern));
     c->crossings = 0;

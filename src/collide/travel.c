@@ -25,7 +25,7 @@ static uint32_t stir_travelled(const twill_cloth *cloth) {
         if (i % BLOCK == 0)
             measure(cloth, i / BLOCK, cloth->particles.start, moves);
         bool again = !(c->travel[i] + moves[i % BLOCK] < limit);
-        c->stirred[i] = again ? STIRRED_A_LITTLE : 0;
+        c->stirred[i] = again ? STIRRED : 0;
         c->travel[i] = again ? 0 : c->travel[i];
         count += again;
     }
@@ -43,9 +43,10 @@ bool twill_stir_travelled(const island *isle) {
         return true;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const cloth_contact *c = isle->cloths[i]->contact;
-        uint32_t count = patchwork_of(isle->cloths[i])->patch_count;
-        memset(c->stirred, STIRRED_A_LITTLE, count);
-        memset(c->travel, 0, count * sizeof *c->travel);
+        for (uint32_t n = 0; n < patchwork_of(isle->cloths[i])->patch_count; n++) {
+            c->stirred[n] = STIRRED;
+            c->travel[n] = 0;
+        }
     }
     return false;
 }
@@ -142,6 +143,17 @@ void twill_keep_touches(const island *isle) {
     }
 }
 
+static uint32_t stray_slots(const twill_cloth *cloth, const patch *p) {
+    const cloth_contact *c = cloth->contact;
+    uint32_t slots = 0;
+    for (uint32_t slot = 0; slot < p->vertex_count; slot++) {
+        uint32_t i = index_of(p->vertices[slot]);
+        vec3 off = vec3_sub(record_xyz(cloth->particles.points[i]), record_xyz(c->expected[i]));
+        slots |= (uint32_t)(vec3_dot(off, off) > c->stray_limit * c->stray_limit) << slot;
+    }
+    return slots;
+}
+
 /* A patch that was searched has to answer only for how far it strayed from the predicted path. */
 bool twill_stir_unproven(const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
@@ -160,8 +172,9 @@ bool twill_stir_unproven(const twill_cloth *cloth) {
         real stray = strays[i % BLOCK];
         real travel = c->travel[i] + real_max(stray, c->stirred[i] ? 0 : moves[i % BLOCK]);
         c->travel[i] = real_min(travel, TWILL_MAX_COORDINATE);
-        c->stirred[i] = (uint8_t)((two_sided && !(travel < limit) ? STIRRED_A_LITTLE : 0) |
-                                  (stray > c->stray_limit ? STIRRED_MUCH : 0));
+        c->stirred[i] = two_sided && !(travel < limit) ? STIRRED : 0;
+        if (stray > c->stray_limit)
+            c->stirred[i] |= stray_slots(cloth, &patchwork_of(cloth)->patches[i]);
         any |= c->stirred[i];
     }
     return any != 0;

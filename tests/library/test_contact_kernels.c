@@ -175,10 +175,15 @@ static void prisms_and_culling_agree(void **state) {
         uint32_t asked = below(ALL_LANES + 1);
         REFERENCE_KERNELS.make_prisms(&own, corners, reaches, &prisms[0]);
         uint32_t kept = REFERENCE_KERNELS.cull(&prisms[0], asked, &other, sides[0]);
+        box sweep[2];
+        sweep[0] = some_box();
+        sweep[1] = box_shift(sweep[0], some_vector(REAL(0.2)));
         seen |= (kept != 0) | (uint32_t)(kept != asked) << 1;
         EACH_WIDTH(k) {
             k->contact.make_prisms(&own, corners, reaches, &prisms[1]);
             ASSERT_SAME(prisms[0], prisms[1]);
+            assert_int_equal(k->contact.overlap_prisms(&prisms[1], sweep),
+                             REFERENCE_KERNELS.overlap_prisms(&prisms[0], sweep));
             assert_int_equal(k->contact.cull(&prisms[1], asked, &other, sides[1]), kept);
             for (uint64_t left = kept; left;) {
                 uint32_t t = take_bit(&left);
