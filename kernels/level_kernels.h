@@ -1,4 +1,5 @@
-/* The multilevel pass: a cloth's forces as a linear system, and that system on rigid groups.
+/* The multilevel pass: the forces on particles as a linear system, and that system on rigid groups.
+ * docs/multilevel.md gives the method.
  *
  * Kernels on particles have a particle in each lane. Kernels on groups have the six numbers of one
  * group in their lanes, because coarse levels are too small to fill lanes colour by colour. */
@@ -6,8 +7,7 @@
 #define TWILL_KERNELS_LEVEL_KERNELS_H
 
 #include "kernels/cloth_kernels.h"
-
-#define NO_GROUP UINT32_MAX
+#include "kernels/level_layout.h"
 
 /* A shift and a turn about a group's centre, or a force and a torque. Each w is 0. */
 typedef struct screw {
@@ -19,27 +19,18 @@ typedef struct screw_matrix {
     screw columns[6];
 } screw_matrix;
 
-/* Groups are numbered by colour. Their members are particles on the first level, and on any other
- * the groups of the level below. */
 typedef struct group_level {
-    uint32_t count;
-    uint32_t colour_count, *colour_ends;
-    uint32_t *member_starts, *members;
-    record *arms;                  /* for each member: from its group's centre; w is 1 if free */
-    uint32_t *link_starts, *links; /* the groups that each is coupled to, in rising order */
-    uint32_t *own_links;           /* the link of each to itself */
-    uint32_t *link_sums;           /* for each link, the one of the next level that it adds to */
-    screw_matrix *couplings;       /* for each link */
-    screw_matrix *inverses;        /* of each group's own coupling */
+    level_shape shape;
+    record *arms; /* for each of the level below: from its group's centre; w is 1 if it is free */
     record *centers;
+    screw_matrix *couplings; /* for each link */
+    screw_matrix *inverses;  /* of each group's coupling to itself */
     screw *loads, *moves;
     screw *unmet; /* the part of the loads that the moves do not meet */
 } group_level;
 
-/* An edge, or one side of a woven corner. A move of the other end against the particle pulls it by
- * this matrix times that move. */
+/* A move of a tie's far end against the particle pulls it by this matrix times that move. */
 typedef struct tie_slot {
-    record_ref other[BLOCK];
     vec3_block columns[3];
 } tie_slot;
 
@@ -49,11 +40,10 @@ typedef struct symmetric_block {
 
 /* A block of particles in the linear system. Vectors are 0 where a particle is not free. */
 typedef struct system_block {
-    span ties;
-    uint32_t unused[14];     /* keeps what follows on cache lines */
     symmetric_block ground;  /* N/m against a move of all together: inertia and contact */
-    symmetric_block whole;   /* N/m against a move of this particle alone */
-    symmetric_block factors; /* of `whole`, as L D L^T: the inverse of D, and L */
+    symmetric_block whole;   /* that, with its ties and wings: against a move of it alone */
+    symmetric_block factors; /* of `whole` plus `bound`, as L D L^T: the inverse of D, and L */
+    real bound[BLOCK];       /* N/m, the most that loose rows resist when all their ends move */
     real free[BLOCK];        /* 1, or 0 where it is pinned, padding, or pressed on a limit */
     vec3_block force;        /* that `move` leaves unbalanced */
     vec3_block move;
@@ -61,18 +51,27 @@ typedef struct system_block {
     vec3_block trial_load;            /* the matrix times the trial move */
 } system_block;
 
+/* A loose row's force is push - stiffness (gap + its value), or `least_push` if that is more. */
+typedef struct loose_state {
+    real push[BLOCK], gap[BLOCK], stiffness[BLOCK];
+} loose_state;
+
 /* What kernels add up, by block and by lane so that the order of the sum is fixed. */
 enum {
     SUM_WORK,    /* trial . force */
     SUM_ENERGY,  /* trial . trial_load */
     SUM_OVERLAP, /* trial . heading_load */
-    SEARCH_SUMS,
-    SUM_MASS = 0, /* these are weighted by inertia */
+    SEARCH_SUMS
+};
+
+/* These are weighted by inertia. All but the first take three places. */
+enum {
+    SUM_MASS = 0,
     SUM_ARM = 1,
-    SUM_SQUARES = 4,
-    SUM_PRODUCTS = 7,
-    SUM_SHIFT = 10,
-    SUM_TURN = 13,
+    SUM_SQUARES = 4,  /* xx yy zz of the arm */
+    SUM_PRODUCTS = 7, /* xy xz yz */
+    SUM_SHIFT = 10,   /* the way back to where it would coast */
+    SUM_TURN = 13,    /* the arm cross that */
     DRIFT_SUMS = 16
 };
 
@@ -80,65 +79,107 @@ typedef struct level_sums {
     real of[DRIFT_SUMS][BLOCK];
 } level_sums;
 
-/* The sweeps' penalty is a ratio to a particle's m/h^2. The levels add these to that. */
+/* The sweeps' penalty is a ratio to a particle's m/h^2. The levels add these to that m/h^2. */
 typedef struct level_firmness {
-    real bending; /* times its bending stiffness */
-    real tension; /* times the largest tension over length of its rows */
     real least;   /* N/m */
+    real bending; /* times its bending stiffness */
+    real tension; /* times the largest tension over length of its rows, */
+    real most;    /* up to this in N/m */
 } level_firmness;
 
 typedef struct level_job {
-    const cloth_job *cloth;
+    const level_layout *layout;
+    const record *points; /* where the particles are, all measured from one origin */
     system_block *system;
     tie_slot *ties;
-    ref_block *groups;               /* each particle's, in the first level's moves */
-    ref_block *tie_sums, *wing_sums; /* the first level's link that each adds to, or NO_GROUP */
-    record *trial;                   /* a move for each particle, and a spare record of zeros */
-    record *unmet[2];                /* for each particle: a force, and its torque on its group */
-    level_sums *sums;                /* for each block */
+    loose_state *rows;
+    record *row_forces; /* for each loose row, and a spare record of zeros */
+    record *trial;      /* a move for each particle, and a spare record of zeros */
+    record *unmet[2];   /* for each particle: a force, and its torque on its group */
+    level_sums *sums;   /* for each block */
     group_level *levels;
-    uint32_t depth; /* the level that a kernel on groups works on */
+    ref_block *group_moves;          /* for each particle: its group's move, among records */
+    ref_block *tie_sums, *wing_sums; /* the first level's link that each adds to */
+    uint32_t depth;                  /* the level that a kernel on groups works on */
+
+    const cloth_job *cloth; /* for the kernels on a cloth's blocks */
+    uint32_t first_block;   /* that cloth's, in the system */
+    const record *normals;  /* in a stack, of each particle's chief row; w is 1 if it has any */
 
     level_firmness firmness;
+    real bend_scale; /* times the wings' weights */
     real on_limit;   /* a particle within this share of a limit's squared radius is on it */
     real rounding;   /* the share added to a particle's stiffness, lest groups' sums cancel */
     real regularity; /* the share of its trace that is added to a matrix before it is inverted */
+    real caution;    /* times the stiffness of the rows that a stack's system leaves out */
     real boost;      /* times the moves that a level hands down */
-    real retain, stride; /* heading becomes trial + retain heading; `move` gains stride of it */
+    real least_push; /* N */
+    bool keep_push;  /* whether `press_rows` makes each force its row's multiplier */
+    real retain, stride;      /* heading becomes trial + retain heading; move gains stride of it */
+    vec3 down;                /* the direction of gravity, or 0 */
     vec3 center, shift, turn; /* for `measure_drift` and `move_rigidly` */
 } level_job;
 
 typedef void level_kernel(const level_job *job, uint32_t begin, uint32_t end);
 
 typedef struct level_kernels {
-    /* Over blocks of particles. */
-    level_kernel *weigh;         /* lowers the w of `start`, from which rows take their penalty */
-    level_kernel *linearise;     /* the system at `points`, with no move; takes the loads */
+    /* Over a cloth's blocks. */
+    level_kernel *weigh;           /* lowers the w of `start`, from which rows take their penalty */
+    level_kernel *linearise;       /* the mesh's system at `points`, with the loads, and no move */
+    level_kernel *linearise_stack; /* a stack's, of inertia alone, less `row_forces` */
+    level_kernel *level_guess;     /* in a stack, drops the part of the guess across gravity */
+    level_kernel *apply_move;      /* adds `move` to `points` */
+    level_kernel *measure_drift;   /* the sums of the drift of `points` from coasting */
+    level_kernel *move_rigidly;
+
+    /* Over blocks of loose rows: their forces at the trial move, which the kernels below use. */
+    level_kernel *press_rows;
+
+    /* Over the system's blocks. */
     level_kernel *list_unmet;    /* what the trial move leaves of the force */
     level_kernel *follow_groups; /* adds the first level's moves to the trial */
     level_kernel *relax;         /* blocks of one colour: improves the trial */
     level_kernel *try_move;      /* trial_load, and the sums of the search */
     level_kernel *advance;       /* takes a stride, and clears the trial */
-    level_kernel *apply_move;    /* adds `stride` times the move to `points` */
-    level_kernel *measure_slope; /* the work of the force at `points` along the move */
-    level_kernel *measure_drift; /* the sums of the drift of `points` from coasting */
-    level_kernel *move_rigidly;
 
-    /* Over groups. */
+    /* Over groups. The first four work on a record at a time, and every table has the same. */
     level_kernel *place_groups;  /* centres and arms */
-    level_kernel *couple_groups; /* couplings and inverses, from the level below */
+    level_kernel *invert_groups; /* inverses */
     level_kernel *load_groups;   /* loads from what is unmet below, and no moves */
+    level_kernel *lead_groups;   /* adds their moves to those of the level below */
+    level_kernel *couple_groups; /* couplings, from the level below */
     level_kernel *relax_groups;  /* groups of one colour: improves their moves */
     level_kernel *list_unmet_groups;
-    level_kernel *lead_groups; /* adds their moves to those of the level below */
 } level_kernels;
 
-void twill_reference_levels(level_kernels *table);
-void twill_reference_level_groups(level_kernels *table);
+/* The force, times `own`, and the torque about a group's centre, of a unit force along each axis at
+ * the end of `arm`. */
+static inline void levers_of(record arm, real own, screw levers[3]) {
+    levers[0] = (screw){{own, 0, 0, 0}, {0, arm.z, -arm.y, 0}};
+    levers[1] = (screw){{0, own, 0, 0}, {-arm.z, 0, arm.x, 0}};
+    levers[2] = (screw){{0, 0, own, 0}, {arm.y, -arm.x, 0, 0}};
+}
 
+/* Tension over length, in N/m, of the yarns at one corner. Their multipliers are not records, so no
+ * kernel can fetch them in lanes. */
+static inline real corner_tension(const cloth_job *cloth, const corner_slot *c, uint32_t l) {
+    if (c->other[0][l] == cloth->spare)
+        return 0;
+    const uint32_t face = index_of(c->face[l]);
+    vec3 pulls = block_get(&cloth->weave_multipliers[face / BLOCK], face % BLOCK);
+    real a = c->warp[0][l] + c->warp[1][l];
+    real b = c->weft[0][l] + c->weft[1][l];
+    return (pulls.x + pulls.y) * (a * a + b * b);
+}
+
+#define DECLARE_LEVEL_KERNELS(name)                                                                \
+    void name(_level_cloth)(level_kernels * table);                                                \
+    void name(_level_search)(level_kernels * table);                                               \
+    void name(_level_groups)(level_kernels * table)
+
+DECLARE_LEVEL_KERNELS(REFERENCE);
 #ifdef TWILL_WIDE
-void WIDE(_levels)(level_kernels *table);
-void WIDE(_level_groups)(level_kernels *table);
+DECLARE_LEVEL_KERNELS(WIDE);
 #endif
 
 #endif

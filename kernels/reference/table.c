@@ -9,5 +9,7 @@ void twill_reference_kernels(kernel_table *table) {
     twill_reference_stitches(&table->cloth);
     twill_reference_character(&table->cloth);
     twill_reference_contact(&table->contact);
-    twill_reference_levels(&table->levels);
+    twill_reference_level_cloth(&table->levels);
+    twill_reference_level_search(&table->levels);
+    twill_reference_level_groups(&table->levels);
 }

@@ -1,28 +1,33 @@
-/* What the levels' kernels on particles share. The including file has chosen the lanes. */
+/* What the levels' wide kernels on particles share. */
 #ifndef TWILL_KERNELS_WIDE_LEVEL_PARTS_H
 #define TWILL_KERNELS_WIDE_LEVEL_PARTS_H
 
+#include "kernels/wide/wide.h"
+
 #include "kernels/level_kernels.h"
 
-/* Every LANES lanes, from lane l, of every block b. */
-#define EACH_LANE_GROUP(b, l, begin, end)                                                          \
-    for (uint32_t b = (begin); (b) < (end); (b)++)                                                 \
-        for (uint32_t l = 0; (l) < BLOCK; (l) += LANES)
-
-FORCE_INLINE record_lanes records_at(const record *records, uint32_t b, uint32_t l) {
-    return load_records(records + (size_t)b * BLOCK + l, 1);
-}
-
-FORCE_INLINE void set_records(record *records, uint32_t b, uint32_t l, vec3_lanes v, lanes w) {
-    store_records(records + (size_t)b * BLOCK + l, v, w);
+FORCE_INLINE void store_own(record *records, uint32_t b, uint32_t l, vec3_lanes v, lanes w) {
+    store_records(records + item_at(b, l), v, w);
 }
 
 FORCE_INLINE vec3_lanes times3(vec3_lanes a, vec3_lanes b) {
     return (vec3_lanes){mul(a.x, b.x), mul(a.y, b.y), mul(a.z, b.z)};
 }
 
-FORCE_INLINE mask free_lanes(const system_block *block, uint32_t l) {
-    return less(zeros(), load(block->free + l));
+FORCE_INLINE vec3_lanes symmetric_apply(vec3_lanes diagonal, vec3_lanes mixed, vec3_lanes v) {
+    return add3(times3(diagonal, v), (vec3_lanes){add(mul(mixed.x, v.y), mul(mixed.y, v.z)),
+                                                  add(mul(mixed.x, v.x), mul(mixed.z, v.z)),
+                                                  add(mul(mixed.y, v.x), mul(mixed.z, v.y))});
+}
+
+FORCE_INLINE vec3_lanes loose_force(const level_job *job, uint32_t b, uint32_t l) {
+    const link_table *ends = &job->layout->row_ends;
+    const span slots = ends->spans[b];
+    vec3_lanes force = zeros3();
+    for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++)
+        force = step3(force, load(ends->weights[slot].of + l),
+                      fetch(job->row_forces, ends->refs[slot].of + l).xyz);
+    return force;
 }
 
 #endif

@@ -11,5 +11,7 @@ void WIDE(_kernels)(kernel_table *table) {
     WIDE(_stitches)(&table->cloth);
     WIDE(_character)(&table->cloth);
     WIDE(_contact)(&table->contact);
-    WIDE(_levels)(&table->levels);
+    WIDE(_level_cloth)(&table->levels);
+    WIDE(_level_search)(&table->levels);
+    WIDE(_level_groups)(&table->levels);
 }

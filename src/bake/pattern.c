@@ -1,6 +1,7 @@
 /* A pattern's life, and what follows from its baked data. */
 #include "bake/pattern.h"
 
+#include "bake/groups.h"
 #include "base/error.h"
 #include "base/stream.h"
 
@@ -98,6 +99,7 @@ void twill_pattern_complete(twill_pattern *pattern) {
         }
     }
     block_stitches(pattern);
+    twill_bake_levels(pattern);
     pattern->layout.triangles = pattern->triangles[0];
     pattern->fingerprint = fingerprint(pattern);
     info->size = sizeof *info;

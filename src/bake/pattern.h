@@ -6,6 +6,7 @@
 #include "base/rigid.h"
 #include "base/tuning.h"
 #include "kernels/cloth_kernels.h"
+#include "kernels/level_layout.h"
 
 #define NONE UINT32_MAX
 
@@ -39,6 +40,7 @@ struct twill_pattern {
     place origin;
     record *rest; /* the start pose, measured from `origin`; w is the mass */
     layout layout;
+    level_layout levels; /* follows from the rest, so no file holds it */
 
     uint32_t triangle_count;
     uint32_t (*triangles)[3]; /* particles; wound alike where possible, and in Morton order */

@@ -97,7 +97,7 @@ static void remember(const island *isle, const touch *t, const contact_block *b,
                  .other_feature = t->other_feature,
                  .particle = t->particles[nearest]};
     /* At rest the sweeps' mean is what holds the cloth, even if the last has not converged. */
-    vec3 mean = vec3_scale(1 / (real)isle->budget.iterations, block_get(&b->total, lane));
+    vec3 mean = vec3_scale(1 / (real)contact_of(isle)->load_count, block_get(&b->total, lane));
     if (!t->other)
         push_back(isle, t, point,
                   vec3_blend(force, mean, c->memories[c->memory_count - 1].lasting));

@@ -183,6 +183,7 @@ void twill_start_rows(const island *isle) {
     island_contact *rows = contact_of(isle);
     choose_among_rivals(isle, rows);
     list_rows(isle, rows);
+    rows->load_count = 0;
     if (rows->row_count == 0)
         return;
     row_pass pass = prepare_pass(isle, 0);
@@ -212,6 +213,7 @@ static void load_buckets(void *context, uint32_t begin, uint32_t end, uint32_t w
 
 void twill_load_rows(const island *isle, bool first_sweep) {
     row_pass pass = prepare_pass(isle, first_sweep ? 0 : TUNED(rows).rate);
+    contact_of(isle)->load_count++;
     team *crew = pass.rows->row_count > FEW_ROWS ? isle->crew : NULL;
     twill_team_for(crew, isle->worker, blocks_for(pass.rows->row_count), PRESS_GRAIN, press_blocks,
                    &pass);

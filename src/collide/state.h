@@ -118,6 +118,7 @@ typedef struct member {
  * touches[i]. Rows number the island's particles in one sequence, cloth after cloth. */
 typedef struct island_contact {
     uint32_t row_count, row_capacity;
+    uint32_t load_count; /* times that they were loaded, for sweeps and for the levels */
     contact_block *blocks;
     const touch **touches;
     uint32_t particle_count;

@@ -1,12 +1,73 @@
-/* A Newton step on a whole cloth: conjugate gradients, with a cycle through the levels for each
- * direction of search. */
-#include "levels/state.h"
+#include "levels/cycle.h"
 
-/* Blocks of particles, or groups, in a few microseconds of work. */
+/* Blocks of particles or rows, or groups, in a few microseconds of work. */
 enum {
-    PARTICLE_GRAIN = 16,
+    BLOCK_GRAIN = 16,
     GROUP_GRAIN = 64
 };
+
+static ref_block *find_sums(arena *from, const level_layout *shape, const link_table *table) {
+    ref_block *sums = CARVE(from, ref_block, table->slot_count);
+    for (uint32_t p = 0; sums && p < shape->block_count * BLOCK; p++) {
+        const span slots = table->spans[p / BLOCK];
+        const uint32_t group = shape->group_of[p];
+        for (uint32_t k = 0; group != NO_GROUP && k < slots.count; k++) {
+            const uint32_t other = index_of(table->refs[slots.first + k].of[p % BLOCK]);
+            if (other < shape->block_count * BLOCK)
+                sums[slots.first + k].of[p % BLOCK] =
+                    link_between(shape->levels, group, shape->group_of[other]);
+        }
+    }
+    return sums;
+}
+
+/* A particle that is in no group names the first, and has no arm to follow it with. */
+static ref_block *find_moves(arena *from, const level_layout *shape) {
+    ref_block *moves = CARVE(from, ref_block, shape->block_count);
+    for (uint32_t p = 0; moves && p < shape->block_count * BLOCK; p++)
+        if (shape->group_of[p] != NO_GROUP)
+            moves[p / BLOCK].of[p % BLOCK] = ref_of(2 * shape->group_of[p]);
+    return moves;
+}
+
+level_job *twill_make_level_job(arena *from, const level_layout *shape) {
+    const size_t count = (size_t)shape->block_count * BLOCK;
+    const size_t row_blocks = blocks_for(shape->row_count);
+    level_job *job = CARVE(from, level_job, 1);
+    group_level *levels = CARVE(from, group_level, shape->level_count);
+    if (from->failed)
+        return NULL;
+    *job = (level_job){.layout = shape,
+                       .levels = levels,
+                       .on_limit = LEVELS(on_limit),
+                       .rounding = LEVELS(rounding),
+                       .regularity = LEVELS(regularity),
+                       .caution = LEVELS(caution)};
+    job->system = CARVE(from, system_block, shape->block_count);
+    job->ties = CARVE(from, tie_slot, shape->ties.slot_count);
+    job->rows = CARVE(from, loose_state, row_blocks);
+    job->row_forces = CARVE(from, record, row_blocks * BLOCK + 1);
+    job->trial = CARVE(from, record, count + 1);
+    job->unmet[0] = CARVE(from, record, count);
+    job->unmet[1] = CARVE(from, record, count);
+    job->sums = CARVE(from, level_sums, shape->block_count);
+    job->group_moves = find_moves(from, shape);
+    job->tie_sums = find_sums(from, shape, &shape->ties);
+    job->wing_sums = find_sums(from, shape, &shape->wings);
+    for (uint32_t depth = 0; depth < shape->level_count; depth++) {
+        group_level *at = &levels[depth];
+        const uint32_t groups = shape->levels[depth].count;
+        at->shape = shape->levels[depth];
+        at->arms = CARVE(from, record, depth > 0 ? at[-1].shape.count : count + 1);
+        at->centers = CARVE(from, record, groups);
+        at->couplings = CARVE(from, screw_matrix, at->shape.link_starts[groups]);
+        at->inverses = CARVE(from, screw_matrix, groups);
+        at->loads = CARVE(from, screw, groups);
+        at->moves = CARVE(from, screw, groups);
+        at->unmet = CARVE(from, screw, groups);
+    }
+    return from->failed ? NULL : job;
+}
 
 typedef struct level_call {
     level_kernel *kernel;
@@ -26,118 +87,107 @@ static void run(const island *isle, const level_job *job, level_kernel *kernel, 
     twill_team_for(isle->crew, isle->worker, end - first, grain, call_level_kernel, &call);
 }
 
-void twill_run_on_particles(const island *isle, twill_cloth *cloth, level_kernel *kernel) {
-    twill_cloth_job(cloth);
-    run(isle, &cloth->levels->job, kernel, 0, cloth->pattern->block_count, PARTICLE_GRAIN);
+void twill_run_on_blocks(const island *isle, const level_job *job, level_kernel *kernel,
+                         uint32_t first, uint32_t end) {
+    run(isle, job, kernel, first, end, BLOCK_GRAIN);
+}
+
+void twill_run_on_system(const island *isle, const level_job *job, level_kernel *kernel) {
+    twill_run_on_blocks(isle, job, kernel, 0, job->layout->block_count);
+}
+
+void twill_run_on_cloth(const island *isle, level_job *job, level_kernel *kernel,
+                        twill_cloth *cloth, uint32_t first_block) {
+    job->cloth = twill_cloth_job(cloth);
+    job->first_block = first_block;
+    twill_run_on_blocks(isle, job, kernel, 0, cloth->pattern->block_count);
+}
+
+void twill_press_rows(const island *isle, const level_job *job) {
+    twill_run_on_blocks(isle, job, isle->world->kernels.levels.press_rows, 0,
+                        blocks_for(job->layout->row_count));
+}
+
+/* All of a row's ends move at once, so each meets the row's stiffness for all their weights. */
+void twill_bound_rows(const level_job *job, uint32_t step) {
+    const level_layout *shape = job->layout;
+    for (uint32_t b = 0; b < shape->block_count; b++)
+        memset(job->system[b].bound, 0, sizeof job->system[b].bound);
+    for (uint32_t row = 0; row < shape->row_count; row += step) {
+        const loose_block *rows = &shape->rows[row / BLOCK];
+        const uint32_t l = row % BLOCK;
+        real spread = 0;
+        for (int e = 0; e < LOOSE_ENDS; e++)
+            spread += real_abs(rows->weights[e][l]);
+        for (int e = 0; e < LOOSE_ENDS; e++) {
+            const uint32_t p = index_of(rows->ends[e][l]);
+            job->system[p / BLOCK].bound[p % BLOCK] +=
+                job->rows[row / BLOCK].stiffness[l] * spread * real_abs(rows->weights[e][l]);
+        }
+    }
 }
 
 static void run_on_groups(const island *isle, level_job *job, uint32_t depth,
                           level_kernel *kernel) {
     job->depth = depth;
-    run(isle, job, kernel, 0, job->levels[depth].count, GROUP_GRAIN);
+    run(isle, job, kernel, 0, job->levels[depth].shape.count, GROUP_GRAIN);
 }
 
-static void run_colours(const island *isle, const level_job *job, level_kernel *kernel,
-                        const uint32_t *ends, uint32_t count, uint32_t grain, bool backward) {
-    for (uint32_t k = 0; k < count; k++) {
-        const uint32_t colour = backward ? count - 1 - k : k;
-        run(isle, job, kernel, colour > 0 ? ends[colour - 1] : 0, ends[colour], grain);
+void twill_place_levels(const island *isle, level_job *job, bool couple) {
+    const level_kernels *kernels = &isle->world->kernels.levels;
+    for (uint32_t depth = 0; depth < job->layout->level_count; depth++) {
+        run_on_groups(isle, job, depth, kernels->place_groups);
+        if (couple) {
+            run_on_groups(isle, job, depth, kernels->couple_groups);
+            run_on_groups(isle, job, depth, kernels->invert_groups);
+        }
     }
-}
-
-static void relax_particles(const island *isle, const twill_cloth *cloth, bool backward) {
-    run_colours(isle, &cloth->levels->job, isle->world->kernels.levels.relax,
-                cloth->pattern->colour_ends, cloth->pattern->info.colour_count, PARTICLE_GRAIN,
-                backward);
 }
 
 static void relax_groups(const island *isle, level_job *job, uint32_t depth, bool backward) {
-    const group_level *at = &job->levels[depth];
+    const level_shape *shape = &job->levels[depth].shape;
     job->depth = depth;
-    run_colours(isle, job, isle->world->kernels.levels.relax_groups, at->colour_ends,
-                at->colour_count, GROUP_GRAIN, backward);
+    for (uint32_t k = 0; k < shape->colour_count; k++) {
+        const uint32_t colour = backward ? shape->colour_count - 1 - k : k;
+        run(isle, job, isle->world->kernels.levels.relax_groups,
+            colour > 0 ? shape->colour_ends[colour - 1] : 0, shape->colour_ends[colour],
+            GROUP_GRAIN);
+    }
 }
 
-static void solve_level(const island *isle, cloth_levels *levels, uint32_t depth) {
+/* The last level has each piece whole, so its answer is exact: it needs one visit, and no boost. */
+/* NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than MOST_LEVELS */
+static void solve_level(const island *isle, level_job *job, uint32_t depth, real boost) {
     const level_kernels *kernels = &isle->world->kernels.levels;
-    level_job *job = &levels->job;
+    const uint32_t above = job->layout->level_count - 1 - depth;
+    const uint32_t visits = above > 1 ? LEVELS(visits) : above;
     run_on_groups(isle, job, depth, kernels->load_groups);
-    if (depth + 1 == levels->level_count) {
-        relax_groups(isle, job, depth, false);
-        return;
-    }
-    if (LEVELS(gpre))
-        relax_groups(isle, job, depth, false);
-    for (uint32_t visit = 0; visit < LEVELS(visits); visit++) {
-        if (LEVELS(gpre) || visit)
-            run_on_groups(isle, job, depth, kernels->list_unmet_groups);
-        solve_level(isle, levels, depth + 1);
-        job->boost = depth + 2 == levels->level_count ? 1 : LEVELS(boost);
+    relax_groups(isle, job, depth, false);
+    for (uint32_t visit = 0; visit < visits; visit++) {
+        run_on_groups(isle, job, depth, kernels->list_unmet_groups);
+        solve_level(isle, job, depth + 1, boost);
+        job->boost = above > 1 ? boost : 1;
         run_on_groups(isle, job, depth + 1, kernels->lead_groups);
-        for (uint32_t k = 0; k < LEVELS(post); k++)
-            relax_groups(isle, job, depth, true);
+        relax_groups(isle, job, depth, true);
     }
 }
 
-static void cycle(const island *isle, twill_cloth *cloth) {
+void twill_cycle_levels(const island *isle, level_job *job, real boost) {
     const level_kernels *kernels = &isle->world->kernels.levels;
-    if (LEVELS(pre))
-        relax_particles(isle, cloth, false);
-    twill_run_on_particles(isle, cloth, kernels->list_unmet);
-    solve_level(isle, cloth->levels, 0);
-    cloth->levels->job.boost = LEVELS(fine_boost);
-    twill_run_on_particles(isle, cloth, kernels->follow_groups);
-    relax_particles(isle, cloth, true);
+    twill_run_on_system(isle, job, kernels->list_unmet);
+    solve_level(isle, job, 0, boost);
+    job->boost = boost;
+    twill_run_on_system(isle, job, kernels->follow_groups);
 }
 
-void twill_total_sums(const twill_cloth *cloth, uint32_t count, real *totals) {
+void twill_total_sums(const level_job *job, uint32_t count, real *totals) {
     for (uint32_t k = 0; k < count; k++) {
         real_block by_lane = {{0}};
-        for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        for (uint32_t b = 0; b < job->layout->block_count; b++)
             for (uint32_t l = 0; l < BLOCK; l++)
-                by_lane.of[l] += cloth->levels->job.sums[b].of[k][l];
+                by_lane.of[l] += job->sums[b].of[k][l];
         totals[k] = 0;
         for (uint32_t l = 0; l < BLOCK; l++)
             totals[k] += by_lane.of[l];
     }
-}
-
-/* Gives twice the energy that the move releases. */
-static real search(const island *isle, twill_cloth *cloth, uint32_t cycles) {
-    const level_kernels *kernels = &isle->world->kernels.levels;
-    level_job *job = &cloth->levels->job;
-    real released = 0;
-    real heading_energy = 0;
-    for (uint32_t k = 0; k < cycles; k++) {
-        real sums[SEARCH_SUMS];
-        cycle(isle, cloth);
-        twill_run_on_particles(isle, cloth, kernels->try_move);
-        twill_total_sums(cloth, SEARCH_SUMS, sums);
-        job->retain = k > 0 ? -sums[SUM_OVERLAP] / heading_energy : 0;
-        heading_energy = sums[SUM_ENERGY] + job->retain * sums[SUM_OVERLAP];
-        if (!(heading_energy > NO_LENGTH))
-            break;
-        job->stride = sums[SUM_WORK] / heading_energy;
-        const real gain = job->stride * sums[SUM_WORK];
-        if (gain - gain != 0)
-            break;
-        twill_run_on_particles(isle, cloth, kernels->advance);
-        released += gain;
-    }
-    return released;
-}
-
-void twill_newton_step(const island *isle, twill_cloth *cloth, uint32_t cycles) {
-    const level_kernels *kernels = &isle->world->kernels.levels;
-    level_job *job = &cloth->levels->job;
-    twill_run_on_particles(isle, cloth, kernels->linearise);
-    for (uint32_t depth = 0; depth < cloth->levels->level_count; depth++) {
-        run_on_groups(isle, job, depth, kernels->place_groups);
-        run_on_groups(isle, job, depth, kernels->couple_groups);
-    }
-    const real released = search(isle, cloth, cycles);
-    if (!(released > 0))
-        return;
-    job->stride = 1;
-    twill_run_on_particles(isle, cloth, kernels->apply_move);
 }

@@ -1,33 +1,32 @@
-/* What the solver asks of the levels. The calls are listed in the order in which a step makes them.
- */
+/* What the solver asks of the levels, in the order in which a step asks it. */
 #ifndef TWILL_LEVELS_LEVELS_H
 #define TWILL_LEVELS_LEVELS_H
 
 #include "base/stream.h"
 #include "solver/island.h"
 
-/* Decides which cloths use the levels, and lowers the budget where they replace substeps. */
-void twill_levels_begin_step(island *isle);
+/* Before the budget is chosen: decides which cloths use the levels of their mesh. */
+void twill_levels_begin_step(const island *isle);
 
-/* Changes the constants of a substep that twill_plan_substep has set. */
-void twill_levels_plan(twill_cloth *cloth);
+/* The constants of a cloth's rows in this step. */
+static inline const row_tuning *twill_row_tuning(const twill_cloth *cloth) {
+    return cloth->levels.mesh ? &cloth->levels.rows : &cloth->world->tuning->rows;
+}
 
 /* Between prediction and the start of the rows: raises their penalty. */
 void twill_levels_weigh(const island *isle, twill_cloth *cloth);
 
-/* After contact has started its rows. */
-void twill_levels_begin_substep(const island *isle);
-
-/* Before each sweep, and before contact adds its loads. May move `points`. */
+/* Before each sweep, and before contact adds its loads. May move `points`, change the multipliers
+ * of contacts, and set the gain of a cloth's own to 0 for this sweep. */
 void twill_levels_correct(const island *isle);
 
 /* After the last sweep: gives free cloth back the momentum that the sweeps lost. */
 void twill_levels_end_substep(const island *isle);
 
-/* In this step, or between steps in the last. */
-bool twill_levels_used(const twill_cloth *cloth);
+/* Reports levels that were left out for want of memory. */
+twill_status twill_levels_end_step(const twill_world *world, twill_error *error);
 
-/* For snapshots, after the cloths and contact. */
+/* For snapshots. */
 void twill_levels_transfer(twill_world *world, stream *s);
 
 #endif

@@ -1,7 +1,6 @@
 /* How many substeps and iterations a quality takes. Substeps follow from the pattern and the step,
  * since they decide how true motion and bending are. Iterations follow the strain. */
 #include "collide/collide.h"
-#include "levels/levels.h"
 #include "solver/island.h"
 
 static uint32_t whole_count(real wanted, uint32_t most) {
@@ -18,18 +17,23 @@ static const quality_tuning *quality_of(const island *isle, const twill_cloth *c
     return &isle->world->tuning->qualities[cloth->settings.quality];
 }
 
-static budget own_budget(const island *isle, const twill_cloth *cloth) {
+uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const real standard_gravity = REAL(9.81);
     const quality_tuning *quality = quality_of(isle, cloth);
     const twill_pattern *pattern = cloth->pattern;
     const real fall = real_sqrt(standard_gravity * pattern->size) / pattern->edge;
-    const real flex = twill_levels_used(cloth) ? 0 : pattern->scales.flex;
+    const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
     real rate = real_max(quality->fall * fall, quality->flex * flex);
     rate = real_min(real_max(rate, quality->rate), quality->most_rate);
+    const uint32_t set = cloth->settings.substeps;
+    return set ? set : whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
+}
+
+static budget own_budget(const island *isle, const twill_cloth *cloth) {
+    const quality_tuning *quality = quality_of(isle, cloth);
     const real iterations =
         cloth->pace.iterations > 0 ? cloth->pace.iterations : quality->iterations;
-    return (budget){whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS),
-                    whole_count(iterations, TWILL_MAX_ITERATIONS)};
+    return (budget){twill_own_substeps(isle, cloth), whole_count(iterations, TWILL_MAX_ITERATIONS)};
 }
 
 budget twill_choose_budget(const island *isle) {

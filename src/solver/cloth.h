@@ -4,6 +4,7 @@
 
 #include "bake/pattern.h"
 #include "kernels/cloth_kernels.h"
+#include "levels/state.h"
 
 typedef struct budget {
     uint32_t substeps, iterations;
@@ -51,7 +52,7 @@ struct twill_cloth {
     uint32_t jumps; /* counts teleports and new positions, after which contacts are stale */
     bool asleep;
     struct cloth_contact *contact; /* belongs to collide/, and lies in this cloth's heap */
-    struct cloth_levels *levels;   /* belongs to levels/, likewise */
+    cloth_levels levels;           /* belongs to levels/ */
 
     cloth_job job; /* owns the rest of the state; twill_cloth_job keeps its particles current */
     uint32_t load_changes; /* counts changes of pins and masses */

@@ -38,7 +38,7 @@ static void clear_chords(const twill_cloth *cloth) {
 /* On fabric that stretches, chords stand in for the share of its stiffness that the sweeps cannot
  * reach. That is right only on average, so `accurate` does without them. */
 static void plan_chords(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = &isle->world->tuning->rows;
+    const row_tuning *rows = twill_row_tuning(cloth);
     const real speed = cloth->pattern->scales.stretch_speed;
     substep *s = &cloth->job.step;
     bool on = true;
@@ -50,7 +50,7 @@ static void plan_chords(const island *isle, twill_cloth *cloth) {
         on = cloth->settings.quality != TWILL_QUALITY_ACCURATE &&
              rows->least_chord_share * s->chord_give < 1;
     }
-    on = on && !twill_levels_used(cloth);
+    on = on && !cloth->levels.mesh;
     if (s->chords && !on)
         clear_chords(cloth);
     s->chords = on;
@@ -59,7 +59,7 @@ static void plan_chords(const island *isle, twill_cloth *cloth) {
 
 static void plan_damping(const island *isle, twill_cloth *cloth) {
     const real standard_gravity = REAL(9.81);
-    const row_tuning *rows = &isle->world->tuning->rows;
+    const row_tuning *rows = twill_row_tuning(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
     substep *s = &cloth->job.step;
     s->decay = 1 / (1 + cloth->settings.linear_damping * isle->dt);
@@ -77,7 +77,7 @@ static void plan_damping(const island *isle, twill_cloth *cloth) {
 /* A substep much shorter than usual must not remove the usual error in its short time, and the one
  * after it must not take its brief forces for lasting ones. Either would throw the cloth. */
 static void plan_history(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = &isle->world->tuning->rows;
+    const row_tuning *rows = twill_row_tuning(cloth);
     cloth_pace *pace = &cloth->pace;
     substep *s = &cloth->job.step;
     const real ratio = pace->last_dt > 0 ? isle->dt / pace->last_dt : 1;
@@ -95,7 +95,7 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
 }
 
 void twill_plan_substep(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = &isle->world->tuning->rows;
+    const row_tuning *rows = twill_row_tuning(cloth);
     const twill_pattern *pattern = cloth->pattern;
     const real iterations = (real)isle->budget.iterations;
     const real left = (real)(isle->budget.substeps - isle->substep);

@@ -1,7 +1,6 @@
 /* How a cloth is doing, in figures and in words. Nothing here feeds the state. */
 #include "base/error.h"
 #include "collide/collide.h"
-#include "levels/levels.h"
 #include "solver/world.h"
 
 #include <stdio.h>
@@ -88,7 +87,7 @@ static real widest_stitch(const twill_cloth *cloth) {
 
 /* Substeps that the fabric's bending needs, over those that the last step took. */
 static real bending_shortfall(const twill_cloth *cloth) {
-    if (cloth->budget.iterations == 0 || twill_levels_used(cloth))
+    if (cloth->budget.iterations == 0 || cloth->levels.mesh)
         return 0;
     return cloth->pattern->scales.flex * cloth->pace.last_dt /
            (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));
@@ -105,7 +104,7 @@ twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *heal
     *health = (twill_health){.size = sizeof *health,
                              .substeps = cloth->budget.substeps,
                              .iterations = cloth->budget.iterations,
-                             .multilevel = twill_levels_used(cloth),
+                             .multilevel = cloth->levels.used,
                              .asleep = cloth->asleep,
                              .seam_gap = (float)widest_stitch(cloth),
                              .recoveries = cloth->recoveries,

@@ -64,7 +64,6 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     const uint32_t blocks = pattern->block_count;
     const uint32_t face_blocks = blocks_for(pattern->triangle_count);
     twill_plan_substep(isle, cloth);
-    twill_levels_plan(cloth);
     twill_run_kernel(isle, cloth, kernels->predict, 0, blocks);
     twill_levels_weigh(isle, cloth);
     twill_run_kernel(isle, cloth, kernels->begin_rows, 0, blocks);
@@ -132,7 +131,6 @@ static void end_substep(const island *isle, twill_cloth *cloth) {
 static void take_substep(island *isle) {
     each_cloth(isle, TWILL_PHASE_PREDICT, begin_substep);
     twill_contact_begin_substep(isle);
-    twill_levels_begin_substep(isle);
     for (isle->iteration = 0; isle->iteration < isle->budget.iterations; isle->iteration++) {
         twill_levels_correct(isle);
         twill_contact_load(isle, isle->iteration);
@@ -170,8 +168,8 @@ void twill_step_island(island *isle) {
         if (isle->cloths[k]->asleep)
             twill_cloth_wake(isle->cloths[k]);
     each_cloth(isle, TWILL_PHASE_PREPARE, twill_begin_cloth_step);
-    isle->budget = twill_choose_budget(isle);
     twill_levels_begin_step(isle);
+    isle->budget = twill_choose_budget(isle);
     isle->dt = isle->step_dt / (real)isle->budget.substeps;
     for (isle->substep = 0; isle->substep < isle->budget.substeps; isle->substep++)
         take_substep(isle);

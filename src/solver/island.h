@@ -38,6 +38,9 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth);
 void twill_plan_substep(const island *isle, twill_cloth *cloth);
 void twill_end_cloth_step(const island *isle, twill_cloth *cloth);
 
+/* The substeps that one cloth asks for, apart from contact. */
+uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth);
+
 /* The largest budget that its cloths and its contact ask for. */
 budget twill_choose_budget(const island *isle);
 

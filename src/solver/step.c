@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "collide/collide.h"
+#include "levels/levels.h"
 #include "solver/island.h"
 
 /* Blocks below which waking the workers, or splitting one cloth among them, costs more than it
@@ -86,7 +87,9 @@ static twill_status take_step(twill_world *world, real dt, twill_error *error) {
         twill_team_run(plan.crew, lead_step, &plan);
     else
         lead_step(&plan, 0);
-    return twill_contact_end_step(world, error);
+    const twill_status levels = twill_levels_end_step(world, error);
+    const twill_status contact = twill_contact_end_step(world, error);
+    return contact != TWILL_OK ? contact : levels;
 }
 
 twill_status twill_world_step(twill_world *world, float dt, twill_error *error) {

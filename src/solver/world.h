@@ -32,7 +32,6 @@ struct twill_world {
     uint32_t cloth_count;
     twill_cloth **sorted;          /* scratch: the cloths, by how a step runs them */
     struct world_contact *contact; /* belongs to collide/, and lies in this world's heap */
-    struct world_levels *levels;   /* belongs to levels/, likewise */
 
     twill_profiler profiler;
     bool timing;

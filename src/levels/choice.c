@@ -1,0 +1,146 @@
+/* Which cloths use the levels of their mesh in a step. Costs are counted in sweeps. */
+#include "levels/levels.h"
+#include "levels/mesh.h"
+
+static void survey_loads(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    load_survey *survey = &cloth->levels.survey;
+    if (survey->made_at == cloth->load_changes)
+        return;
+    *survey = (load_survey){.made_at = cloth->load_changes};
+    real lightest = pattern->fabrics[0].density;
+    for (uint32_t k = 1; k < pattern->fabric_count; k++)
+        lightest = real_min(pattern->fabrics[k].density, lightest);
+    double bend = 0;
+    double light = 0;
+    double burden = 0;
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < padded_count(pattern); p++) {
+        if (is_pinned(cloth, p)) {
+            survey->pinned = survey->pinned || pattern->rest[p].w > 0;
+            continue;
+        }
+        const real own = pattern->rest[p].w * (lightest / particle_fabric(pattern, p)->density);
+        bend += pattern->layout.constants[p / BLOCK].bend[p % BLOCK];
+        burden += real_max(cloth->particles.masses[p] - own, 0);
+        light += own;
+        count++;
+    }
+    survey->mass = (real)(light + burden);
+    survey->burden = (real)burden;
+    survey->flex = light > 0 && bend > 0 ? real_sqrt((real)(bend / light)) : 0;
+    survey->share = count > 0 ? (real)(light / count) : 0;
+}
+
+/* Limp cloth that carries nothing and hangs from nothing leaves a Newton step nothing to do. */
+static bool has_work(const island *isle, const twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    const real dt = isle->step_dt / (real)(cloth->settings.substeps ? cloth->settings.substeps : 1);
+    return survey->share > 0 &&
+           (survey->pinned || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
+}
+
+static const quality_tuning *quality_of(const twill_cloth *cloth) {
+    return &cloth->world->tuning->qualities[cloth->settings.quality];
+}
+
+/* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
+static real load_sweeps(const island *isle, const twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    if (!(survey->burden > 0) || cloth->settings.tethers || !(survey->pinned || cloth->contact))
+        return 0;
+    const real pull = survey->burden / survey->share * vec3_length(isle->world->gravity);
+    const real give =
+        quality_of(cloth)->strain * cloth->pattern->size / slenderness(cloth->pattern);
+    return LEVELS(load_sweeps) * isle->step_dt * real_sqrt(pull / give);
+}
+
+/* Of the island's step, as its cloths are now set. The iterations that follow the strain and the
+ * contact are left out, lest the choice swing to and fro with them. */
+static real island_cost(const island *isle) {
+    real substeps = 1;
+    real iterations = 1;
+    real for_loads = 0;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        const twill_cloth *cloth = isle->cloths[k];
+        const uint32_t set = cloth->settings.iterations;
+        substeps = real_max((real)twill_own_substeps(isle, cloth), substeps);
+        iterations = real_max(set ? (real)set : quality_of(cloth)->iterations, iterations);
+        if (!cloth->levels.mesh && cloth->settings.substeps == 0)
+            for_loads = real_max(load_sweeps(isle, cloth), for_loads);
+    }
+    const real sweeps = real_max(substeps * (iterations + LEVELS(substep_cost)), for_loads);
+    const uint32_t whole = count_near(iterations, TWILL_MAX_ITERATIONS);
+    const uint32_t newtons = (whole - 1) / newton_spacing(whole) + 1;
+    real cost = 0;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        const twill_cloth *cloth = isle->cloths[k];
+        const real cycles = (real)newton_cycles(cloth, isle->step_dt / substeps);
+        const real newton = LEVELS(newton_cost) + LEVELS(cycle_cost) * cycles;
+        cost += (real)cloth->pattern->block_count *
+                (sweeps + (cloth->levels.mesh ? substeps * (real)newtons * newton : 0));
+    }
+    return cost;
+}
+
+/* Where the host has set the substeps, there are none to replace. */
+static bool is_left_to_choose(const twill_cloth *cloth) {
+    return cloth->settings.multilevel == TWILL_MULTILEVEL_AUTO && cloth->settings.substeps == 0;
+}
+
+/* Tries the levels on each cloth that asks for more work without them, and keeps all or none. */
+static void choose(const island *isle) {
+    const real without = island_cost(isle);
+    bool tried = false;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        if (!is_left_to_choose(cloth) || !has_work(isle, cloth))
+            continue;
+        const uint32_t plain = twill_own_substeps(isle, cloth);
+        cloth->levels.mesh = true;
+        cloth->levels.mesh = twill_own_substeps(isle, cloth) < plain ||
+                             load_sweeps(isle, cloth) > (real)plain * quality_of(cloth)->iterations;
+        tried = tried || cloth->levels.mesh;
+    }
+    const bool dearer = tried && island_cost(isle) >= without;
+    for (uint32_t k = 0; dearer && k < isle->cloth_count; k++)
+        if (is_left_to_choose(isle->cloths[k]))
+            isle->cloths[k]->levels.mesh = false;
+}
+
+/* Stiff cloth starts from its last correction, or the drop of a substep would kink it at its pins.
+ * Under a burden that would shake the light cloth, which the Newton steps settle last. */
+static void tune_rows(const island *isle, twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    const real flex = survey->flex * isle->step_dt / (real)twill_own_substeps(isle, cloth);
+    const real against = LEVELS(warm_flex) * LEVELS(warm_flex) + survey->burden / survey->share;
+    row_tuning *rows = &cloth->levels.rows;
+    *rows = isle->world->tuning->rows;
+    rows->warm_start = LEVELS(warm_start) * flex * flex / (flex * flex + against);
+    rows->retention = LEVELS(retention);
+    rows->forgiveness = LEVELS(forgiveness);
+    rows->gain = LEVELS(gain);
+    rows->slack_share = LEVELS(slack_share);
+    rows->relaxation = LEVELS(relaxation);
+}
+
+void twill_levels_begin_step(const island *isle) {
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        survey_loads(cloth);
+        cloth->levels.used = cloth->settings.multilevel == TWILL_MULTILEVEL_ON;
+        cloth->levels.mesh = cloth->levels.used && has_work(isle, cloth);
+    }
+    choose(isle);
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        cloth_levels *levels = &cloth->levels;
+        levels->used = levels->used || levels->mesh;
+        if (levels->used && !twill_reserve_mesh_job(cloth)) {
+            levels->starved = true;
+            levels->used = levels->mesh = false;
+        }
+        if (levels->mesh)
+            tune_rows(isle, cloth);
+    }
+}
