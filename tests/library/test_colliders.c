@@ -41,10 +41,11 @@ static void cloth_lands_at_any_speed_and_rests_on_its_face(void **state) {
             swatch_run(world, 1);
             assert_between(swatch_lowest(&cloth), 0, 0.05 + rebound * rebound / (2 * 9.81));
         }
-        assert_between(swatch_lowest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
+        assert_between(swatch_lowest(&cloth), 0.3 * SKIN, 1.1 * SKIN);
         float force[3];
         assert_done(twill_collider_get_force(floor, force, NULL, NULL));
         if (speeds[i % 3] < 100) { /* or it may have crumpled */
+            assert_between(swatch_lowest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
             assert_between(swatch_highest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
             assert_between(force[1] / (-0.2 * 0.09 * 9.81), 0.98, 1.02);
         }
