@@ -15,6 +15,11 @@ typedef struct row_state {
     real multiplier[BLOCK], stiffness[BLOCK], bias[BLOCK];
 } row_state;
 
+/* What elimination along a strand leaves for the way back. */
+typedef struct strand_work {
+    real ratio[BLOCK], value[BLOCK], scale[BLOCK], share[BLOCK], multiplier[BLOCK], bias[BLOCK];
+} strand_work;
+
 typedef struct sum_block {
     vec3_block xyz;
     real w[BLOCK];
@@ -74,18 +79,24 @@ typedef struct substep {
     real remaining;  /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;
     real penalty, chord_penalty, yarn_penalty, shear_penalty; /* over a row's own m/h^2 */
-    real retention;   /* the share of a multiplier that the next substep starts from */
-    real forgiveness; /* the share of its starting error that a row may keep */
-    real slack_share; /* of that forgiveness, for an edge that is too short */
-    real gain;        /* of a multiplier's update */
-    real least_force; /* N; a smaller multiplier becomes 0 before it can be subnormal */
-    real relaxation;  /* of a visit's move */
-    real trust;       /* the longest move, over a particle's reach */
-    real viscosity;   /* damping's time constant over dt, for bending */
-    real undamped;    /* a row's spring over its spring and dashpot; 1 if all are hard */
-    real chord_slack; /* a chord that is shorter than this share of its limit is off */
-    real chord_give;  /* times a chord's compliance */
-    real sewing;      /* m by which a stitch closes */
+    real tension_penalty, yarn_tension_penalty; /* the least, over a row's multiplier */
+    real retention;       /* the share of a multiplier that the next substep starts from */
+    real forgiveness;     /* the share of its starting error that a row may keep */
+    real slack_share;     /* of that forgiveness, for an edge that is too short */
+    real gain;            /* of a multiplier's update */
+    real least_force;     /* N; a smaller multiplier becomes 0 before it can be subnormal */
+    real relaxation;      /* of a visit's move */
+    real trust;           /* the longest move, over a particle's reach */
+    real viscosity;       /* damping's time constant over dt, for bending */
+    real undamped;        /* a row's spring over its spring and dashpot; 1 if all are hard */
+    real chord_slack;     /* a chord that is shorter than this share of its limit is off */
+    real chord_give;      /* times a chord's compliance */
+    real chord_share;     /* like slack_share, for a chord */
+    real strand_lead;     /* the share of the last correction that strands expect again */
+    real strand_gain;     /* the share of a strand's solution that is used */
+    real strand_tautness; /* a particle's sideways stiffness over its two chords' multipliers */
+    real strand_give;     /* see strand_give() */
+    real sewing;          /* m by which a stitch closes */
     real stitch_penalty;
     real touched_substeps; /* for a particle that meets its leash or its backstop */
     mat3 turn;             /* the cloth's mean rotation */
@@ -100,6 +111,8 @@ typedef struct cloth_job {
     real_block *inverse_masses; /* 0 where pinned or padding */
     vec3_block *pin_goals;      /* where the pinned ones end the step */
     row_state *rows;
+    record *guesses; /* where strands expect the particles to end the substep; w as in `points` */
+    strand_work *strand_work; /* for each strand slot */
     /* A triangle's warp, weft and shear are x, y and z. Its crush stiffness is the stiffness's w. A
      * block of zeros follows the last triangle's records. */
     vec3_block *weave_multipliers;
@@ -130,6 +143,12 @@ static inline row_range rows_of(const cloth_job *job, uint32_t block) {
     const uint32_t first_chord = plan->edges.first + plan->edges.count;
     return (row_range){plan->edges.first, first_chord,
                        first_chord + (job->step.chords ? plan->chords : 0)};
+}
+
+/* What scales the diagonal of a strand's system. Without it, a straight strand between two pins
+ * could have any tension. */
+static inline real strand_give(const substep *s, span slots) {
+    return 1 + s->strand_give / ((real)slots.count * (real)slots.count);
 }
 
 /* Four joints for each particle. A joint is three records: the rows of its matrix. */
@@ -170,6 +189,7 @@ typedef struct cloth_kernels {
     /* Once in a substep. */
     cloth_kernel *predict;
     cloth_kernel *begin_rows;
+    cloth_kernel *solve_strands;  /* strands */
     cloth_kernel *begin_weave;    /* triangles */
     cloth_kernel *begin_stitches; /* stitches */
     cloth_kernel *face_normals;   /* triangles: unit normals at `points`, to `faces` */
@@ -196,6 +216,7 @@ typedef struct cloth_kernels {
 #define DECLARE_CLOTH_KERNELS(name)                                                                \
     void name(_motion)(cloth_kernels * table);                                                     \
     void name(_rows)(cloth_kernels * table);                                                       \
+    void name(_strands)(cloth_kernels * table);                                                    \
     void name(_weave)(cloth_kernels * table);                                                      \
     void name(_visit)(cloth_kernels * table);                                                      \
     void name(_surface)(cloth_kernels * table);                                                    \

@@ -61,6 +61,21 @@ typedef struct air_block {
     real drag[BLOCK], lift[BLOCK];
 } air_block;
 
+/* One particle from each of a block of strands, with the chord that leads on from it. Every strand
+ * ends at a slot that has no chord. */
+typedef struct strand_slot {
+    record_ref particle[BLOCK];
+    uint32_t copies[2][BLOCK]; /* of the chord, each as its row slot times BLOCK plus its lane */
+    real lightness[BLOCK];     /* the particle's mass over that of the cloth that it stands for */
+    real compliance[BLOCK];    /* m/N */
+} strand_slot;
+
+typedef struct strand_table {
+    span *spans; /* for each block of strands */
+    strand_slot *slots;
+    uint32_t block_count, slot_count;
+} strand_table;
+
 typedef struct block_plan {
     uint32_t live; /* particles, before the padding */
     span edges;    /* in the row slots; the chords follow them */
@@ -79,13 +94,19 @@ typedef struct layout {
     row_slot *rows;
     real_block *compliances; /* m/N for each row slot; NULL where all are hard */
     corner_slot *corners;
-    weave_block *weave;        /* NULL with nothing woven */
-    air_block *air;            /* NULL with no drag or lift */
-    link_table wings;          /* particles that bending joins and no edge row does */
-    link_table fans;           /* each particle's triangles */
-    link_table curls;          /* triangles whose normals give its force of rest curvature */
+    weave_block *weave; /* NULL with nothing woven */
+    air_block *air;     /* NULL with no drag or lift */
+    link_table wings;   /* particles that bending joins and no edge row does */
+    link_table fans;    /* each particle's triangles */
+    link_table curls;   /* triangles whose normals give its force of rest curvature */
+    strand_table strands;
     const uint32_t *triangles; /* three particles each, padded to whole blocks */
     uint32_t row_slots, corner_slots;
 } layout;
+
+/* What a strand names where it has no chord: the row slot after the last, whose state stays 0. */
+static inline uint32_t no_chord(const layout *shape) {
+    return shape->row_slots * BLOCK;
+}
 
 #endif

@@ -60,12 +60,24 @@ static inline uint32_t blocks_for(uint32_t count) {
     return (count + BLOCK - 1) / BLOCK;
 }
 
+/* Against a constant, gcc compares and branches where it would otherwise take one instruction. Rows
+ * go slack at random, so those branches would double the reference's time. */
+FORCE_INLINE real not_constant(real value) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__)
+    if (__builtin_constant_p(value))
+        __asm__("" : "+x"(value));
+#endif
+    return value;
+}
+
 /* Not fmax and fmin: these name the result for NaN and for zeros of either sign. */
-static inline real real_max(real a, real b) {
+FORCE_INLINE real real_max(real a, real b) {
+    b = not_constant(b);
     return a > b ? a : b;
 }
 
-static inline real real_min(real a, real b) {
+FORCE_INLINE real real_min(real a, real b) {
+    b = not_constant(b);
     return a < b ? a : b;
 }
 

@@ -12,7 +12,7 @@ typedef struct knob {
 
 #define KNOB(name, member)                                                                         \
     { name, offsetof(tuning, member) }
-#define BAKE(name) KNOB(#name, bake.name)
+#define STRANDS(name) KNOB("strands." #name, bake.strands.name)
 #define ROWS(name) KNOB(#name, rows.name)
 #define PACE(name) KNOB(#name, pace.name)
 #define QUALITY(prefix, index)                                                                     \
@@ -23,22 +23,37 @@ typedef struct knob {
         KNOB(prefix ".most_iterations", qualities[index].most_iterations)
 
 static const knob knobs[] = {
-    KNOB("long_chords", bake.chord_lengths[0]),
-    KNOB("short_chords", bake.chord_lengths[1]),
-    KNOB("third_chords", bake.chord_lengths[2]),
-    BAKE(longest_chord),
-    BAKE(chord_shear),
-    BAKE(chord_excess),
+    STRANDS(length),
+    STRANDS(longest),
+    STRANDS(width),
+    STRANDS(slope),
+    STRANDS(woven_slope),
+    STRANDS(turn),
+    STRANDS(length_cost),
+    STRANDS(sharing_cost),
+    STRANDS(clamp_reward),
+    STRANDS(most_sharing),
+    STRANDS(fewest_knots),
+    ROWS(chord_share),
+    ROWS(strand_lead),
+    ROWS(strand_gain),
+    ROWS(strand_tautness),
+    ROWS(strand_give),
     ROWS(history),
     ROWS(penalty),
     ROWS(chord_penalty),
     ROWS(yarn_penalty),
     ROWS(shear_penalty),
+    ROWS(tension_penalty),
+    ROWS(yarn_tension_penalty),
+    ROWS(starved_strain),
+    ROWS(fewest_iterations),
     ROWS(retention),
     ROWS(forgiveness),
     ROWS(slack_share),
     ROWS(gain),
     ROWS(relaxation),
+    ROWS(trust),
     ROWS(chord_slack),
     ROWS(solver_modulus),
     PACE(raise_at),

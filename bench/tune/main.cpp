@@ -91,12 +91,13 @@ double total_score(const Options &options, bool print) {
     double total = 0;
     for (const Trial &trial : options.trials) {
         const Result r = run_trial(trial, options.budget, print && options.trace);
-        total += score(trial, r);
+        const double points = score(trial, r, options.budget.iterations > 0);
+        total += points;
         if (print)
             std::printf("%-14s strain %6.3f%%  energy %.3f, most %.3f  last %.4f m/s  "
                         "%4.1f substeps %5.1f sweeps %6.3f ms  score %.3f\n",
                         trial.name.c_str(), 100 * r.strain, r.energy, r.most_energy, r.speed,
-                        r.substeps, r.sweeps, r.ms, score(trial, r));
+                        r.substeps, r.sweeps, r.ms, points);
     }
     return total / double(options.trials.size());
 }

@@ -52,7 +52,7 @@ double over(double value, double limit) {
 
 std::vector<Trial> standard_trials() {
     const twill_quality usual = TWILL_QUALITY_DEFAULT;
-    return {{"curtain24", curtain(24, false, 0.6F), usual, 0.95},
+    return {{"curtain24", curtain(24, false, 0.6F), usual, 0.83},
             {"curtain64", curtain(64), usual, 0.95},
             {"irregular64", curtain(64, true), usual, 0.95},
             {"curtain128", curtain(128), usual, 0.95},
@@ -105,14 +105,16 @@ Result run_trial(const Trial &trial, Budget budget, bool trace) {
     return result;
 }
 
-double score(const Trial &trial, const Result &result) {
+double score(const Trial &trial, const Result &result, bool fixed_budget) {
     const double margin = 0.9;
     const double passes_in_a_substep = 0.7; // as dear as that many sweeps
-    double price = 4 * over(result.strain, margin * strain_limit(trial.quality));
+    const double limit = margin * strain_limit(trial.quality);
+    double price =
+        fixed_budget ? std::log(result.strain / limit) / 2 : 4 * over(result.strain, limit);
     if (trial.scene.swings)
         price += 20 * (over(trial.least_energy, result.energy) + over(result.most_energy, 1.015));
     if (trial.most_speed > 0)
-        price += 0.3 * over(result.speed, trial.most_speed);
+        price += 0.2 * over(result.speed, trial.most_speed);
     const double total = std::log(result.sweeps + passes_in_a_substep * result.substeps) + price;
     return std::isfinite(total) ? total : 1e3;
 }

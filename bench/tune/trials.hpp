@@ -23,4 +23,5 @@ std::vector<Trial> standard_trials();
 Result run_trial(const Trial &trial, Budget budget, bool trace);
 
 // The logarithm of the work, plus a steep price for each promise that is broken or nearly so.
-double score(const Trial &trial, const Result &result);
+// A fixed budget is charged for the work that would keep the strain's limit.
+double score(const Trial &trial, const Result &result, bool fixed_budget);

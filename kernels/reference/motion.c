@@ -21,6 +21,8 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     job->particles.aims[b].inertia[l] = 0;
     start->w = 0;
     job->particles.points[b * BLOCK + l] = record_of(coast, 0);
+    if (s->chords)
+        job->guesses[b * BLOCK + l] = record_of(coast, 0);
 }
 
 /* The first guess repeats part of the last correction. At rest it repeats all, or sweeps that have
@@ -75,6 +77,9 @@ static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
     job->particles.aims[b].inertia[l] = 1 / start->w;
     vec3 guess = vec3_add(coast, first_guess(s, kick, velocity, h, motion->touched[l]));
     job->particles.points[b * BLOCK + l] = record_of(guess, start->w);
+    if (s->chords)
+        job->guesses[b * BLOCK + l] =
+            record_of(vec3_step(coast, s->strand_lead * (h * h * (1 / s->dt)), kick), start->w);
 }
 
 /* Leaves the coasting velocity in `velocity` and the coasting mean velocity in `lag`. */

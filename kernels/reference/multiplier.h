@@ -14,10 +14,15 @@ static inline real moved_multiplier(const substep *s, row r, real value) {
     return r.multiplier + s->gain * (r.stiffness * value - r.bias - r.multiplier);
 }
 
-/* `slope` is how fast the value grows with the stretch, times the force of a unit multiplier. */
+/* The share of a change of the multiplier that reaches the force. `slope` is how fast the value
+ * grows with the stretch, times the force of a unit multiplier. */
+static inline real spring_share(const substep *s, row r, real compliance, real slope) {
+    return real_max(1 - r.stiffness * slope * (s->undamped * compliance), 0);
+}
+
 static inline row with_multiplier(const substep *s, row r, real multiplier, real compliance,
                                   real slope) {
-    real share = real_max(1 - r.stiffness * slope * (s->undamped * compliance), 0);
+    real share = compliance > 0 ? spring_share(s, r, compliance, slope) : 1;
     return (row){multiplier, r.stiffness, r.bias - share * (multiplier - r.multiplier)};
 }
 
@@ -32,7 +37,7 @@ static inline real retained(const substep *s, real multiplier) {
  * toward the stretched one. */
 static inline row started_row(const substep *s, real multiplier, real penalty, real compliance,
                               real rest, real stretch, real error) {
-    real share = 1 / (1 + penalty * (s->undamped * compliance));
+    real share = compliance > 0 ? 1 / (1 + penalty * (s->undamped * compliance)) : 1;
     real stiffness = share * penalty;
     real target = rest + (s->undamped * s->forgiveness * error + (1 - s->undamped) * stretch);
     return (row){multiplier, stiffness, stiffness * target - share * multiplier};

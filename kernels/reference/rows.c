@@ -37,14 +37,15 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
 
     bool on = own.w + other.w > 0;
     if (chord) {
-        on = on && (multiplier > 0 || s->chord_slack * rest < length);
-        error = real_max(error, 0);
+        on = on && real_max(multiplier, length - s->chord_slack * rest) > 0;
+        error = real_max(error, s->chord_share * error);
         stretch = real_max(stretch, 0);
     } else {
         error = real_max(error, s->slack_share * error);
     }
     real over_anchor = 1 / anchor;
-    real penalty = (chord ? s->chord_penalty : s->penalty) / (own.w + other.w);
+    real penalty = real_max((chord ? s->chord_penalty : s->penalty) / (own.w + other.w),
+                            s->tension_penalty * (multiplier * over_anchor));
     row started = started_row(s, multiplier, penalty, compliance, rest, stretch, error);
     store_row(&job->rows[slot], l, on ? squared_row(started, over_anchor) : (row){0, 0, 0});
     return on ? real_max(error, 0) * over_anchor : 0;

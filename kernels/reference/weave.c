@@ -55,10 +55,13 @@ static real begin_row(const substep *s, row *r, real value, real w, real complia
     const bool yarn = kind != SHEAR;
     real length = yarn ? real_sqrt(value) : 1;
     real anchor = anchor_length(length, 1);
-    real multiplier = anchor * next_multiplier(s, *r, value, kind);
+    real pulled = next_multiplier(s, *r, value, kind);
+    real multiplier = anchor * pulled;
     real stretch = yarn ? real_max(length - 1, 0) : value;
     real error = stretch - multiplier * compliance;
     real penalty = (yarn ? s->yarn_penalty : s->shear_penalty) / w;
+    if (yarn)
+        penalty = real_max(penalty, s->yarn_tension_penalty * pulled);
     row started =
         started_row(s, retained(s, multiplier), penalty, compliance, yarn ? 1 : 0, stretch, error);
     if (yarn)

@@ -32,6 +32,9 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     store3(&aim->coast, l, choose3(free, load3(&aim->coast, l), coast));
     record_lanes guess = load_own(job->particles.points, b, l);
     store_records(job->particles.points + item_at(b, l), choose3(free, guess.xyz, coast), guess.w);
+    if (s->chords)
+        store_records(job->guesses + item_at(b, l),
+                      choose3(free, load_own(job->guesses, b, l).xyz, coast), guess.w);
 }
 
 FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t b, uint32_t l) {
@@ -72,6 +75,10 @@ FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t 
     store(job->particles.aims[b].inertia + l, inverse_or_zero(w));
     store_records(job->particles.start + item_at(b, l), start, w);
     store_records(job->particles.points + item_at(b, l), add3(coast, guess), w);
+    if (s->chords) {
+        lanes lead = mul(splat(s->strand_lead), mul(mul(h, h), splat(1 / s->dt)));
+        store_records(job->guesses + item_at(b, l), step3(coast, lead, kick), w);
+    }
 }
 
 static void predict(const cloth_job *job, uint32_t begin, uint32_t end) {

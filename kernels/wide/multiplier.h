@@ -14,13 +14,16 @@ FORCE_INLINE lanes moved_multiplier(const substep *s, row_lanes r, lanes value) 
     return add(r.multiplier, mul(splat(s->gain), excess));
 }
 
+FORCE_INLINE lanes spring_share(const substep *s, row_lanes r, lanes compliance, lanes slope) {
+    lanes spring = mul(mul(r.stiffness, slope), mul(splat(s->undamped), compliance));
+    return larger(sub(splat(1), spring), zeros());
+}
+
 FORCE_INLINE row_lanes with_multiplier(const substep *s, row_lanes r, lanes multiplier,
                                        lanes compliance, lanes slope, bool elastic) {
     lanes change = sub(multiplier, r.multiplier);
-    if (elastic) {
-        lanes spring = mul(mul(r.stiffness, slope), mul(splat(s->undamped), compliance));
-        change = mul(larger(sub(splat(1), spring), zeros()), change);
-    }
+    if (elastic)
+        change = mul(spring_share(s, r, compliance, slope), change);
     return (row_lanes){multiplier, r.stiffness, sub(r.bias, change)};
 }
 

@@ -26,15 +26,16 @@ FORCE_INLINE lanes begin_row(const substep *s, row_state *state, uint32_t l, lan
 
     mask on = less(zeros(), smaller(w, rest));
     if (chord) {
-        mask taut = less(mul(splat(s->chord_slack), rest), length);
-        on = both(on, either(less(zeros(), multiplier), taut));
-        error = larger(error, zeros());
+        lanes taut = sub(length, mul(splat(s->chord_slack), rest));
+        on = both(on, less(zeros(), larger(multiplier, taut)));
+        error = larger(error, mul(splat(s->chord_share), error));
         stretch = larger(stretch, zeros());
     } else {
         error = larger(error, mul(splat(s->slack_share), error));
     }
     lanes over_anchor = quot(splat(1), anchor);
-    lanes penalty = quot(splat(chord ? s->chord_penalty : s->penalty), w);
+    lanes penalty = larger(quot(splat(chord ? s->chord_penalty : s->penalty), w),
+                           mul(splat(s->tension_penalty), mul(multiplier, over_anchor)));
     row_lanes r = started_row(s, multiplier, penalty, compliance, rest, stretch, error, elastic);
     r = keep_row(on, squared_row(r, over_anchor));
     store(state->multiplier + l, r.multiplier);

@@ -5,6 +5,7 @@
 void WIDE(_kernels)(kernel_table *table) {
     WIDE(_motion)(&table->cloth);
     WIDE(_rows)(&table->cloth);
+    WIDE(_strands)(&table->cloth);
     WIDE(_weave)(&table->cloth);
     WIDE(_visit)(&table->cloth);
     WIDE(_surface)(&table->cloth);

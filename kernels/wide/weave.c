@@ -55,10 +55,13 @@ FORCE_INLINE lanes begin_row(const substep *s, row_lanes *rows, const weave_pose
     const bool yarn = k != SHEAR;
     lanes length = yarn ? root(value) : splat(1);
     lanes anchor = anchor_length(length, splat(1));
-    lanes multiplier = mul(anchor, next_multiplier(s, rows[k], value, k));
+    lanes pulled = next_multiplier(s, rows[k], value, k);
+    lanes multiplier = mul(anchor, pulled);
     lanes stretch = yarn ? larger(sub(length, splat(1)), zeros()) : value;
     lanes error = sub(stretch, mul(multiplier, compliance));
     lanes penalty = quot(splat(yarn ? s->yarn_penalty : s->shear_penalty), pose->w[k]);
+    if (yarn)
+        penalty = larger(penalty, mul(splat(s->yarn_tension_penalty), pulled));
     row_lanes started = started_row(s, retained(s, multiplier), penalty, compliance,
                                     splat(yarn ? 1 : 0), stretch, error, true);
     if (yarn)

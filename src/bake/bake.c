@@ -198,8 +198,7 @@ static bool keep_particles(const surface *s) {
         if (from->clamped)
             pattern->clamped[pattern->clamped_count++] = from->particle;
         if (pattern->particle_fabrics)
-            pattern->particle_fabrics[from->particle] =
-                fabric_index(s, &s->faces[s->corners.links[s->corners.starts[n]].item / 3]);
+            pattern->particle_fabrics[from->particle] = fabric_index(s, first_face(s, n));
     }
     for (uint32_t k = 0; k < def->stitch_count; k++) {
         const twill_stitch *given = &def->stitches[k];
@@ -219,10 +218,8 @@ static twill_status run_stages(surface *s, twill_error *error) {
     TRY(check_surface(s, error));
     twill_flatten(s);
     scale_fabrics(s);
-    if (!floor_masses(s) || !twill_link_rows(s) || !twill_colour(s))
-        return NO_MEMORY(error, "the pattern");
-    twill_add_chords(s);
-    if (!twill_lay_out(s) || !scale_flex(s) || !keep_particles(s))
+    if (!floor_masses(s) || !twill_link_rows(s) || !twill_colour(s) || !twill_spin_strands(s) ||
+        !twill_lay_out(s) || !twill_lay_out_strands(s) || !scale_flex(s) || !keep_particles(s))
         return NO_MEMORY(error, "the pattern");
     twill_pattern_complete(s->pattern);
     if (s->pattern->heap.failed)

@@ -32,8 +32,7 @@ static slot_counts count_rows(const surface *s, uint32_t n) {
         counts.of[EDGES] += neighbour->rest > 0;
         counts.of[WINGS] += is_wing(neighbour);
     }
-    for (uint32_t round = 0; round < CHORD_ROUNDS; round++)
-        counts.of[CHORDS] += s->nodes[n].chords[round].rest > 0;
+    counts.of[CHORDS] = s->nodes[n].chord_count;
     EACH_LINK(corner, s->corners, n) {
         counts.of[CORNERS] += is_woven(s, &s->faces[corner->item / 3]);
         counts.of[FANS]++;
@@ -58,7 +57,7 @@ static bool number_particles(surface *s) {
         for (; end < s->node_count && end - first < WINDOW && order[end].extra == colour; end++) {
             const slot_counts c = count_rows(s, order[end].item);
             order[end].key =
-                ~((uint64_t)(c.of[EDGES] + c.of[CORNERS]) << 32 | c.of[WINGS] << 8 | c.of[CHORDS]);
+                ~((uint64_t)(c.of[EDGES] + c.of[CORNERS]) << 32 | c.of[CHORDS] << 16 | c.of[WINGS]);
         }
         twill_sort(order + first, order + s->node_count, end - first);
         for (uint32_t k = first; k < end; k++)
@@ -67,11 +66,6 @@ static bool number_particles(surface *s) {
         particle = padded_count(pattern);
     }
     return true;
-}
-
-static span take_slots(uint32_t *total, uint32_t count) {
-    *total += count;
-    return (span){*total - count, count};
 }
 
 static bool plan_blocks(surface *s) {
@@ -111,11 +105,6 @@ static bool plan_blocks(surface *s) {
     return true;
 }
 
-static void fill_refs(record_ref *refs, record_ref with) {
-    for (uint32_t l = 0; l < BLOCK; l++)
-        refs[l] = with;
-}
-
 static void pad_links(heap *from, link_table *links, record_ref spare, bool weighted) {
     links->refs = TAKE(from, ref_block, links->slot_count);
     links->weights = weighted ? TAKE(from, real_block, links->slot_count) : NULL;
@@ -150,7 +139,7 @@ static bool pad_slots(const surface *s) {
     return true;
 }
 
-static void put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row) {
+void twill_put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row) {
     const layout *shape = &s->pattern->layout;
     shape->rows[slot].other[l] = ref_of(s->nodes[row->item].particle);
     shape->rows[slot].rest[l] = row->rest;
@@ -169,21 +158,17 @@ static void put_link(const link_table *links, uint32_t slot, uint32_t l, uint32_
 static void put_neighbours(const surface *s, uint32_t n, uint32_t b, uint32_t l) {
     const layout *shape = &s->pattern->layout;
     uint32_t edge = shape->plans[b].edges.first;
-    uint32_t chord = edge + shape->plans[b].edges.count;
     uint32_t wing = shape->wings.spans[b].first;
     real bend = 0;
     EACH_LINK(neighbour, s->neighbours, n) {
         if (neighbour->rest > 0)
-            put_row(s, edge++, l, neighbour);
+            twill_put_row(s, edge++, l, neighbour);
         else if (is_wing(neighbour))
             put_link(&shape->wings, wing++, l, s->nodes[neighbour->item].particle,
                      neighbour->weight);
         bend += neighbour->weight;
     }
     shape->constants[b].bend[l] = real_max(bend, 0);
-    for (uint32_t round = 0; round < CHORD_ROUNDS; round++)
-        if (s->nodes[n].chords[round].rest > 0)
-            put_row(s, chord++, l, &s->nodes[n].chords[round]);
 }
 
 /* The weights of the other two corners' offsets from corner k, in the warp and weft vectors. */
@@ -276,6 +261,9 @@ static bool put_triangles(const surface *s) {
 }
 
 bool twill_lay_out(surface *s) {
+    for (const knot *k = s->knots; k != s->knots + s->knot_count; k++)
+        for (int end = 0; end < 2 && k->rest > 0; end++)
+            s->nodes[k[end].node].chord_count++;
     if (!number_particles(s) || !plan_blocks(s) || !pad_slots(s))
         return false;
     s->pattern->info.row_count += s->pattern->scales.strain_rows / 2;

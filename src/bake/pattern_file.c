@@ -65,7 +65,7 @@ static void refs(const file *f, record_ref *block, uint32_t spare) {
 
 /* Only the count is stored, since each span starts where the last one ended. */
 static void slots(const file *f, span *taken, uint32_t *total) {
-    const uint32_t most_slots = 1U << 28;
+    const uint32_t most_slots = 1U << 27;
     number(f, &taken->count, most_slots - (loading(f) ? *total : 0));
     if (loading(f)) {
         taken->first = *total;
@@ -98,6 +98,21 @@ static void transfer_plans(const file *f, layout *shape) {
     }
 }
 
+static void transfer_strands(const file *f, layout *shape) {
+    strand_table *table = &shape->strands;
+    number(f, &table->block_count, TWILL_MAX_VERTICES);
+    for (uint32_t b = 0; ARRAY(f, table->spans, table->block_count) && b < table->block_count; b++)
+        slots(f, &table->spans[b], &table->slot_count);
+    for (uint32_t k = 0; ARRAY(f, table->slots, table->slot_count) && k < table->slot_count; k++) {
+        strand_slot *slot = &table->slots[k];
+        refs(f, slot->particle, padded_count(f->pattern));
+        for (int end = 0; end < 2; end++)
+            twill_stream_indices(f->s, slot->copies[end], BLOCK, (uint64_t)no_chord(shape) + 1);
+        STREAM_ITEMS(f->s, &slot->lightness, 1);
+        STREAM_ITEMS(f->s, &slot->compliance, 1);
+    }
+}
+
 static void transfer_layout(const file *f, layout *shape) {
     const uint32_t spare = padded_count(f->pattern);
     const uint32_t face_blocks = blocks_for(f->pattern->triangle_count);
@@ -126,6 +141,7 @@ static void transfer_layout(const file *f, layout *shape) {
     transfer_links(f, &shape->fans, face_blocks * BLOCK, false);
     if (present(f, shape->curls.spans))
         transfer_links(f, &shape->curls, face_blocks * BLOCK, true);
+    transfer_strands(f, shape);
 }
 
 static void transfer_fabrics(const file *f) {
@@ -202,6 +218,21 @@ static bool is_live(const twill_pattern *pattern, uint32_t p) {
     return p < padded_count(pattern) && p % BLOCK < pattern->layout.plans[p / BLOCK].live;
 }
 
+/* Each strand ends within its block's slots, and none is longer than the one in the lane before. */
+static bool strands_end(const layout *shape, span taken) {
+    const strand_slot *slots = shape->strands.slots + taken.first;
+    bool sound = taken.count > 0;
+    for (uint32_t k = 0; k < taken.count; k++)
+        for (uint32_t l = 0; l < BLOCK; l++) {
+            const bool ended = slots[k].copies[0][l] == no_chord(shape);
+            sound &= ended == (slots[k].copies[1][l] == no_chord(shape));
+            sound &= ended || (k + 1 < taken.count &&
+                               (k == 0 || slots[k - 1].copies[0][l] != no_chord(shape)) &&
+                               (l == 0 || slots[k].copies[0][l - 1] != no_chord(shape)));
+        }
+    return sound;
+}
+
 static bool holds_together(const twill_pattern *pattern) {
     bool sound = true;
     uint32_t unused = 0;
@@ -220,6 +251,8 @@ static bool holds_together(const twill_pattern *pattern) {
     }
     for (uint32_t c = 0; c < pattern->info.colour_count; end = pattern->colour_ends[c++])
         sound &= pattern->colour_ends[c] > end;
+    for (uint32_t b = 0; b < pattern->layout.strands.block_count; b++)
+        sound &= strands_end(&pattern->layout, pattern->layout.strands.spans[b]);
     return sound && unused == pattern->info.unused_vertices && end == pattern->block_count &&
            twill_pattern_is_coloured(pattern);
 }

@@ -68,9 +68,16 @@ typedef struct node {
     uint32_t vertex; /* the first that was welded into it */
     uint32_t colour;
     uint32_t particle;
+    uint32_t chord_count;
     bool clamped;
-    node_link chords[CHORD_ROUNDS];
 } node;
+
+/* A strand's node, with the chord that leads to the next knot. Its last has a rest length of 0. */
+typedef struct knot {
+    uint32_t node;
+    real rest, compliance;
+    real weight; /* the mass that it stands for, over its node's own */
+} knot;
 
 typedef struct surface {
     const twill_pattern_def *def;
@@ -85,6 +92,8 @@ typedef struct surface {
     lists corners;    /* each node's, numbered like the sides that start at them */
     lists neighbours; /* with bending weights and edge rows */
     lists curls;      /* faces, with the weight of their normals in the node's bending force */
+    knot *knots;      /* one strand after another */
+    uint32_t knot_count;
     bool curved;
 } surface;
 
@@ -94,6 +103,10 @@ static inline uint32_t fabric_index(const surface *s, const face *f) {
 
 static inline const twill_fabric *fabric_of(const surface *s, const face *f) {
     return s->pattern->fabrics + fabric_index(s, f);
+}
+
+static inline const face *first_face(const surface *s, uint32_t n) {
+    return &s->faces[s->corners.links[s->corners.starts[n]].item / 3];
 }
 
 static inline bool is_woven(const surface *s, const face *f) {
@@ -129,8 +142,22 @@ bool twill_connect(surface *s);   /* across, winding, corners */
 void twill_flatten(surface *s);   /* rest shapes, grain, masses */
 bool twill_link_rows(surface *s); /* neighbours and curls */
 bool twill_colour(surface *s);
-void twill_add_chords(surface *s);
+bool twill_spin_strands(surface *s);
 bool twill_lay_out(surface *s);
+bool twill_lay_out_strands(surface *s);
+
+/* Stores one copy of a distance row. */
+void twill_put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row);
+
+static inline span take_slots(uint32_t *total, uint32_t count) {
+    *total += count;
+    return (span){*total - count, count};
+}
+
+static inline void fill_refs(record_ref *refs, record_ref with) {
+    for (uint32_t l = 0; l < BLOCK; l++)
+        refs[l] = with;
+}
 
 /* Colours any graph whose lists are symmetric, and gives the number of colours, or 0 when memory
  * runs out. */

@@ -6,24 +6,29 @@
 #include "kernels/real.h"
 
 enum {
-    CHORD_ROUNDS = 3,
     QUALITY_COUNT = 4
 };
+
+typedef struct strand_tuning {
+    real length, longest, width, slope, woven_slope, turn;
+    real length_cost, sharing_cost, clamp_reward, most_sharing, fewest_knots;
+} strand_tuning;
 
 typedef struct bake_tuning {
     real weld_distance, least_height, least_mass;
     real hinge_scale, flat_angle, sharpest_fold, sliver_weight;
     real uv_distortion, crush;
-    real chord_lengths[CHORD_ROUNDS];
-    real shortest_chord, longest_chord, chord_shear, chord_excess;
+    strand_tuning strands;
     real air_density, least_tilt;
 } bake_tuning;
 
 typedef struct row_tuning {
     real history, longest_ratio, warm_start;
     real slack_share, penalty, chord_penalty, yarn_penalty, shear_penalty, stitch_penalty;
-    real retention, forgiveness, gain, least_acceleration;
+    real starved_strain, fewest_iterations, yarn_tension_penalty, tension_penalty, retention,
+        forgiveness, gain, least_acceleration;
     real relaxation, trust, damping_time;
+    real chord_share, strand_lead, strand_gain, strand_tautness, strand_give;
     real chord_slack, solver_modulus, least_chord_share;
     real leash_substeps, backstop_turn;
 } row_tuning;

@@ -80,7 +80,9 @@ static bool take_state(twill_cloth *cloth) {
     cloth->good = TAKE(own, record, count);
     job->inverse_masses = TAKE(own, real_block, blocks);
     job->pin_goals = TAKE(own, vec3_block, blocks);
-    job->rows = TAKE(own, row_state, pattern->layout.row_slots);
+    job->rows = TAKE(own, row_state, pattern->layout.row_slots + 1);
+    job->guesses = TAKE(own, record, count + 1);
+    job->strand_work = TAKE(own, strand_work, pattern->layout.strands.slot_count);
     job->edge_errors = TAKE(own, real_block, blocks);
     job->clamps = TAKE(own, uint32_t, blocks);
     job->faces = TAKE(own, record, (size_t)(blocks_for(pattern->triangle_count) + 1) * BLOCK);

@@ -55,6 +55,11 @@ static void plan_chords(const island *isle, twill_cloth *cloth) {
         clear_chords(cloth);
     s->chords = on;
     s->chord_slack = rows->chord_slack;
+    s->chord_share = rows->chord_share;
+    s->strand_lead = rows->strand_lead;
+    s->strand_gain = rows->strand_gain;
+    s->strand_tautness = rows->strand_tautness;
+    s->strand_give = rows->strand_give;
 }
 
 static void plan_damping(const island *isle, twill_cloth *cloth) {
@@ -86,7 +91,10 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
     pace->last_dt = isle->dt;
     s->dt = isle->dt;
     s->dt_ratio = trusted * trusted * ratio;
-    s->history = rows->history;
+
+    /* Sweeps that are far too few let forces lag, which history would turn into more motion. */
+    const real starved = pace->error / rows->starved_strain;
+    s->history = rows->history / (1 + starved * starved);
     s->warm_start = rows->warm_start;
     s->rest_speed = twill_contact_rest_speed(isle, cloth);
     s->retention = trusted * rows->retention;
@@ -105,15 +113,17 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     plan_chords(isle, cloth);
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
-    s->penalty = rows->penalty * iterations;
+    s->penalty = rows->penalty * real_max(iterations, rows->fewest_iterations);
     s->chord_penalty = rows->chord_penalty * s->penalty;
     s->yarn_penalty = rows->yarn_penalty * s->penalty;
     s->stitch_penalty = rows->stitch_penalty * s->penalty;
     s->shear_penalty = rows->shear_penalty * s->penalty;
+    s->tension_penalty = rows->tension_penalty;
+    s->yarn_tension_penalty = rows->yarn_tension_penalty;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
-    s->relaxation = rows->relaxation;
+    s->relaxation = iterations > 1 ? rows->relaxation : 1;
     s->trust = rows->trust;
     s->touched_substeps = rows->leash_substeps;
     s->sewing = pattern->scales.sewing_speed * isle->dt;

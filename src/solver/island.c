@@ -67,6 +67,8 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     twill_run_kernel(isle, cloth, kernels->predict, 0, blocks);
     twill_levels_weigh(isle, cloth);
     twill_run_kernel(isle, cloth, kernels->begin_rows, 0, blocks);
+    if (job->step.chords)
+        twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
     if (job->layout.weave)
         twill_run_kernel(isle, cloth, kernels->begin_weave, 0, face_blocks);
     twill_run_kernel(isle, cloth, kernels->begin_stitches, 0, blocks_for(pattern->stitch_count));
