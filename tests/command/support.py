@@ -8,10 +8,11 @@ import struct
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-Point = tuple[float, ...]
+Point = Sequence[float]
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,7 +32,7 @@ def read_pc2(path: Path) -> list[list[Point]]:
     data = path.read_bytes()
     magic, version, count, _, _, samples = struct.unpack_from("<12siiffi", data)
     assert (magic, version, len(data)) == (b"POINTCACHE2\0", 1, 32 + 12 * count * samples)
-    points = list(struct.iter_unpack("<3f", data[32:]))
+    points: list[Point] = list(struct.iter_unpack("<3f", data[32:]))
     return [points[n * count : (n + 1) * count] for n in range(samples)]
 
 

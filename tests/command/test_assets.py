@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import unittest
 
-from support import TWILL, CommandTest, character_gltf
+from support import TWILL, CommandTest, Point, character_gltf
 
 READS = json.loads(subprocess.check_output([TWILL, "info", "--json"]))["reads"]
 CAPE = ["hero.gltf", "--cloth", "Cape", "--pin", "top"]
@@ -27,35 +27,35 @@ end_header
 """
 
 
-def turned(point, angle):
+def turned(point: Point, angle: float) -> Point:
     x, y, z = point
     return (x * math.cos(angle) + z * math.sin(angle), y, z * math.cos(angle) - x * math.sin(angle))
 
 
 @unittest.skipUnless(".glb" in READS, "built without Assimp")
 class Assets(CommandTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.write("hero.gltf", character_gltf())
 
-    def check_turn(self, frames, vertex):
+    def check_turn(self, frames: list[list[Point]], vertex: int) -> None:
         for frame in (0, 4, 10, 15):
             angle = min(frame / 10, 1) * math.pi / 2
             self.assert_near(frames[frame][vertex], turned((0.4, 1, -0.2), angle), 1e-4)
 
-    def test_pins_follow_the_joint_and_hold_its_last_pose(self):
+    def test_pins_follow_the_joint_and_hold_its_last_pose(self) -> None:
         words = [*CAPE, "--animation", "turn", "--fps", 10, "--frames", 15, "--report", "r.json"]
         self.check_turn(self.frames(*words), 1)
         self.assertEqual(len(json.loads(self.read("r.json"))["colliders"]), 1)
 
-    def test_without_leaves_a_node_out(self):
+    def test_without_leaves_a_node_out(self) -> None:
         self.assertEqual(self.report(*CAPE, "--without", "Body", "--frames", 0)["colliders"], [])
 
-    def test_an_animation_that_ends_as_it_starts_repeats(self):
+    def test_an_animation_that_ends_as_it_starts_repeats(self) -> None:
         frames = self.frames(*CAPE, "--animation", "Sway", "--fps", 10, "--frames", 15)
         self.assert_near(frames[15][0], (0.5, 1, -0.2))
 
-    def test_skinning_blends_joints(self):
+    def test_skinning_blends_joints(self) -> None:
         body = {"mesh": "hero.gltf", "without": "Chest", "animation": "Sway", "scale": 2}
         frames = self.frames(self.scene(body | {"pins": [{"top": 1}]}, fps=12))
         for found, wanted in zip(
@@ -63,24 +63,24 @@ class Assets(CommandTest):
         ):
             self.assert_near(found, wanted)
 
-    def test_an_animated_collider_pushes(self):
+    def test_an_animated_collider_pushes(self) -> None:
         patch = {"grid": {"columns": 4, "rows": 4, "u": [0, 0.1, 0], "v": [0, 0, 0.1]}}
         cloth = patch | {"translate": [0.6, 0.7, -0.5]}
         cape = {"type": "mesh", "mesh": "hero.gltf", "nodes": "Cape", "animation": "Sway"}
         frames = self.frames(self.scene(cloth, colliders=[cape], gravity=[0, 0, 0], frames=30))
         self.assertGreater(max(map(math.dist, frames[0], frames[-1])), 0.05)
 
-    def test_red_scales_the_leash(self):
+    def test_red_scales_the_leash(self) -> None:
         frames = self.frames("hero.gltf", "--cloth", "Cape", "--leash", 0.02, "--frames", 40)
         for vertex, radius in ((0, 0), (2, 0.01), (4, 0.02)):
             reach = max(math.dist(frame[vertex], frames[0][vertex]) for frame in frames)
             self.assertAlmostEqual(reach, radius, delta=0.0015)
 
-    def test_wrong_names_list_the_right_ones(self):
+    def test_wrong_names_list_the_right_ones(self) -> None:
         self.refused(["hero.gltf", "--cloth", "Cloak"], "Cloak", "Body, Cape")
         self.refused([*CAPE, "--animation", "Walk"], "Walk", "Turn, Sway")
 
-    def test_names_stay_text_in_a_glb(self):
+    def test_names_stay_text_in_a_glb(self) -> None:
         name = '"}],\\ é\t'
         self.write("hero.gltf", character_gltf(name))
         self.twill("run", "hero.gltf", "--cloth", name, "--frames", 1, "--out", "o.glb")
@@ -88,18 +88,18 @@ class Assets(CommandTest):
         gltf = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
         self.assertEqual(gltf["meshes"][0]["name"], name)
 
-    def test_ply_keeps_its_order(self):
+    def test_ply_keeps_its_order(self) -> None:
         start = self.frames(self.write("m.PLY", PLY.format(vertices=4, last=3)), "--frames", 0)[0]
         self.assertEqual(start, [(0, 0, 0), (1, 0, 0), (1, -1, 0), (0, -1, 0)])
 
     @unittest.skipUnless(shutil.which("assimp"), "needs Assimp's converter")
-    def test_fbx_centimetres_become_metres(self):
+    def test_fbx_centimetres_become_metres(self) -> None:
         convert = ["assimp", "export", "hero.gltf", "hero.fbx", "-ffbxa"]  # labelled as cm
         subprocess.run(convert, cwd=self.folder, check=True, capture_output=True)
         start = self.frames("hero.fbx", "--cloth", "Cape", "--frames", 0)[0]
         self.assertAlmostEqual(max(p[1] for p in start), 0.01, 6)
 
-    def test_damaged_files_are_refused(self):
+    def test_damaged_files_are_refused(self) -> None:
         deep = json.loads(character_gltf())
         deep["nodes"] += [{"children": [n + 1]} for n in range(4, 200_000)] + [{}]
         deep["scenes"][0]["nodes"].append(4)

@@ -3,6 +3,8 @@
 import json
 import math
 import re
+from collections.abc import Callable
+from typing import Any
 
 from support import CommandTest, sheet_obj
 
@@ -11,15 +13,15 @@ PINNED = {"pins": [{"top": 0.05}]}
 
 
 class Spellings(CommandTest):
-    def test_obj(self):
-        def corners(form):
-            def face(match):
+    def test_obj(self) -> None:
+        def corners(form: Callable[[int], str]) -> str:
+            def face(match: re.Match[str]) -> str:
                 return "f " + " ".join(form(int(n)) for n in match[1].split())
 
             return re.sub(r"(?m)^f (.*)$", face, CLEAN)
 
         lines = CLEAN.splitlines(keepends=True)
-        forms = {
+        forms: dict[str, str | bytes] = {
             "CRLF": CLEAN.replace("\n", "\r\n"),
             "CR": CLEAN.replace("\n", "\r"),
             "byte-order mark": CLEAN.encode("utf-8-sig"),
@@ -46,7 +48,7 @@ class Spellings(CommandTest):
                 self.write("m.obj", text)
                 self.assertEqual(self.frames(scene), clean)
 
-    def test_scene(self):
+    def test_scene(self) -> None:
         clean = self.frames(self.scene(PINNED))
         self.write("dé jà/Mesh ü.OBJ", CLEAN)
         cloth = PINNED | {"mesh": "dé jà\\Mesh ü.OBJ", "fabric": "COTTON"}
@@ -55,23 +57,23 @@ class Spellings(CommandTest):
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             self.assertEqual(self.frames(self.write("My scène.JSON", text.encode(encoding))), clean)
 
-    def test_concave_face_keeps_its_area(self):
+    def test_concave_face_keeps_its_area(self) -> None:
         outline = [(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)]
         self.write("m.obj", "".join(f"v {x} 0 {z}\n" for x, z in outline) + "f 1 2 3 4 5 6\n")
         self.assertAlmostEqual(self.report("m.obj", "--frames", 0)["cloths"][0]["area"], 3, 5)
 
-    def test_millimetres_get_a_warning(self):
+    def test_millimetres_get_a_warning(self) -> None:
         self.write("mm.obj", "v 0 0 0\nv 700 0 0\nv 0 900 0\nf 1 2 3\n")
         (warning,) = self.report("mm.obj", "--frames", 0)["warnings"]
         self.assertIn("scale 0.001", warning)
         self.assertEqual(self.report("mm.obj", "--frames", 0, "--scale", 0.001)["warnings"], [])
 
-    def test_a_mesh_that_nothing_holds_gets_a_warning(self):
+    def test_a_mesh_that_nothing_holds_gets_a_warning(self) -> None:
         (warning,) = self.report("m.obj", "--frames", 1)["warnings"]
         self.assertIn("--pin top", warning)
         self.assertEqual(self.report("m.obj", "--frames", 1, "--floor", -1)["warnings"], [])
 
-    def test_names_stay_text(self):
+    def test_names_stay_text(self) -> None:
         name = 'a"}],\\ \n<é>'
         report = self.report(self.write(name + ".obj", CLEAN + "v 1 1 1\n"), "--frames", 0)
         self.assertEqual(report["cloths"][0]["name"], name)
@@ -83,7 +85,7 @@ class Spellings(CommandTest):
 
 
 class Refusals(CommandTest):
-    def test_obj(self):
+    def test_obj(self) -> None:
         triangle = "v 0 0 0\nv 1 0 0\nv 0 0 1\n"
         for text, *causes in [
             ("", "no faces"),
@@ -103,8 +105,8 @@ class Refusals(CommandTest):
             with self.subTest(text):
                 self.refused([self.write("m.obj", text)], "m.obj", *causes)
 
-    def test_cloth_keys(self):
-        for cloth, *causes in [
+    def test_cloth_keys(self) -> None:
+        cases: list[tuple[Any, ...]] = [
             ({"fabirc": "silk"}, "fabirc", "fabric"),
             ({"fabric": "kevlar"}, "kevlar"),
             ({"fabric": {"density": -1}}, "density"),
@@ -125,12 +127,13 @@ class Refusals(CommandTest):
             ({"pins": [{"top": 1, "grab": 2, "release": 1}]}, "release", "at least 2"),
             ({"render_mesh": {"mesh": "gone.obj"}}, "render_mesh", "gone.obj"),
             ({"flat_uvs": True}, "no UVs"),
-        ]:
+        ]
+        for cloth, *causes in cases:
             with self.subTest(cloth):
                 self.refused([self.scene(cloth)], "s.json", *causes)
 
-    def test_scene_keys(self):
-        for keys, *causes in [
+    def test_scene_keys(self) -> None:
+        cases: list[tuple[Any, ...]] = [
             ({"version": 2, "novelty": 1}, "version"),
             ({"cloths": []}, "cloths"),
             ({"fps": 0}, "fps"),
@@ -140,23 +143,25 @@ class Refusals(CommandTest):
             ({"colliders": [{"type": "sphere", "radius": -1}]}, "colliders[0]: radius"),
             ({"colliders": [{"type": "plane", "radius": 1}]}, "radius"),
             ({"colliders": [{"type": "plane", "normal": [0, 0, 0]}]}, "normal"),
-        ]:
+        ]
+        for keys, *causes in cases:
             with self.subTest(keys):
                 self.refused([self.scene(**keys)], "s.json", *causes)
 
-    def test_json(self):
-        for text, cause in [
+    def test_json(self) -> None:
+        cases: list[tuple[str | bytes, str]] = [
             ('{"frames": 1,\n}', "line 2"),
             ('{"frames": 1, "frames": 2}', "duplicate"),
             ("// note\n{}", "comments"),
             ('{"é": 1}'.encode("latin-1"), "UTF-8"),
             ("[]", "object"),
-        ]:
+        ]
+        for text, cause in cases:
             with self.subTest(text):
                 self.refused([self.write("s.json", text)], "s.json", cause)
 
-    def test_wrong_calls(self):
-        for words, cause in [
+    def test_wrong_calls(self) -> None:
+        cases: list[tuple[list[str], str]] = [
             ([], "needs a scene"),
             (["m.obj", "other.obj"], "other.obj"),
             (["m.obj", "--colour"], "--colour"),
@@ -166,7 +171,8 @@ class Refusals(CommandTest):
             (["m.obj", "--wind", "1,2"], "X,Y,Z"),
             (["m.obj", "--out", "a.mp4"], ".gif"),
             ([self.scene(), "--pin", "top"], "bare mesh"),
-        ]:
+        ]
+        for words, cause in cases:
             with self.subTest(words):
                 self.refused(words, cause, status=2)
         self.twill(status=2)
@@ -175,7 +181,7 @@ class Refusals(CommandTest):
 
 
 class Limits(CommandTest):
-    def test_refusals_name_the_limit(self):
+    def test_refusals_name_the_limit(self) -> None:
         self.refused([self.write("s.json", "[" * 200_000)], "nesting", "limit of 32")
         self.refused([self.scene(frames=1_000_001)], "frames", "limit is 1000000")
         self.refused([self.scene({"grid": {"columns": 4096, "rows": 4096}})], "limit of 4194304")
@@ -191,18 +197,18 @@ class Limits(CommandTest):
         face = "f " + " ".join(str(n + 1) for n in range(2000))
         self.refused([self.write("m.obj", text + face)], "concave", "limit is 1024")
 
-    def fan(self, count):
+    def fan(self, count: int) -> str:
         turns = [2 * math.pi * n / count for n in range(count)]
         rim = "".join(f"v {math.cos(a)} 0 {math.sin(a)}\n" for a in turns)
         faces = "".join(f"f 1 {n + 2} {(n + 1) % count + 2}\n" for n in range(count))
         return self.write("m.obj", "v 0 0 0\n" + rim + faces)
 
-    def test_a_wide_fan_runs_and_a_wider_is_refused(self):
+    def test_a_wide_fan_runs_and_a_wider_is_refused(self) -> None:
         last = self.frames(self.fan(10_000), "--frames", 1, "--substeps", 1, "--iterations", 2)[-1]
         self.assertLess(max(p[1] for p in last), 0)
         self.refused([self.fan(17_000)], "16384")
 
-    def test_coincident_vertices_weld(self):
+    def test_coincident_vertices_weld(self) -> None:
         self.write("m.obj", CLEAN + "v 0 0 0\n" * 100_000)
         cloth = self.report("m.obj", "--frames", 1)["cloths"][0]
         self.assertEqual((cloth["vertices"], cloth["particles"]), (100_025, 25))

@@ -4,8 +4,10 @@ import json
 import math
 import re
 import unittest
+from collections.abc import Iterator
+from typing import Any
 
-from support import ROOT, CommandTest, sheet_obj
+from support import ROOT, CommandTest, Json, Point, sheet_obj
 
 try:
     import jsonschema
@@ -13,19 +15,22 @@ except ImportError:
     jsonschema = None
 
 PLAIN = {"density": 0.2}  # no air drag
-SQUARE = {"grid": {"columns": 5, "rows": 5, "u": [0.4, 0, 0], "v": [0, 0, 0.4]}, "fabric": PLAIN}
+SQUARE: Json = {
+    "grid": {"columns": 5, "rows": 5, "u": [0.4, 0, 0], "v": [0, 0, 0.4]},
+    "fabric": PLAIN,
+}
 WEIGHT = 0.2 * 0.16 * 9.81
 EVERY_KEY = ROOT / "tests/command/version_1/scene.json"  # frozen: later releases must read it
 SHAPES = ["plane", "sphere", "capsule", "box", "hull", "mesh"]
 HEM = [20, 21, 22, 23, 24]
 
 
-def slide(by, end=0.1):
+def slide(by: list[float], end: float = 0.1) -> list[Json]:
     return [{"time": 0}, {"time": end, "translate": by}]
 
 
 class Motion(CommandTest):
-    def test_velocity_and_spin(self):
+    def test_velocity_and_spin(self) -> None:
         cloth = SQUARE | {"translate": [9, 0, 0], "velocity": [0, 1, 0], "spin": [0, 2, 0]}
         last = self.frames(self.scene(cloth, gravity=[0, 0, 0]))[-1]
         self.assert_near(last[12], (9.2, 0.1, 0.2), 1e-4)
@@ -33,7 +38,7 @@ class Motion(CommandTest):
             last[14], (9.2 + 0.2 * math.cos(0.2), 0.1, 0.2 - 0.2 * math.sin(0.2)), 1e-3
         )
 
-    def test_pins_turn_steadily_about_the_pivot_and_are_released(self):
+    def test_pins_turn_steadily_about_the_pivot_and_are_released(self) -> None:
         turn = {"time": 0.1, "rotate": [0, 1, 0, 1], "pivot": [1, 0, 0], "translate": [0, 0.6, 0]}
         pins = [
             {"vertices": [0, 4], "keys": [{"time": 0}, turn], "release": 0.2},
@@ -49,56 +54,57 @@ class Motion(CommandTest):
         self.assertGreater(math.dist(frames[13][4], frames[12][4]), 1e-4)
         self.assert_near(frames[20][0], (1, 0.6, 0))
 
-    def test_top_follows_gravity(self):
+    def test_top_follows_gravity(self) -> None:
         frames = self.frames("m.obj", "--up", "z", "--pin", "top", "--frames", 6)
         self.assertEqual([v for v in range(25) if frames[0][v] == frames[6][v]], HEM)
 
-    def test_gravity_waits(self):
+    def test_gravity_waits(self) -> None:
         frames = self.frames(self.scene(SQUARE, gravity_delay=0.05))
         self.assert_near(frames[3][0], frames[0][0])
         self.assertLess(frames[4][0][1], -1e-3)
 
-    def test_wind(self):
+    def test_wind(self) -> None:
         cloth = SQUARE | {"fabric": {"density": 0.2, "drag": 1}}
         balance = math.sqrt(2 * 0.2 * 9.81 / 1.2)
         scene = self.scene(cloth | {"wind": [0, 1, 0]})
         last = self.frames(scene, "--wind", f"0,{balance - 1},0")[-1]
         self.assertAlmostEqual(last[12][1], 0, delta=1e-3)
 
-    def test_leash(self):
+    def test_leash(self) -> None:
         cloth = SQUARE | {"leash": {"radius": 0.02, "keys": slide([0.5, 0, 0], 0.5)}}
         last = self.frames(self.scene(cloth | {"linear_damping": 8}, frames=90))[-1]
         self.assert_near(last[0], (0.5, -0.02, 0), 2e-3)
 
-    def test_a_root_without_inertia_carries_the_cloth(self):
+    def test_a_root_without_inertia_carries_the_cloth(self) -> None:
         root = {"keys": slide([1, 0, 0]), "linear_inertia": 0}
         last = self.frames(self.scene(SQUARE | {"root": root}, gravity=[0, 0, 0]))[-1]
         self.assert_near(last[0], (1, 0, 0), 1e-3)
 
-    def test_a_root_carries_pins_and_leash_after_their_own_keys(self):
+    def test_a_root_carries_pins_and_leash_after_their_own_keys(self) -> None:
         root = {"keys": [{"time": 0}, {"time": 0.1, "rotate": [0, 1, 0, 1]}]}
         own = slide([0.1, 0, 0])
-        for held in (
+        cases: list[Json] = [
             {"pins": [{"vertices": [4], "keys": own}]},
             {"leash": {"radius": 0, "keys": own}},
-        ):
+        ]
+        for held in cases:
             last = self.frames(self.scene(SQUARE | held | {"root": root}))[-1]
             self.assert_near(last[4], (0, 0, -0.5))
 
-    def test_a_jump_of_the_root_teleports(self):
+    def test_a_jump_of_the_root_teleports(self) -> None:
         keys = [{"time": 0.06}, {"time": 0.06, "translate": [50, 0, 0], "rotate": [0, 1, 0, 0]}]
         for keep, travelled in ((True, 0.1), (False, 0.05)):
             cloth = SQUARE | {"velocity": [1, 0, 0], "root": {"keys": keys, "keep_motion": keep}}
             last = self.frames(self.scene(cloth, gravity=[0, 0, 0]))[-1]
             self.assert_near(last[4], (49.6 - travelled, 0, 0), 1e-4)
 
-    def test_a_pin_grabs_where_the_cloth_is(self):
+    def test_a_pin_grabs_where_the_cloth_is(self) -> None:
         pins = [{"vertices": [0], "grab": 0.1, "keys": slide([0.3, 0, 0], 0.3)}, {"vertices": []}]
         frames = self.frames(self.scene(SQUARE | {"pins": pins}, frames=20))
         self.assertLess(frames[6][0][1], -0.04)
         self.assert_near(frames[20][0], (0.2, frames[6][0][1], 0))
 
-    def test_forces_add_and_act_for_their_time(self):
+    def test_forces_add_and_act_for_their_time(self) -> None:
         push = {"vertices": [12], "force": [0.016, 0, 0], "from": 0.1, "until": 0.6}
         cloth = SQUARE | {"forces": [push] * 2, "fabric": PLAIN | {"stretch": 50}}
         scene = self.scene(cloth, gravity=[0, 0, 0], frames=60)
@@ -106,7 +112,7 @@ class Motion(CommandTest):
         self.assertAlmostEqual(xs[6], 0.2, 6)
         self.assertAlmostEqual((xs[60] - xs[50]) * 6, 0.032 * 0.5 / (0.2 * 0.16), delta=0.01)
 
-    def test_a_render_mesh_follows_in_every_output(self):
+    def test_a_render_mesh_follows_in_every_output(self) -> None:
         fine = {"grid": SQUARE["grid"] | {"columns": 9, "rows": 9}}
         cloth = SQUARE | {"scale": 2, "translate": [1, 0, 0], "pins": [{"vertices": [0, 4]}]}
         coarse = self.frames(self.scene(cloth))[-1]
@@ -118,7 +124,7 @@ class Motion(CommandTest):
         flagged = self.frames("m.obj", "--render-mesh", self.write("f.obj", sheet_obj(7)))
         self.assertEqual(len(flagged[0]), 49)
 
-    def test_stitches_close(self):
+    def test_stitches_close(self) -> None:
         self.write("m.obj", sheet_obj() + "stitch 20 24 19 0\n")
         cloth = {"stitches": [[15, 19, 14, 0.5]], "sewing_speed": 2, "linear_damping": 5}
         last = self.frames(self.scene(cloth, frames=70, gravity=[0, -1, 0]))[-1]
@@ -129,10 +135,10 @@ class Motion(CommandTest):
 
 
 class Fabrics(CommandTest):
-    def mass(self, *words):
+    def mass(self, *words: object) -> Any:
         return self.report(*words, "--frames", 0)["cloths"][0]["mass"]
 
-    def test_panels(self):
+    def test_panels(self) -> None:
         lines = sheet_obj().splitlines()
         lines[33:33] = ["g hem band"]
         lines[42:42] = ["g rest", "usemtl lace"]
@@ -144,13 +150,13 @@ class Fabrics(CommandTest):
         scene = self.scene({"fabric": PLAIN, "panels": panels})
         self.assertAlmostEqual(self.mass(scene), 0.25 * (0.2 / 4 + 1 / 4 + 0.1 / 2), 5)
 
-    def test_flat_uvs_are_the_rest_shape(self):
+    def test_flat_uvs_are_the_rest_shape(self) -> None:
         self.write("m.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nvt 0 0\nvt .8 0\nvt 0 .8\nf 1/1 2/2 3/3\n")
         cloth = {"flat_uvs": True, "scale": 0.5, "fabric": PLAIN}
         self.assertAlmostEqual(self.mass(self.scene(cloth), "--out", "o.obj"), 0.2 * 0.4**2 / 2, 5)
         self.assertAlmostEqual(self.mass("o.obj", "--flat-uvs", "--fabric", "density=1"), 0.08, 5)
 
-    def test_every_way_to_give_figures(self):
+    def test_every_way_to_give_figures(self) -> None:
         self.write("f.json", '{"preset": "silk", "density": 0.4}')
         report = {"extension": [2, 3], "bending": 0.1, "shear_rigidity": 1}
         for fabric in (
@@ -163,27 +169,28 @@ class Fabrics(CommandTest):
 
 
 class Colliders(CommandTest):
-    def settle(self, collider, cloth=None):
+    def settle(self, collider: Json, cloth: Json | None = None) -> tuple[list[Point], Json]:
         resting = SQUARE | {"translate": [0, 0.002, 0], "linear_damping": 5} | (cloth or {})
         last = self.frames(self.scene(resting, colliders=[collider], frames=40), "--report", "r")
         return last[-1], json.loads(self.read("r"))["colliders"][0]
 
-    def test_each_shape_bears_the_weight(self):
+    def test_each_shape_bears_the_weight(self) -> None:
         slab = [[x, y, z] for x in (-1, 1) for y in (-1, 0) for z in (-1, 1)]
-        for collider in (
+        cases: list[Json] = [
             {"type": "plane"},
             {"type": "sphere", "center": [0.2, -10, 0.2], "radius": 10},
             {"type": "capsule", "a": [0, -10, 0.2], "b": [1, -10, 0.2], "radius": 10},
             {"type": "box", "center": [0, -1, 0], "half_size": [1, 1, 1]},
             {"type": "hull", "points": slab},
             {"type": "mesh", "grid": {"rows": 3, "columns": 3}, "translate": [-0.3, 0, -0.3]},
-        ):
+        ]
+        for collider in cases:
             with self.subTest(collider["type"]):
                 last, found = self.settle(collider)
                 self.assertAlmostEqual(last[12][1], 0.001, delta=1e-3)
                 self.assertAlmostEqual(found["force"][1], -WEIGHT, delta=0.03 * WEIGHT)
 
-    def test_masses_add_and_torque_is_about_the_centre(self):
+    def test_masses_add_and_torque_is_about_the_centre(self) -> None:
         keys = [{"time": 5}, {"time": 6, "rotate": [0, 1, 0, 1], "pivot": [3, 0, 0]}]
         box = {"type": "box", "center": [0, -1, 0.2], "half_size": [1, 1, 1], "keys": keys}
         _, found = self.settle(box, {"masses": [{"vertices": [12], "add": 0.002}] * 2})
@@ -191,23 +198,23 @@ class Colliders(CommandTest):
         self.assert_near(found["force"], (0, -weight, 0), 0.03 * weight)
         self.assert_near(found["torque"], (0, 0, -0.2 * weight), 0.01 * weight)
 
-    def test_keys_lift_and_layers_filter(self):
+    def test_keys_lift_and_layers_filter(self) -> None:
         lift = {"type": "plane", "keys": slide([0, 0.05, 0], 0.3), "layers": 2}
         self.assertAlmostEqual(self.settle(lift)[0][12][1], 0.051, delta=1e-3)
         self.assertLess(self.settle(lift, {"layers": 5})[0][12][1], -0.1)
 
-    def test_a_collider_is_there_for_its_time(self):
+    def test_a_collider_is_there_for_its_time(self) -> None:
         self.assertLess(self.settle({"type": "plane", "until": 0.3})[0][12][1], -0.1)
         late = {"type": "plane", "point": [0, -0.2, 0], "from": 0.1}
         self.assertAlmostEqual(self.settle(late)[0][12][1], -0.199, delta=1e-3)
 
-    def test_a_collider_that_jumps_sweeps_nothing(self):
+    def test_a_collider_that_jumps_sweeps_nothing(self) -> None:
         keys = [{"time": 0.05}, {"time": 0.05, "translate": [0, 0.4, 0]}]
         ball = {"type": "sphere", "center": [0.2, -0.2, 0.2], "radius": 0.1, "keys": keys}
         frames = self.frames(self.scene(SQUARE, colliders=[ball], gravity=[0, 0, 0]))
         self.assert_near(frames[-1][12], frames[0][12])
 
-    def test_listed_contacts_bear_the_weight(self):
+    def test_listed_contacts_bear_the_weight(self) -> None:
         colliders = [{"type": "plane", "point": [0, -5, 0]}, {"type": "plane"}]
         scene = self.scene(SQUARE | {"translate": [0, 0.001, 0]}, colliders=colliders, frames=30)
         contacts = self.report(scene, "--contacts")["contacts"]
@@ -216,7 +223,7 @@ class Colliders(CommandTest):
 
 
 class Resume(CommandTest):
-    def busy_scene(self, **keys):
+    def busy_scene(self, **keys: Any) -> str:
         pins = [
             {"vertices": [0], "release": 0.05},
             {"vertices": [20], "grab": 0.03, "keys": slide([0, 0, -0.1], 0.3)},
@@ -229,7 +236,7 @@ class Resume(CommandTest):
         cloth = SQUARE | {"pins": pins, "forces": forces, "root": root}
         return self.scene(cloth, colliders=colliders, frames=20, **keys)
 
-    def test_it_gives_the_bits_of_an_unbroken_run(self):
+    def test_it_gives_the_bits_of_an_unbroken_run(self) -> None:
         scene = self.busy_scene(gravity_delay=0.04)
         whole = self.frames(scene)
         for stop in (0, 1, 3, 10):
@@ -237,7 +244,7 @@ class Resume(CommandTest):
             rest = self.frames(scene, "--frames", 20 - stop, "--resume", "state", "--isa", "scalar")
             self.assertEqual(rest, whole[stop:])
 
-    def test_flags_apply_and_wrong_states_are_refused(self):
+    def test_flags_apply_and_wrong_states_are_refused(self) -> None:
         self.twill("run", self.busy_scene(), "--save", "state")
         self.assertEqual(self.report("s.json", "--resume", "state", "--substeps", 9)["substeps"], 9)
         self.refused(["s.json", "--resume", "state", "--fps", "30"], "state", "60 fps")
@@ -246,12 +253,12 @@ class Resume(CommandTest):
 
 
 class Format(CommandTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.write("m.obj", EVERY_KEY.with_name("m.obj").read_bytes())
         self.schema = json.loads((ROOT / "docs/scene.schema.json").read_text())
 
-    def test_version_1_keeps_its_meaning(self):
+    def test_version_1_keeps_its_meaning(self) -> None:
         frames = self.frames(EVERY_KEY, "--report", "r.json")
         report = json.loads(self.read("r.json"))
         self.assertEqual((len(frames), len(frames[0])), (4, 4 + 7 * 5))
@@ -262,8 +269,8 @@ class Format(CommandTest):
         self.assert_near(frames[0][1], (0.5, 1, 0))
         self.assert_near(frames[0][-1], (3, 0, 1))
 
-    def test_the_reader_the_schema_and_the_manual_have_the_same_keys(self):
-        def objects(value):
+    def test_the_reader_the_schema_and_the_manual_have_the_same_keys(self) -> None:
+        def objects(value: Any) -> Iterator[Json]:
             if isinstance(value, dict):
                 yield value
                 value = list(value.values())
@@ -282,7 +289,7 @@ class Format(CommandTest):
         self.assertEqual(set().union(*read) - manual, set())
 
     @unittest.skipUnless(jsonschema, "needs the jsonschema package")
-    def test_the_schema_accepts_sound_scenes_and_no_typo(self):
+    def test_the_schema_accepts_sound_scenes_and_no_typo(self) -> None:
         validator = jsonschema.Draft202012Validator(self.schema)
         validator.check_schema(self.schema)
         for path in [EVERY_KEY, *(ROOT / "examples/scenes").glob("*.json")]:
