@@ -123,6 +123,16 @@ class Formats(CommandTest):
         starved = ["--substeps", 1, "--iterations", 1, "--multilevel", "off"]
         self.assertTrue(self.report(scene, *starved)["warnings"])
 
+    def test_only_a_terminal_gets_a_progress_bar(self) -> None:
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        command = [TWILL, "run", self.scene(PINNED), "--quiet"]
+        subprocess.run(command, cwd=self.folder, stderr=terminal, check=True)
+        os.write(terminal, b"\n")  # so that there is something to read
+        self.assertRegex(os.read(screen, 4096), rb"simulating \[#+\.+\] 1/6")
+        self.assertNotIn("simulating", self.twill("run", "s.json").stderr)
+
     def test_trace_nests_and_profile_prints(self) -> None:
         done = self.twill("run", self.scene(PINNED), "--trace", "t.json", "--profile")
         self.assertRegex(done.stdout, r"sweep +\d")
