@@ -171,7 +171,8 @@ static bool scale_flex(surface *s) {
         rates[n].key = (uint64_t)real_min(rate, REAL(1e12));
     }
     twill_sort(rates, rates + s->node_count, s->node_count);
-    s->pattern->scales.flex = (real)rates[s->node_count / 2].key;
+    const keyed median = rates[s->node_count / 2];
+    s->pattern->scales.flex = (real)median.key;
     return true;
 }
 

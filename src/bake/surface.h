@@ -59,7 +59,7 @@ typedef struct lists {
 } lists;
 
 #define EACH_LINK(at, of, node)                                                                    \
-    for (const node_link *at = (of).links + (of).starts[node];                                     \
+    for (const node_link *(at) = (of).links + (of).starts[node];                                   \
          (at) != (of).links + (of).starts[(node) + 1]; (at)++)
 
 typedef struct node {

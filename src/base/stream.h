@@ -45,7 +45,7 @@ void twill_stream_indices(stream *s, uint32_t *indices, size_t count, uint64_t l
 
 /* `count` items of a type that is made of reals alone. */
 #define STREAM_ITEMS(s, items, count)                                                              \
-    twill_stream_reals(s, items, (size_t)(count) * (sizeof *(items) / sizeof(real)))
+    twill_stream_reals(s, items, (size_t)(count) * sizeof *(items) / sizeof(real))
 
 /* Gives the flag in the stream, and sets it under STREAM_READ. */
 bool twill_stream_flag(stream *s, bool *flag);

@@ -96,7 +96,7 @@ static vec3 choose_up(const search *s, uint32_t t, vec3 face, real weights[3]) {
     if (2 * vec3_dot(vec3_unit(up), face) >= vec3_dot(normals[best], face))
         return vec3_unit(up);
     for (uint32_t k = 0; k < 3; k++)
-        weights[k] = k == best;
+        weights[k] = (real)(k == best);
     return normals[best];
 }
 

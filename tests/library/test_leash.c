@@ -168,7 +168,7 @@ static void matrix_of(twill_transform by, real scale, float matrix[16]) {
     for (uint32_t k = 0; k < 4; k++) {
         const vec3 to = sample_apply(by, axes[k]);
         strided_set(matrix, 16, k, k < 3 ? vec3_sub(to, origin) : to);
-        matrix[4 * k + 3] = k == 3;
+        matrix[4 * k + 3] = (float)(k == 3);
     }
 }
 
@@ -197,10 +197,11 @@ static void joints_give_the_linear_blend_of_their_matrices(void **state) {
         for (uint32_t v = 0; v < COUNT; v++) {
             vec3 sum = NOTHING;
             real total = 0;
-            for (uint32_t k = 4 * v; k < 4 * v + 4; total += weights[k++])
-                sum = vec3_step(
-                    sum, weights[k],
-                    sample_apply(bones[joints[k]], vec3_scale(REAL(1.1), swatch_at(&twin, v))));
+            const vec3 scaled = vec3_scale(REAL(1.1), swatch_at(&twin, v));
+            for (uint32_t k = 4 * v; k < 4 * v + 4; k++) {
+                sum = vec3_step(sum, weights[k], sample_apply(bones[joints[k]], scaled));
+                total += weights[k];
+            }
             strided_set(pose.positions, 0, v, vec3_scale(1 / total, sum));
         }
         assert_done(twill_cloth_set_joints(sheet.cloth, matrices[0], JOINTS, NULL));

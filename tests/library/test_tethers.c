@@ -97,13 +97,15 @@ static void a_piece_with_no_pin_has_none(void **state) {
     twill_world_destroy(world);
 }
 
-static void they_hold_a_curtain_that_its_budget_cannot(void **state) {
+static void they_hold_a_curtain_that_would_stretch(void **state) {
     (void)state;
     real hems[2];
     for (uint32_t on = 0; on < 2; on++) {
         sample_upright(&sheet, 30);
         sheet.settings.substeps = sheet.settings.iterations = 1;
         sheet.settings.multilevel = TWILL_MULTILEVEL_OFF;
+        sheet.fabric.stretch[0] = sheet.fabric.stretch[1] = 10;
+        sheet.settings.linear_damping = 10;
         sheet.settings.tethers = on;
         twill_world *world = sample_start(&sheet, DOWN, 30);
         swatch_run(world, 30);
@@ -136,7 +138,7 @@ int main(void) {
         cmocka_unit_test(they_go_round_a_corner_and_not_across_the_gap),
         cmocka_unit_test(they_follow_the_pins_as_those_change),
         cmocka_unit_test(a_piece_with_no_pin_has_none),
-        cmocka_unit_test(they_hold_a_curtain_that_its_budget_cannot),
+        cmocka_unit_test(they_hold_a_curtain_that_would_stretch),
         cmocka_unit_test(they_leave_a_swing_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
