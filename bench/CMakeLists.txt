@@ -33,7 +33,8 @@ endforeach()
 # twill_tune scores tuning tables. Its own table comes before the static library's.
 add_library(twill_knobs OBJECT tune/knobs.c ${PROJECT_SOURCE_DIR}/src/base/tuning.c)
 twill_c_options(twill_knobs)
-target_include_directories(twill_knobs PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+target_include_directories(twill_knobs PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 target_compile_definitions(twill_knobs PRIVATE $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE>)
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/base/tuning.c
     PROPERTY COMPILE_DEFINITIONS twill_tuning=twill_shipped_tuning)

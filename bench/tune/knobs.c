@@ -17,12 +17,16 @@ typedef struct knob {
 #define PACE(name) KNOB(#name, pace.name)
 #define QUALITY(prefix, index)                                                                     \
     KNOB(prefix ".rate", qualities[index].rate), KNOB(prefix ".fall", qualities[index].fall),      \
+        KNOB(prefix ".warm_start", qualities[index].warm_start),                                   \
+                                                                                                   \
         KNOB(prefix ".flex", qualities[index].flex),                                               \
         KNOB(prefix ".iterations", qualities[index].iterations),                                   \
         KNOB(prefix ".least_iterations", qualities[index].least_iterations),                       \
         KNOB(prefix ".most_iterations", qualities[index].most_iterations)
 
 static const knob knobs[] = {
+    KNOB("hinge_scale", bake.hinge_scale),
+    KNOB("crush", bake.crush),
     STRANDS(length),
     STRANDS(longest),
     STRANDS(width),
@@ -48,6 +52,7 @@ static const knob knobs[] = {
     ROWS(yarn_tension_penalty),
     ROWS(starved_strain),
     ROWS(fewest_iterations),
+    ROWS(settled_bending),
     ROWS(retention),
     ROWS(forgiveness),
     ROWS(slack_share),

@@ -94,7 +94,7 @@ double total_score(const Options &options, bool print) {
         const double points = score(trial, r, options.budget.iterations > 0);
         total += points;
         if (print)
-            std::printf("%-14s strain %6.3f%%  energy %.3f, most %.3f  last %.4f m/s  "
+            std::printf("%-15s strain %6.3f%%  energy %.3f, most %.3f  last %.4f m/s  "
                         "%4.1f substeps %5.1f sweeps %6.3f ms  score %.3f\n",
                         trial.name.c_str(), 100 * r.strain, r.energy, r.most_energy, r.speed,
                         r.substeps, r.sweeps, r.ms, points);

@@ -12,6 +12,11 @@ Scene in_fabric(Scene scene, const char *preset) {
     return scene;
 }
 
+Scene damped(Scene scene) {
+    scene.fabric.damping = 1;
+    return scene;
+}
+
 // A tube with a waist, which buckles as it takes its own weight.
 Scene gown() {
     return garment(
@@ -61,10 +66,14 @@ std::vector<Trial> standard_trials() {
             {"fast64", curtain(64), TWILL_QUALITY_FAST, 0.8},
             {"accurate32", curtain(32), TWILL_QUALITY_ACCURATE, 0.97},
             {"cotton40", in_fabric(curtain(40, true), "cotton"), usual, 0.9},
+            {"damped40", damped(curtain(40, true)), usual, 0.8},
             {"gown", gown(), usual},
             {"cape", bare_cape(), usual},
             {"strip", hanging(6, 100, 0.25F), usual, 0, 0.002},
             {"banner", hanging(40, 40, 0.25F), usual, 0, 0.002},
+            {"damped-banner", damped(in_fabric(hanging(24, 40, 0.25F), "wool")), usual, 0, 0.002},
+            {"accurate-banner", in_fabric(hanging(12, 20, 0.25F), "cotton"), TWILL_QUALITY_ACCURATE,
+             0, 0.002},
             {"cotton-banner", in_fabric(hanging(24, 40, 0.25F), "cotton"), usual, 0, 0.002}};
 }
 

@@ -23,20 +23,23 @@ typedef struct bake_tuning {
 } bake_tuning;
 
 typedef struct row_tuning {
-    real history, longest_ratio, warm_start;
-    real slack_share, penalty, chord_penalty, yarn_penalty, shear_penalty, stitch_penalty;
-    real starved_strain, fewest_iterations, yarn_tension_penalty, tension_penalty, retention,
-        forgiveness, gain, least_acceleration;
-    real relaxation, trust, damping_time;
-    real chord_share, strand_lead, strand_gain, strand_tautness, strand_give;
+    real history, starved_strain, longest_ratio, warm_start;
+    real penalty, fewest_iterations, chord_penalty, yarn_penalty, shear_penalty, stitch_penalty;
+    real tension_penalty, yarn_tension_penalty;
+    real retention, forgiveness, slack_share, chord_share, gain, relaxation;
+    real least_acceleration, trust, damping_time, settled_bending;
     real chord_slack, solver_modulus, least_chord_share;
+    real strand_lead, strand_gain, strand_tautness, strand_give;
     real leash_substeps, backstop_turn;
 } row_tuning;
 
 typedef struct quality_tuning {
-    real strain;
-    real rate, most_rate, fall, flex;
-    real iterations, least_iterations, most_iterations;
+    real strain;          /* the mean that it stays under */
+    real rate, most_rate; /* substeps in a second: the fewest and the most */
+    real fall;            /* substeps in the time that cloth falling its own size passes an edge */
+    real flex;            /* substeps in a radian of one particle's bending */
+    real iterations, least_iterations, most_iterations; /* at first, and their bounds */
+    real warm_start;                                    /* see `substep` */
 } quality_tuning;
 
 typedef struct pace_tuning {

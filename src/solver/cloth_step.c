@@ -95,11 +95,28 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
     /* Sweeps that are far too few let forces lag, which history would turn into more motion. */
     const real starved = pace->error / rows->starved_strain;
     s->history = rows->history / (1 + starved * starved);
-    s->warm_start = rows->warm_start;
-    s->rest_speed = twill_contact_rest_speed(isle, cloth);
     s->retention = trusted * rows->retention;
     s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
     s->slack_share = 1 - (1 - rows->slack_share) * (isle->dt / pace->usual_dt);
+}
+
+/* Sweeps that start from coasting and do not converge act as extra gravity. Starting from the last
+ * correction cures that, but delays forces, which only many sweeps or damping can bear. Damping
+ * also needs it, since it stiffens the bending that the sweeps must settle. */
+static void plan_first_guess(const island *isle, twill_cloth *cloth) {
+    const row_tuning *rows = twill_row_tuning(cloth);
+    const quality_tuning *quality = &isle->world->tuning->qualities[cloth->settings.quality];
+    const real iterations = (real)isle->budget.iterations;
+    substep *s = &cloth->job.step;
+    s->warm_start = rows->warm_start;
+    s->rest_speed = twill_contact_rest_speed(isle, cloth);
+    if (cloth->levels.mesh)
+        return;
+    if (iterations >= quality->least_iterations)
+        s->warm_start = real_max(quality->warm_start, s->warm_start);
+    const real flex = cloth->pattern->scales.flex * (1 - s->history) * isle->dt;
+    const real unsettled = flex * flex * s->viscosity / (rows->settled_bending * iterations);
+    s->warm_start = (s->warm_start + unsettled) / (1 + unsettled);
 }
 
 void twill_plan_substep(const island *isle, twill_cloth *cloth) {
@@ -110,6 +127,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     substep *s = &cloth->job.step;
     plan_history(isle, cloth);
     plan_damping(isle, cloth);
+    plan_first_guess(isle, cloth);
     plan_chords(isle, cloth);
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
