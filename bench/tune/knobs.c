@@ -26,6 +26,7 @@ typedef struct knob {
 
 static const knob knobs[] = {
     KNOB("hinge_scale", bake.hinge_scale),
+    KNOB("unmixing_caution", bake.unmixing_caution),
     KNOB("crush", bake.crush),
     STRANDS(length),
     STRANDS(longest),

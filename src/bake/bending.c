@@ -115,27 +115,92 @@ static uint32_t isotropic_terms(const surface *s, uint32_t index, bend_term term
     return count;
 }
 
-/* The face's curvature along the warp and the weft, and its twist, from its three hinges. */
+/* Curvatures are vectors of three: along the warp, along the weft, and root 2 times the twist. */
+static vec3 curvature_across(vec2 side) {
+    const real root_two = REAL(1.4142135623730951);
+    return (vec3){side.v * side.v, side.u * side.u, -root_two * side.u * side.v};
+}
+
+/* What the hinge's weights would give on a surface with a unit of each curvature. A wing that is
+ * `along` its edge and `height` from it gives the edge's length times its slope there. */
+static vec3 hinge_response(const surface *s, uint32_t side_number) {
+    const face *f = &s->faces[side_number / 3];
+    const vec2 side = side_of(f, side_number % 3);
+    const vec2 across = {-side.v, side.u};
+    const real squared = vec2_dot(side, side);
+    vec3 response = {0, 0, 0};
+    for (int wing = 0; wing < 2; wing++) {
+        const uint32_t number = wing ? f->across[side_number % 3] : side_number;
+        const face *g = &s->faces[number / 3];
+        const uint32_t k = number % 3;
+        const real from_start = -vec2_dot(side_of(g, k), side_of(g, previous_corner(k))) / squared;
+        const real along = g->nodes[k] == f->nodes[side_number % 3] ? from_start : 1 - from_start;
+        const real height = 2 * g->area / squared;
+        const real out = wing ? -height : height;
+        const vec2 apex = {along * side.u + out * across.u, along * side.v + out * across.v};
+        const vec3 rise =
+            vec3_step(curvature_across((vec2){-apex.v, apex.u}), -along, curvature_across(across));
+        response = vec3_step(response, 1 / (2 * height), rise);
+    }
+    return response;
+}
+
+/* On an irregular mesh the hinges read one curvature as `reading` times it, which mixes a soft
+ * direction with a stiff one and locks it. This undoes that, but only as far as is safe: undone in
+ * full, it would leave the mesh cheap ways to bend. */
+static mat3 unmixing(mat3 reading, real caution) {
+    const mat3 columns = mat3_of_columns(reading.x, reading.y, reading.z);
+    const vec3 x = vec3_add(mat3_apply(columns, columns.x), (vec3){caution, 0, 0});
+    const vec3 y = vec3_add(mat3_apply(columns, columns.y), (vec3){0, caution, 0});
+    const vec3 z = vec3_add(mat3_apply(columns, columns.z), (vec3){0, 0, caution});
+    const mat3 cofactors = {vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y)};
+    const real scale = 1 / vec3_dot(x, cofactors.x);
+    return mat3_of_columns(
+        vec3_scale(scale, mat3_apply(cofactors, vec3_add(reading.x, (vec3){caution, 0, 0}))),
+        vec3_scale(scale, mat3_apply(cofactors, vec3_add(reading.y, (vec3){0, caution, 0}))),
+        vec3_scale(scale, mat3_apply(cofactors, vec3_add(reading.z, (vec3){0, 0, caution}))));
+}
+
+/* The face's three curvatures, from its three hinges. */
 static uint32_t woven_terms(const surface *s, uint32_t index, bend_term terms[3]) {
     const face *f = &s->faces[index];
     const float *bend = fabric_of(s, f)->bend;
     const real own = bending_area(s, f);
     if (own == 0 || (bend[WARP] == 0 && bend[WEFT] == 0))
         return 0;
-    const real warp = real_sqrt(own * bend[WARP]);
-    const real weft = real_sqrt(own * bend[WEFT]);
-    const real twist = real_sqrt(2 * warp * weft);
-    terms[0] = terms[1] = terms[2] = (bend_term){0};
+    bend_term hinges[3];
+    vec3 shares[3] = {{0, 0, 0}};
+    mat3 reading = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    bool inner = true;
     for (uint32_t k = 0; k < 3; k++) {
-        bend_term hinge;
-        real area = hinge_at(s, 3 * index + k, &hinge);
+        const real area = hinge_at(s, 3 * index + k, &hinges[k]);
+        inner = inner && area > own;
         if (area == 0)
             continue;
-        vec2 side = side_of(f, k);
-        real scale = 1 / (area * vec2_dot(side, side));
-        add_scaled(&terms[0], warp * scale * side.v * side.v, &hinge);
-        add_scaled(&terms[1], weft * scale * side.u * side.u, &hinge);
-        add_scaled(&terms[2], -twist * scale * side.u * side.v, &hinge);
+        const vec2 side = side_of(f, k);
+        const vec3 response = hinge_response(s, 3 * index + k);
+        shares[k] = vec3_scale(1 / (area * vec2_dot(side, side)), curvature_across(side));
+        reading.x = vec3_step(reading.x, shares[k].x, response);
+        reading.y = vec3_step(reading.y, shares[k].y, response);
+        reading.z = vec3_step(reading.z, shares[k].z, response);
+    }
+    /* Twist is left as it is read: correcting it softens a grid whose diagonals alternate. */
+    reading.x.z = reading.y.z = 0;
+    reading.z.z = 1;
+    const real most = s->tuning->worst_reading * s->tuning->worst_reading;
+    inner = inner && vec3_dot(reading.x, reading.x) + vec3_dot(reading.y, reading.y) +
+                             vec3_dot(reading.z, reading.z) <
+                         most;
+    const real warp = real_sqrt(own * bend[WARP]);
+    const real weft = real_sqrt(own * bend[WEFT]);
+    terms[0] = terms[1] = terms[2] = (bend_term){0};
+    for (uint32_t k = 0; k < 3; k++) {
+        const vec3 share =
+            inner ? mat3_apply(unmixing(reading, s->tuning->unmixing_caution), shares[k])
+                  : shares[k];
+        add_scaled(&terms[0], warp * share.x, &hinges[k]);
+        add_scaled(&terms[1], weft * share.y, &hinges[k]);
+        add_scaled(&terms[2], real_sqrt(warp * weft) * share.z, &hinges[k]);
     }
     return 3;
 }

@@ -19,10 +19,15 @@ static const tuning table = {
     .bake.sharpest_fold = REAL(0.8),
     /* A sum of cotangents. A hinge with more would be stiffer than sweeps can settle. */
     .bake.sliver_weight = 40,
+    /* How far woven bending keeps to its plain reading of the curvature; and the size of a reading,
+     * which is 1.7 on a regular mesh, beyond which a face is too distorted to correct. */
+    .bake.unmixing_caution = REAL(0.5),
+    .bake.worst_reading = 10,
     /* The ratio of principal stretches beyond which UVs say nothing of the grain. */
     .bake.uv_distortion = 2,
-    /* A yarn's modulus in compression over the shear modulus. A hard yarn would lock a drape. */
-    .bake.crush = REAL(0.25),
+    /* A yarn's modulus in compression over the shear modulus. A hard yarn would lock a drape.
+     * It is one figure for all fabrics, chosen by trial on the three in docs/validation.md. */
+    .bake.crush = REAL(0.125),
     /* kg/m^3. */
     .bake.air_density = REAL(1.2),
     /* The sine of the angle from a triangle to a render vertex's normal. A flatter frame would

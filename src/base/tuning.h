@@ -17,7 +17,7 @@ typedef struct strand_tuning {
 typedef struct bake_tuning {
     real weld_distance, least_height, least_mass;
     real hinge_scale, flat_angle, sharpest_fold, sliver_weight;
-    real uv_distortion, crush;
+    real unmixing_caution, worst_reading, uv_distortion, crush;
     strand_tuning strands;
     real air_density, least_tilt;
 } bake_tuning;
