@@ -109,9 +109,9 @@ double stepped(double value, double step) {
 
 void search(const Options &options) {
     double best = total_score(options, false);
-    double step = 0.16;
-    for (long round = 0; round < options.rounds; round++, step /= 2)
+    for (long round = 0; round < options.rounds; round++)
         for (const size_t knob : options.searched) {
+            const double step = std::ldexp(0.16, -static_cast<int>(round));
             const double first = knob_value(knob);
             double kept = first;
             for (const double way : {step, -step}) {

@@ -111,7 +111,7 @@ static void consider(const spinner *w, const tip *from, const candidate *way, ui
     const real cost = slope + t->length_cost * real_abs(cells - t->length) +
                       (there->clamped ? -t->clamp_reward : t->sharing_cost * (real)w->uses[n]);
     if (cost < best->cost && slope < (is_woven(s, way->on) ? t->woven_slope : t->slope) &&
-        (there->clamped || w->uses[n] < t->most_sharing))
+        (there->clamped || (real)w->uses[n] < t->most_sharing))
         *best = (candidate){n, cost, vec2_length(at), way->start, way->on};
 }
 
