@@ -5,6 +5,7 @@
 #include "trials.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <sstream>
 
