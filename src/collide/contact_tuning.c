@@ -51,11 +51,15 @@ const contact_tuning twill_contact_tuning = {
     /* Longest edges of a patch. A round collider of a larger radius meets only vertices, and the
      * triangles between them cut into it by less than a sixth of that edge. */
     .thin_radius = 1,
+    .crease_gap = 0.08F,
+    .ply_sweep_penalty = 0.15F,
+    .thin_ply = 0.3F,
+    .chord_sag = 0.15F,
     .edge_margin = 0.25F,
     .ply_edge_margin = 0.2F,
     .rebound_gap = 0.25F,
     .notch_angle = 3.4F,
-    .plain_turn = 1.4F,
+    .plain_turn = 1.6F,
     /* Shares of the distance between two points in the rest shape: the largest gap between them,
      * so that neighbours do not push each other apart, and the distance at which they get a row. */
     .rest_gap = REAL(0.7),

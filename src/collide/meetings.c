@@ -151,9 +151,10 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
     if (!m)
         return;
     real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
-    real margin = pair_margin(s->isle, cloth, TUNED(ply_margin) * gap);
+    real scale = real_max(gap, TUNED(thin_ply) * cloth->pattern->edge);
+    real margin = pair_margin(s->isle, cloth, TUNED(ply_margin) * scale);
     set_rules(m, cloth, rule_for(s->goal, gap, margin),
-              (TUNED(ply_edge_gap) + TUNED(ply_edge_margin)) * gap);
+              TUNED(ply_edge_gap) * gap + TUNED(ply_edge_margin) * scale);
     m->collider = NULL;
     m->other = other;
     m->body = CLOTH_BODY | other->index;

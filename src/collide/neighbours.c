@@ -67,28 +67,41 @@ static bool is_plain(const patch *p, const fan *fans) {
     return plain;
 }
 
-/* A patch with more neighbours than fit is searched against the rest. */
-static void add_neighbour(neighbourhood *around, uint32_t other) {
+/* Says whether there was room. */
+static bool add_neighbour(neighbourhood *around, uint32_t other) {
     uint32_t at = 0;
-    if (is_neighbour(around, other, &at) || around->patches[BLOCK - 2] != NONE)
-        return;
+    if (is_neighbour(around, other, &at))
+        return true;
+    if (around->patches[BLOCK - 2] != NONE)
+        return false;
     memmove(around->patches + at + 1, around->patches + at, (BLOCK - 1 - at) * sizeof other);
     around->patches[at] = other;
+    return true;
+}
+
+/* The uses of one vertex. Each has a patch, and whether that is plain. */
+static void join_at_vertex(const keyed *uses, uint32_t count, neighbourhood *around) {
+    for (uint32_t i = 0; i < count; i++) {
+        neighbourhood *own = &around[uses[i].item];
+        for (uint32_t j = 0; j < count && own->plain; j++)
+            own->plain = uses[j].extra && add_neighbour(own, uses[j].item);
+    }
 }
 
 static void join_patches(const patchwork *s, const fan *fans, keyed *uses, neighbourhood *around) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < s->patch_count; i++) {
         const patch *p = &s->patches[i];
-        for (uint32_t slot = is_plain(p, fans) ? p->vertex_count : 0; slot-- > 0;)
-            uses[count++] = (keyed){p->vertices[slot], i, 0};
+        memset(around[i].patches, 0xFF, sizeof around[i].patches);
+        around[i].plain = is_plain(p, fans);
+        for (uint32_t slot = 0; slot < p->vertex_count; slot++)
+            uses[count++] = (keyed){p->vertices[slot], i, around[i].plain};
     }
     twill_sort(uses, uses + count, count);
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = i; j < count && j < i + BLOCK && uses[j].key == uses[i].key; j++) {
-            add_neighbour(&around[uses[i].item], uses[j].item);
-            add_neighbour(&around[uses[j].item], uses[i].item);
-        }
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && uses[end].key == uses[first].key)
+            end++;
+        join_at_vertex(uses + first, end - first, around);
     }
 }
 
@@ -111,7 +124,6 @@ bool twill_neighbours_build(heap *from, const mesh_view *mesh, const patchwork *
     keyed *sorted = TAKE(&scratch, keyed, 6 * (size_t)mesh->triangle_count);
     bool built = made->around && made->corners && !scratch.failed;
     if (built) {
-        memset(made->around, 0xFF, s->patch_count * sizeof *made->around);
         sum_fans(mesh, sorted, fans);
         join_patches(s, fans, sorted, made->around);
         list_corners(s, made->corners);

@@ -1,16 +1,17 @@
 /* Which patches of a cloth are one plain piece of surface.
  *
- * Such a piece cannot meet itself while all its triangles face much the same way. That is most
- * pairs of patches that are near each other, and they need no search. */
+ * Such a piece cannot meet itself while all its triangles face much the same way, so a patch in the
+ * middle of one need not be searched against its neighbours. */
 #ifndef TWILL_COLLIDE_NEIGHBOURS_H
 #define TWILL_COLLIDE_NEIGHBOURS_H
 
 #include "collide/patches.h"
 
-/* The patches that share a vertex with one, and itself, in order and then NONE. Empty for a patch
- * at a notch, where two sides could overlap without turning. */
+/* A patch and those that share a vertex with it. */
 typedef struct neighbourhood {
-    uint32_t patches[BLOCK];
+    uint32_t patches[BLOCK]; /* in order, and then NONE */
+    bool plain; /* they are all listed, and have no notch whose sides could overlap without turning
+                 */
 } neighbourhood;
 
 typedef struct neighbours {

@@ -93,7 +93,9 @@ static void fill_row(const island *isle, const touch *t, contact_block *b, uint3
     block_set(&b->offset, lane, t->slip);
     b->clearance[lane] = t->height - row_target(t, isle->dt);
     b->friction[lane] = t->friction;
-    b->stiffness[lane] = t->other   ? TUNED(cloth_penalty)
+    b->stiffness[lane] = t->other
+                             ? real_max(TUNED(cloth_penalty),
+                                        TUNED(ply_sweep_penalty) * (real)isle->budget.iterations)
                          : ends > 1 ? TUNED(feature_penalty)
                                     : TUNED(collider_penalty) * (real)isle->budget.iterations;
     const memory *m = recall(t);

@@ -76,15 +76,17 @@ static bool met_elsewhere(const encounter *e, uint32_t other) {
     return earlier && theirs->contact->stirred[other];
 }
 
-static bool lie_plain(const encounter *e, uint32_t other, uint32_t *neighbour) {
+/* The patches that this one cannot meet, or NULL. */
+static const neighbourhood *plain_around(const encounter *e) {
     const cloth_contact *c = e->chunk->cloth->contact;
-    if (e->meeting->other != e->chunk->cloth ||
-        !is_neighbour(&c->shared->neighbours.around[e->index], other, neighbour))
-        return false;
-    box both = box_union(box_get(&c->normals[e->index / BLOCK], e->index % BLOCK),
-                         box_get(&c->normals[other / BLOCK], other % BLOCK));
-    vec3 spread = vec3_sub(both.high, both.low);
-    return vec3_dot(spread, spread) < TUNED(plain_turn) * TUNED(plain_turn);
+    const neighbourhood *around = &c->shared->neighbours.around[e->index];
+    if (e->meeting->other != e->chunk->cloth || !around->plain)
+        return NULL;
+    box all = box_get(&c->normals[e->index / BLOCK], e->index % BLOCK);
+    for (const uint32_t *other = around->patches; *other != NONE; other++)
+        all = box_union(all, box_get(&c->normals[*other / BLOCK], *other % BLOCK));
+    vec3 spread = vec3_sub(all.high, all.low);
+    return vec3_dot(spread, spread) < TUNED(plain_turn) * TUNED(plain_turn) ? around : NULL;
 }
 
 static void meet_features(encounter *e, const box own[2]) {
@@ -95,11 +97,12 @@ static void meet_features(encounter *e, const box own[2]) {
     bool later_only = m->other == e->chunk->cloth && !s->only_stirred && s->goal != FIND_CROSSINGS;
     uint32_t first = e->chunk->touches.count;
     moving_tree tree = tree_of(m);
+    const neighbourhood *plain = plain_around(e);
     uint32_t neighbour = 0;
     tree_walk walk;
     twill_tree_walk(&walk, e->kernels, tree, sweep, later_only ? e->index : 0);
     for (uint32_t other = 0; twill_tree_next(&walk, &other);) {
-        if (met_elsewhere(e, other) || lie_plain(e, other, &neighbour))
+        if (met_elsewhere(e, other) || (plain && is_neighbour(plain, other, &neighbour)))
             continue;
         box theirs[2];
         moving_leaf(tree, other, theirs);
@@ -228,10 +231,16 @@ static void bound_chunks(void *context, uint32_t begin, uint32_t end, uint32_t w
         const record *points = cloth_source(s, part->cloth, 1, (vec3){0, 0, 0}).from;
         kernels->bound_patches(points, &c->shared->patchwork.refs[part->block],
                                &c->trees[1].blocks[part->block]);
-        if (s->cloths)
-            kernels->bound_normals(part->cloth->particles.start, points,
-                                   &c->shared->neighbours.corners[part->block],
-                                   &c->normals[part->block]);
+        if (!s->cloths)
+            continue;
+        box_block *normals = &c->normals[part->block];
+        kernels->bound_normals(part->cloth->particles.start, points,
+                               &c->shared->neighbours.corners[part->block], normals);
+        for (uint32_t lane = 0; lane < BLOCK; lane++) {
+            box b = box_get(normals, lane);
+            c->turns[part->block * BLOCK + lane] =
+                real_min(vec3_length(vec3_sub(b.high, b.low)), 1);
+        }
     }
 }
 

@@ -92,7 +92,8 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_memory, patches * FEATURES) ||
         !RESERVE(own, c->tangled, count) || !RESERVE(own, c->expected, count) ||
         !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) ||
-        !RESERVE(own, c->travel, patches) || !RESERVE(own, c->chunks, blocks_for(patches)) ||
+        !RESERVE(own, c->travel, patches) || !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
+        !RESERVE(own, c->chunks, blocks_for(patches)) ||
         !RESERVE(own, c->normals, blocks_for(patches)) ||
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
@@ -105,9 +106,9 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 }
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
-    void *parts[] = {
-        c->first_memory,    c->tangled,         c->expected, c->strays, c->stirred, c->chunks,
-        c->trees[0].blocks, c->trees[1].blocks, c->normals,  c->travel, c};
+    void *parts[] = {c->first_memory, c->tangled, c->expected,        c->strays,
+                     c->stirred,      c->chunks,  c->trees[0].blocks, c->trees[1].blocks,
+                     c->normals,      c->travel,  c->turns,           c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

@@ -179,6 +179,7 @@ typedef struct cloth_contact {
 
     box_tree trees[2];
     box_block *normals; /* around each patch's, during self contact */
+    real *turns;        /* for each patch, the diagonal of that box, up to 1 */
     bool bounded;       /* trees[0] is around the cloth as it sleeps */
     meeting *meetings;
     uint32_t meeting_count;

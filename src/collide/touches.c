@@ -36,6 +36,12 @@ static touch vertex_touch(const encounter *e, uint32_t slot) {
     return t;
 }
 
+/* How far the triangles between vertices on a round collider would cut into it. */
+static real sag_on(const twill_collider *collider, const patch *p) {
+    bool by_vertices = collider->least_radius >= TUNED(thin_radius) * p->longest;
+    return by_vertices ? TUNED(chord_sag) * p->longest * p->longest / collider->least_radius : 0;
+}
+
 void twill_add_solid_touches(encounter *e) {
     const meeting *m = e->meeting;
     if (e->patch->owned_vertices == 0)
@@ -47,10 +53,12 @@ void twill_add_solid_touches(encounter *e) {
     touch_list *list = &e->chunk->touches;
     if (!lanes || !room_for(e, list, BLOCK))
         return;
+    real sag = sag_on(m->collider, e->patch);
     while (lanes) {
         uint32_t slot = take_bit(&lanes);
         touch *t = &list->items[list->count++];
         *t = vertex_touch(e, slot);
+        t->skin = real_max(t->skin, sag);
         t->normal = block_get(&found.normal, slot);
         t->slip = block_get(&found.slip, slot);
         t->height = found.height[slot];
@@ -143,11 +151,18 @@ static bool limit_own_gap(touch *t, search_goal goal) {
     return !starts || !twill_sewn_together(t->cloth, t->particles, t->own, 4);
 }
 
+/* Flat triangles follow a crease only so closely, and plies that lie nearer than that snag. */
+static real crease_gap(const twill_cloth *cloth, uint32_t feature) {
+    return TUNED(crease_gap) * cloth->pattern->edge * cloth->contact->turns[feature / FEATURES];
+}
+
 /* Says whether the touch counts. */
 static bool set_cloth_gap(touch *t, search_goal goal) {
     const twill_pattern *own = t->cloth->pattern;
     const twill_pattern *other = t->other->pattern;
     t->skin = (thickness_at(own, t->particles[0]) + thickness_at(other, t->particles[3])) / 2;
+    t->skin = real_max(t->skin, real_max(crease_gap(t->cloth, t->feature),
+                                         crease_gap(t->other, t->other_feature)));
     t->skin *= t->own > 1 ? TUNED(ply_edge_gap) : 1;
     t->core = 0;
     if (t->cloth == t->other && !limit_own_gap(t, goal))
