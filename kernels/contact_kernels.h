@@ -138,6 +138,7 @@ typedef struct contact_rule {
     real recall;     /* the share of the anchor that one substep takes back */
     real least_give; /* a row gives at least this share of what its lightest particle does */
     real most_firm;  /* the most stiffness that may be added to a row, over its own */
+    real caution;    /* how many times its stiffness a particle's visit is told of */
 } contact_rule;
 
 /* The ends of one block's rows that lie in one range of particles, as in `moving`. */

@@ -100,7 +100,7 @@ static void remember(const island *isle, const touch *t, const contact_block *b,
     vec3 mean = vec3_scale(1 / (real)contact_of(isle)->load_count, block_get(&b->total, lane));
     if (!t->other)
         push_back(isle, t, point,
-                  vec3_blend(force, mean, c->memories[c->memory_count - 1].lasting));
+                  vec3_blend(force, mean, TUNED(xmean) * c->memories[c->memory_count - 1].lasting));
 }
 
 /* However hard it is pressed, cloth stays outside a collider, or no deeper than it started. */

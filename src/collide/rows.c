@@ -132,12 +132,14 @@ static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
     (void)worker;
     const row_pass *pass = context;
     const island_contact *rows = pass->rows;
+    contact_rule rule = TUNED(rows);
+    rule.caution = pass->isle->world->tuning->rows.relaxation; /* or resting cloth would hop */
     for (uint32_t i = begin; i < end; i++) {
         contact_block *b = &rows->blocks[i];
         memset(b, 0, offsetof(contact_block, forces));
         for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
             fill_row(pass->isle, rows->touches[row], b, row % BLOCK);
-        pass->kernels->start_contacts(b, 1, pass->points, &TUNED(rows));
+        pass->kernels->start_contacts(b, 1, pass->points, &rule);
     }
 }
 

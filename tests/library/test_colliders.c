@@ -71,7 +71,8 @@ static void cloth_keeps_clear_of_a_tapered_capsule(void **state) {
             least = fmin(least, vec3_length(out) - (0.05 + 0.07 * n / 400));
         }
     }
-    assert_between(least, 0.5 * SKIN, 1.1 * SKIN);
+    /* A diagonal of 37 mm would sag by 3.4 mm on the thin end. */
+    assert_between(least, 0.5 * SKIN, 0.0045);
     twill_world_destroy(world);
 }
 

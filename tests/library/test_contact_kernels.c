@@ -353,7 +353,7 @@ typedef struct solved_rows {
 
 static void solve(const contact_kernels *k, const contact_block *start, const record *points,
                   uint64_t ends, solved_rows *out) {
-    const contact_rule rule = {REAL(0.9), REAL(0.7), REAL(0.2), REAL(0.25), 2};
+    const contact_rule rule = {REAL(0.9), REAL(0.7), REAL(0.2), REAL(0.25), 2, REAL(1.3)};
     memset(out, 0, sizeof *out);
     out->block = *start;
     const particles cloth = {.loads = out->loads, .loaded = out->loaded};
