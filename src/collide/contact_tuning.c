@@ -51,9 +51,9 @@ const contact_tuning twill_contact_tuning = {
     /* Longest edges of a patch. A round collider of a larger radius meets only vertices, and the
      * triangles between them cut into it by less than a sixth of that edge. */
     .thin_radius = 1,
-    .xmean = 1,
+    .mean_share = REAL(0.65),
     .crease_gap = 0.08F,
-    .ply_sweep_penalty = 0.15F,
+    .ply_sweep_penalty = 0.1F,
     .thin_ply = 0.3F,
     .chord_sag = 0.15F,
     .edge_margin = 0.25F,

@@ -20,7 +20,7 @@ typedef struct contact_tuning {
     real least_thickness;
     real solid_margin, mesh_margin, ply_margin, widest_margin;
     real edge_margin, ply_edge_margin;
-    real crease_gap, xmean, ply_sweep_penalty, thin_ply, thin_radius, chord_sag;
+    real crease_gap, mean_share, ply_sweep_penalty, thin_ply, thin_radius, chord_sag;
     real rest_gap, rest_reach, seam_gap, seam_reach;
     real notch_angle, plain_turn;
     real row_stop, overshoot, still, safe_gap, side_reach;

@@ -99,8 +99,9 @@ static void remember(const island *isle, const touch *t, const contact_block *b,
     /* At rest the sweeps' mean is what holds the cloth, even if the last has not converged. */
     vec3 mean = vec3_scale(1 / (real)contact_of(isle)->load_count, block_get(&b->total, lane));
     if (!t->other)
-        push_back(isle, t, point,
-                  vec3_blend(force, mean, TUNED(xmean) * c->memories[c->memory_count - 1].lasting));
+        push_back(
+            isle, t, point,
+            vec3_blend(force, mean, TUNED(mean_share) * c->memories[c->memory_count - 1].lasting));
 }
 
 /* However hard it is pressed, cloth stays outside a collider, or no deeper than it started. */
