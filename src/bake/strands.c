@@ -77,7 +77,7 @@ static vec2 direction_on(const spinner *w, const face *f, const tip *from, vec3 
     const vec3 v = vec3_unit(vec3_step(vec3_scale(f->flat[1].u, second), -f->flat[2].u, first));
     const bool radial = !is_woven(s, f) && w->nearest[f->nodes[0]] != NONE;
     const vec3 arm = vec3_sub(from->focus, s->nodes[from->node].position);
-    vec2 way = {w->kind == ALONG_WARP, w->kind == ALONG_WEFT};
+    vec2 way = {(real)(w->kind == ALONG_WARP), (real)(w->kind == ALONG_WEFT)};
     if (w->kind == RADIAL)
         way = (vec2){vec3_dot(arm, u), vec3_dot(arm, v)};
     const real length = vec2_length(way);
