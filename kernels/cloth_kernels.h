@@ -91,7 +91,6 @@ typedef struct substep {
     real undamped;        /* a row's spring over its spring and dashpot; 1 if all are hard */
     real chord_slack;     /* a chord that is shorter than this share of its limit is off */
     real chord_give;      /* times a chord's compliance */
-    real chord_share;     /* like slack_share, for a chord */
     real strand_lead;     /* the share of the last correction that strands expect again */
     real strand_gain;     /* the share of a strand's solution that is used */
     real strand_tautness; /* a particle's sideways stiffness over its two chords' multipliers */

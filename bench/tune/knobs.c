@@ -39,7 +39,7 @@ static const knob knobs[] = {
     STRANDS(clamp_reward),
     STRANDS(most_sharing),
     STRANDS(fewest_knots),
-    ROWS(chord_share),
+
     ROWS(strand_lead),
     ROWS(strand_gain),
     ROWS(strand_tautness),

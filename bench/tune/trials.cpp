@@ -32,8 +32,8 @@ Scene gown() {
 }
 
 // It starts as it would hang, so all of its motion is the solver's own.
-Scene hanging(uint32_t columns, uint32_t rows, float jitter) {
-    Mesh mesh = sheet(columns, rows, float(columns - 1) / float(rows - 1), 1, jitter);
+Scene hanging(uint32_t columns, uint32_t rows, float jitter, float drop = 1) {
+    Mesh mesh = sheet(columns, rows, drop * float(columns - 1) / float(rows - 1), drop, jitter);
     for (Vec3 &p : mesh.points)
         p = {p.x, -p.z, 0};
     Scene scene = plain_scene("hanging", mesh);
@@ -57,6 +57,7 @@ double over(double value, double limit) {
 
 std::vector<Trial> standard_trials() {
     const twill_quality usual = TWILL_QUALITY_DEFAULT;
+    const double still = 0.001;
     return {{"curtain24", curtain(24, false, 0.6F), usual, 0.83},
             {"curtain64", curtain(64), usual, 0.95},
             {"irregular64", curtain(64, true), usual, 0.95},
@@ -69,19 +70,24 @@ std::vector<Trial> standard_trials() {
             {"damped40", damped(curtain(40, true)), usual, 0.8},
             {"gown", gown(), usual},
             {"cape", bare_cape(), usual},
-            {"strip", hanging(6, 100, 0.25F), usual, 0, 0.002},
-            {"banner", hanging(40, 40, 0.25F), usual, 0, 0.002},
-            {"damped-banner", damped(in_fabric(hanging(24, 40, 0.25F), "wool")), usual, 0, 0.002},
+            {"strip", hanging(6, 100, 0.25F), usual, 0, still},
+            {"chain", hanging(2, 21, 0), usual, 0, still, {1, 20}},
+            {"square8", hanging(8, 8, 0, 0.3F), usual, 0, still},
+            {"square16", hanging(16, 16, 0, 0.3F), usual, 0, still},
+            {"square32", hanging(32, 32, 0, 0.3F), usual, 0, still},
+            {"cotton16", in_fabric(hanging(16, 16, 0, 0.3F), "cotton"), usual, 0, still},
+            {"banner", hanging(40, 40, 0.25F), usual, 0, still},
+            {"damped-banner", damped(in_fabric(hanging(24, 40, 0.25F), "wool")), usual, 0, still},
             {"accurate-banner", in_fabric(hanging(12, 20, 0.25F), "cotton"), TWILL_QUALITY_ACCURATE,
-             0, 0.002},
-            {"cotton-banner", in_fabric(hanging(24, 40, 0.25F), "cotton"), usual, 0, 0.002}};
+             0, still},
+            {"cotton-banner", in_fabric(hanging(24, 40, 0.25F), "cotton"), usual, 0, still}};
 }
 
 Result run_trial(const Trial &trial, Budget budget, bool trace) {
     const Scene &scene = trial.scene;
     TwillOptions options;
     options.quality = trial.quality;
-    options.budget = budget;
+    options.budget = trial.budget.iterations > 0 ? trial.budget : budget;
     TwillRun run(scene, options);
     const std::vector<Edge> pairs = edges(scene.mesh);
     const double share = 1.0 / scene.frames;
@@ -118,12 +124,12 @@ double score(const Trial &trial, const Result &result, bool fixed_budget) {
     const double margin = 0.9;
     const double passes_in_a_substep = 0.7; // as dear as that many sweeps
     const double limit = margin * strain_limit(trial.quality);
-    double price =
-        fixed_budget ? std::log(result.strain / limit) / 2 : 4 * over(result.strain, limit);
+    double price = fixed_budget && trial.most_speed == 0 ? std::log(result.strain / limit) / 2
+                                                         : 4 * over(result.strain, limit);
     if (trial.scene.swings)
         price += 20 * (over(trial.least_energy, result.energy) + over(result.most_energy, 1.015));
     if (trial.most_speed > 0)
-        price += 0.2 * over(result.speed, trial.most_speed);
+        price += 0.1 * over(result.speed, trial.most_speed);
     const double total = std::log(result.sweeps + passes_in_a_substep * result.substeps) + price;
     return std::isfinite(total) ? total : 1e3;
 }

@@ -9,6 +9,7 @@ struct Trial {
     twill_quality quality;
     double least_energy = 0; // the share kept after 1 s, if the scene swings
     double most_speed = 0;   // m/s at the end, if the scene must come to rest
+    Budget budget{};
 };
 
 // Only `ms` depends on the clock.

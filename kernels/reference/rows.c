@@ -38,7 +38,6 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
     bool on = own.w + other.w > 0;
     if (chord) {
         on = on && real_max(multiplier, length - s->chord_slack * rest) > 0;
-        error = real_max(error, s->chord_share * error);
         stretch = real_max(stretch, 0);
     } else {
         error = real_max(error, s->slack_share * error);

@@ -28,7 +28,6 @@ FORCE_INLINE lanes begin_row(const substep *s, row_state *state, uint32_t l, lan
     if (chord) {
         lanes taut = sub(length, mul(splat(s->chord_slack), rest));
         on = both(on, less(zeros(), larger(multiplier, taut)));
-        error = larger(error, mul(splat(s->chord_share), error));
         stretch = larger(stretch, zeros());
     } else {
         error = larger(error, mul(splat(s->slack_share), error));

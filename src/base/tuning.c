@@ -80,14 +80,14 @@ static const tuning table = {
     .rows.yarn_tension_penalty = 6,
     /* The shares of its multiplier and of its error that a row keeps from the last substep.
      * Searched. Retention must be the smaller, or hanging cloth rings for ever. */
-    .rows.retention = REAL(0.78),
+    .rows.retention = REAL(0.72),
     .rows.forgiveness = REAL(0.8),
-    /* Of the forgiveness, for an edge and a chord that are too short. Searched. */
-    .rows.slack_share = REAL(0.5),
-    .rows.chord_share = REAL(0.9),
-    /* Of a multiplier's update and of a visit's move. Searched. */
+    /* Of the forgiveness, for an edge that is too short. With less, a resting edge chatters. */
+    .rows.slack_share = 1,
+    /* Of a multiplier's update and of a visit's move. Searched; beyond 1.2, cloth hops on a floor.
+     */
     .rows.gain = REAL(0.96),
-    .rows.relaxation = REAL(1.3),
+    .rows.relaxation = REAL(1.18),
     /* m/s^2. A multiplier that gives a mean particle less is dropped before it is subnormal. */
     .rows.least_acceleration = REAL(1e-9),
     /* The longest move, over the mean length of a particle's edges. */
@@ -103,10 +103,9 @@ static const tuning table = {
      * rest of the fabric's, and are off where that is under the share that follows. */
     .rows.solver_modulus = 1,
     .rows.least_chord_share = REAL(0.1),
-    /* Described in `substep`, and searched. The gain is over 1 because the sweeps pass on only part
-     * of a multiplier's force. */
-    .rows.strand_lead = REAL(0.5),
-    .rows.strand_gain = REAL(1.3),
+    /* Described in `substep`, and searched. With a gain over 1, hanging cloth shakes. */
+    .rows.strand_lead = REAL(0.6),
+    .rows.strand_gain = REAL(0.9),
     .rows.strand_tautness = REAL(4.5),
     .rows.strand_give = REAL(0.2),
     /* Substeps of backward Euler after a leash or a backstop acts, so that it does not bounce. */

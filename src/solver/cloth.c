@@ -66,6 +66,23 @@ static void take_optional_state(twill_cloth *cloth) {
     }
 }
 
+/* The strands and the triangles are never at work together, so they share their scratch. The block
+ * of zeros after the triangles' lies beyond the strands'. */
+static void take_scratch(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const size_t guesses = padded_count(pattern) + BLOCK;
+    const size_t strands =
+        guesses + pattern->layout.strands.slot_count * (sizeof(strand_work) / sizeof(record));
+    const size_t faces = (size_t)blocks_for(pattern->triangle_count) * BLOCK;
+    const size_t shared = strands > faces ? strands : faces;
+    record *scratch = TAKE(&cloth->heap, record, shared + BLOCK);
+    if (!scratch)
+        return;
+    cloth->job.guesses = scratch;
+    cloth->job.strand_work = (strand_work *)(scratch + guesses);
+    cloth->job.faces = scratch + shared - faces;
+}
+
 static bool take_state(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     const uint32_t blocks = pattern->block_count;
@@ -81,11 +98,9 @@ static bool take_state(twill_cloth *cloth) {
     job->inverse_masses = TAKE(own, real_block, blocks);
     job->pin_goals = TAKE(own, vec3_block, blocks);
     job->rows = TAKE(own, row_state, pattern->layout.row_slots + 1);
-    job->guesses = TAKE(own, record, count + 1);
-    job->strand_work = TAKE(own, strand_work, pattern->layout.strands.slot_count);
     job->edge_errors = TAKE(own, real_block, blocks);
     job->clamps = TAKE(own, uint32_t, blocks);
-    job->faces = TAKE(own, record, (size_t)(blocks_for(pattern->triangle_count) + 1) * BLOCK);
+    take_scratch(cloth);
     take_optional_state(cloth);
     return !own->failed;
 }

@@ -55,7 +55,6 @@ static void plan_chords(const island *isle, twill_cloth *cloth) {
         clear_chords(cloth);
     s->chords = on;
     s->chord_slack = rows->chord_slack;
-    s->chord_share = rows->chord_share;
     s->strand_lead = rows->strand_lead;
     s->strand_gain = rows->strand_gain;
     s->strand_tautness = rows->strand_tautness;
