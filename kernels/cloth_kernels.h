@@ -96,7 +96,7 @@ typedef struct substep {
     real strand_tautness; /* a particle's sideways stiffness over its two chords' multipliers */
     real strand_give;     /* see strand_give() */
     real sewing;          /* m by which a stitch closes */
-    real stitch_penalty;
+    real stitch_penalty, stitch_forgiveness;
     real touched_substeps; /* for a particle that meets its leash or its backstop */
     mat3 turn;             /* the cloth's mean rotation */
     bool chords;           /* whether they are on */

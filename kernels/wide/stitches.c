@@ -18,7 +18,7 @@ static void begin_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
         stitch_state *state = &job->stitch_states[b];
         record_lanes open = opening(&job->stitches[b], job->particles.start, l);
         lanes closed = mul(splat(s->sewing), inverse_length(dot3(open.xyz, open.xyz)));
-        lanes kept = larger(sub(splat(1), closed), splat(s->forgiveness));
+        lanes kept = larger(sub(splat(1), closed), splat(s->stitch_forgiveness));
         vec3_lanes multiplier = load3(&state->multiplier, l);
         mask worth_keeping = less(splat(s->least_force), length3(multiplier));
         store3(&state->gap, l, scale3(kept, open.xyz));

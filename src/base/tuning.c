@@ -74,6 +74,13 @@ static const tuning table = {
     .rows.yarn_penalty = REAL(0.55),
     .rows.shear_penalty = REAL(0.55),
     .rows.stitch_penalty = 4,
+    /* The share of its gap that a stitch keeps in a substep. With less, panels that meet overshoot
+     * and tangle. */
+    .rows.stitch_forgiveness = REAL(0.92),
+    /* Edges. A stitch that is wider is not drawn shut, since a body may be in its way. */
+    .rows.stitch_reach = 3,
+    /* Over the stitches as they are drawn. A pleat has several at one particle. */
+    .rows.stitch_passes = 6,
     /* The least penalty, over a row's tension over its length. Below that, the multiplier grows
      * faster than it acts, and the row runs away. */
     .rows.tension_penalty = REAL(1.5),

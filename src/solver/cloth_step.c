@@ -96,6 +96,7 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
     s->history = rows->history / (1 + starved * starved);
     s->retention = trusted * rows->retention;
     s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
+    s->stitch_forgiveness = 1 - (1 - rows->stitch_forgiveness) * (isle->dt / pace->usual_dt);
     s->slack_share = 1 - (1 - rows->slack_share) * (isle->dt / pace->usual_dt);
 }
 

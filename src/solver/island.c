@@ -102,6 +102,31 @@ void twill_load_stitches(const island *isle, twill_cloth *cloth) {
     }
 }
 
+/* A row's force is bounded, so under tension a seam would stay ajar. After the sweeps, a stitch that
+ * is nearly shut is drawn to its gap, and the cloth beside it takes the strain. */
+static void draw_stitches(twill_cloth *cloth, real reach) {
+    record *points = cloth->particles.points;
+    for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++) {
+        const stitch_block *block = &cloth->job.stitches[k / BLOCK];
+        const uint32_t l = k % BLOCK;
+        const vec3 gap = block_get(&cloth->job.stitch_states[k / BLOCK].gap, l);
+        vec3 lack = gap;
+        real w = 0;
+        for (int e = 0; e < 3; e++) {
+            const record end = points[index_of(block->ends[e][l])];
+            lack = vec3_step(lack, -block->weights[e][l], record_xyz(end));
+            w += block->weights[e][l] * block->weights[e][l] * end.w;
+        }
+        if (!(w > 0 && vec3_length(gap) < reach))
+            continue;
+        for (int e = 0; e < 3; e++) {
+            record *end = &points[index_of(block->ends[e][l])];
+            *end = record_of(vec3_step(record_xyz(*end), block->weights[e][l] * end->w / w, lack),
+                             end->w);
+        }
+    }
+}
+
 static void sweep(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
@@ -113,8 +138,13 @@ static void sweep(const island *isle, twill_cloth *cloth) {
     twill_run_kernel(isle, cloth, kernels->update_stitches, 0, stitch_blocks);
     isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
 
+    const row_tuning *rows = &isle->world->tuning->rows;
+    const bool last = isle->iteration + 1 == isle->budget.iterations;
+    for (uint32_t pass = 0; last && (real)pass < rows->stitch_passes; pass++)
+        draw_stitches(cloth, rows->stitch_reach * pattern->edge);
+
     /* The last update waits for the next substep, which measures every row anyway. */
-    if (isle->iteration + 1 == isle->budget.iterations || cloth->job.step.gain == 0)
+    if (last || cloth->job.step.gain == 0)
         return;
     twill_run_kernel(isle, cloth, kernels->update_rows, 0, pattern->block_count);
     if (pattern->layout.weave)

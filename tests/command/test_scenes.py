@@ -133,6 +133,20 @@ class Motion(CommandTest):
             last[15], [(a + b) / 2 for a, b in zip(last[19], last[14], strict=True)], 2e-3
         )
 
+    def test_a_seam_under_load_stays_shut(self) -> None:
+        lower = [f"v {x / 8} {-0.31 - y / 8} 0.4" for y in range(2) for x in range(5)]
+        lower += [f"f {a} {a + 5} {a + 6} {a + 1}" for a in range(26, 30)]
+        self.write("m.obj", sheet_obj() + "\n".join(lower))
+        cloth = {
+            "stitches": [[25 + n, 20 + n, 15 + n, 0] for n in range(5)],
+            "pins": [{"top": 0.01}],
+            "forces": [{"vertices": list(range(30, 35)), "force": [0, -20, 0]}],
+            "linear_damping": 5,
+        }
+        last = self.frames(self.scene(cloth, frames=60))[-1]
+        for n in range(5):
+            self.assert_near(last[25 + n], last[20 + n], 1e-4)
+
 
 class Fabrics(CommandTest):
     def mass(self, *words: object) -> Any:
