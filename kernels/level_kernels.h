@@ -71,8 +71,10 @@ enum {
     SUM_SQUARES = 4,  /* xx yy zz of the arm */
     SUM_PRODUCTS = 7, /* xy xz yz */
     SUM_SHIFT = 10,   /* the way back to where it would coast */
-    SUM_TURN = 13,    /* the arm cross that */
-    DRIFT_SUMS = 16
+    SUM_TURN = 13,    /* the angular momentum that the substep has lost, times h */
+    SUM_TRAVEL = 16,  /* the way back to the start */
+    SUM_GLIDE = 19,   /* the coasting velocity, times h */
+    DRIFT_SUMS = 22
 };
 
 typedef struct level_sums {
@@ -129,7 +131,7 @@ typedef struct level_kernels {
     level_kernel *linearise_stack; /* a stack's, of inertia alone, less `row_forces` */
     level_kernel *level_guess;     /* in a stack, drops the part of the guess across gravity */
     level_kernel *apply_move;      /* adds `move` to `points` */
-    level_kernel *measure_drift;   /* the sums of the drift of `points` from coasting */
+    level_kernel *measure_drift;   /* the sums of the drift of its momentum */
     level_kernel *move_rigidly;
 
     /* Over blocks of loose rows: their forces at the trial move, which the kernels below use. */

@@ -80,7 +80,7 @@ static yarn_terms yarn_at(const real weights[2][BLOCK], uint32_t l, const vec3 d
                           real bias, real crush) {
     vec3 direction = vec3_step(vec3_scale(weights[0][l], d[0]), weights[1][l], d[1]);
     return (yarn_terms){direction, weights[0][l] + weights[1][l],
-                        real_max(stiffness * vec3_dot(direction, direction) - bias, 0),
+                        real_abs(stiffness * vec3_dot(direction, direction) - bias),
                         real_max(stiffness + stiffness, crush)};
 }
 
@@ -241,7 +241,10 @@ static void store_sums(level_sums *sums, int first, uint32_t l, vec3 v) {
     sums->of[first + 2][l] = v.z;
 }
 
+/* A particle's velocity will be its coasting one less `back` over h. Outside forces alone would
+ * give it the coasting one less `kick`, which is what its history adds, and they act at `start`. */
 static void measure_drift(const level_job *job, uint32_t begin, uint32_t end) {
+    const substep *s = &job->cloth->step;
     const particles *p = &job->cloth->particles;
     EACH_ITEM(b, l, begin, end) {
         level_sums *sums = &job->sums[b];
@@ -250,13 +253,22 @@ static void measure_drift(const level_job *job, uint32_t begin, uint32_t end) {
         vec3 arm = vec3_sub(own, job->center);
         vec3 moment = vec3_scale(inertia, arm);
         vec3 back = vec3_sub(block_get(&p->aims[b].coast, l), own);
+        const motion_block *motion = &p->motion[b];
+        real h = (motion->touched[l] > 0 ? 1 : 1 - s->history) * s->dt;
+        vec3 travel = vec3_sub(record_xyz(p->start[b * BLOCK + l]), own);
+        vec3 glide = vec3_scale(h, block_get(&motion->velocity, l));
+        vec3 kick = vec3_scale(h, block_get(&motion->kick, l));
+        vec3 lost = vec3_add(vec3_cross(arm, vec3_sub(back, kick)),
+                             vec3_cross(travel, vec3_sub(glide, kick)));
         sums->of[SUM_MASS][l] = inertia;
         store_sums(sums, SUM_ARM, l, moment);
         store_sums(sums, SUM_SQUARES, l, vec3_times(moment, arm));
         store_sums(sums, SUM_PRODUCTS, l,
                    (vec3){moment.x * arm.y, moment.x * arm.z, moment.y * arm.z});
         store_sums(sums, SUM_SHIFT, l, vec3_scale(inertia, back));
-        store_sums(sums, SUM_TURN, l, vec3_cross(moment, back));
+        store_sums(sums, SUM_TURN, l, vec3_scale(inertia, lost));
+        store_sums(sums, SUM_TRAVEL, l, vec3_scale(inertia, travel));
+        store_sums(sums, SUM_GLIDE, l, vec3_scale(inertia, glide));
     }
 }
 

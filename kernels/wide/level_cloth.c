@@ -77,7 +77,7 @@ FORCE_INLINE yarn_terms yarn_at(const real weights[2][BLOCK], uint32_t l, const 
                                 lanes stiffness, lanes bias, lanes crush) {
     vec3_lanes direction = step3(scale3(load(weights[0] + l), d[0]), load(weights[1] + l), d[1]);
     return (yarn_terms){direction, add(load(weights[0] + l), load(weights[1] + l)),
-                        larger(sub(mul(stiffness, dot3(direction, direction)), bias), zeros()),
+                        magnitude(sub(mul(stiffness, dot3(direction, direction)), bias)),
                         larger(add(stiffness, stiffness), crush)};
 }
 
@@ -242,6 +242,7 @@ FORCE_INLINE void store_sums(level_sums *sums, int first, uint32_t l, vec3_lanes
 }
 
 static void measure_drift(const level_job *job, uint32_t begin, uint32_t end) {
+    const substep *s = &job->cloth->step;
     const particles *p = &job->cloth->particles;
     EACH_PART(b, l, begin, end) {
         level_sums *sums = &job->sums[b];
@@ -250,13 +251,22 @@ static void measure_drift(const level_job *job, uint32_t begin, uint32_t end) {
         vec3_lanes arm = sub3(own, splat3(job->center));
         vec3_lanes moment = scale3(inertia, arm);
         vec3_lanes back = sub3(load3(&p->aims[b].coast, l), own);
+        const motion_block *motion = &p->motion[b];
+        mask touched = less(zeros(), load(motion->touched + l));
+        lanes h = mul(choose(touched, splat(1), splat(1 - s->history)), splat(s->dt));
+        vec3_lanes travel = sub3(load_own(p->start, b, l).xyz, own);
+        vec3_lanes glide = scale3(h, load3(&motion->velocity, l));
+        vec3_lanes kick = scale3(h, load3(&motion->kick, l));
+        vec3_lanes lost = add3(cross3(arm, sub3(back, kick)), cross3(travel, sub3(glide, kick)));
         store(sums->of[SUM_MASS] + l, inertia);
         store_sums(sums, SUM_ARM, l, moment);
         store_sums(sums, SUM_SQUARES, l, times3(moment, arm));
         store_sums(sums, SUM_PRODUCTS, l,
                    (vec3_lanes){mul(moment.x, arm.y), mul(moment.x, arm.z), mul(moment.y, arm.z)});
         store_sums(sums, SUM_SHIFT, l, scale3(inertia, back));
-        store_sums(sums, SUM_TURN, l, cross3(moment, back));
+        store_sums(sums, SUM_TURN, l, scale3(inertia, lost));
+        store_sums(sums, SUM_TRAVEL, l, scale3(inertia, travel));
+        store_sums(sums, SUM_GLIDE, l, scale3(inertia, glide));
     }
 }
 

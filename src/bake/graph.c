@@ -1,5 +1,6 @@
 #include "bake/graph.h"
 
+#include "base/level_tuning.h"
 #include "base/sort.h"
 
 #include <float.h>
@@ -63,19 +64,21 @@ bool twill_join_graph(arena *from, const graph *fine, const grouping *groups, gr
     return coarse->links != NULL;
 }
 
-/* The nearest neighbour that is still unmatched, or with `taken` the nearest of all. */
-static uint32_t nearest(const graph *nodes, const record *places, const uint32_t *group_of,
-                        uint32_t node, bool taken) {
+/* The nearest neighbour that is still unmatched, unless a matched one is much nearer. */
+static uint32_t partner_of(const graph *nodes, const record *places, const uint32_t *group_of,
+                           uint32_t node) {
     uint32_t best = NO_GROUP;
-    real squared = 0;
+    real nearest = 0;
     for (uint32_t k = nodes->starts[node]; k < nodes->starts[node + 1]; k++) {
         const uint32_t other = nodes->links[k];
-        if (other == node || !(places[other].w > 0) || (!taken && group_of[other] != NO_GROUP))
+        if (other == node || !(places[other].w > 0))
             continue;
         const vec3 d = vec3_sub(record_xyz(places[other]), record_xyz(places[node]));
-        if (best == NO_GROUP || vec3_dot(d, d) < squared) {
+        const real scale = group_of[other] == NO_GROUP ? 1 : LEVELS(pair_reach);
+        const real squared = scale * scale * vec3_dot(d, d);
+        if (best == NO_GROUP || squared < nearest) {
             best = other;
-            squared = vec3_dot(d, d);
+            nearest = squared;
         }
     }
     return best;
@@ -120,12 +123,9 @@ static bool match_once(arena *from, const graph *nodes, const record *places, gr
         const uint32_t node = order[k].item;
         if (pairs->group_of[node] != NO_GROUP || !(places[node].w > 0))
             continue;
-        uint32_t other = nearest(nodes, places, pairs->group_of, node, false);
-        if (other != NO_GROUP) {
-            pairs->group_of[node] = pairs->group_of[other] = pairs->count++;
-            continue;
-        }
-        other = nearest(nodes, places, pairs->group_of, node, true);
+        const uint32_t other = partner_of(nodes, places, pairs->group_of, node);
+        if (other != NO_GROUP && pairs->group_of[other] == NO_GROUP)
+            pairs->group_of[other] = pairs->count++;
         pairs->group_of[node] = other != NO_GROUP ? pairs->group_of[other] : pairs->count++;
     }
     return twill_list_members(from, nodes->count, pairs);
@@ -147,13 +147,13 @@ static record *centers_of(arena *from, const record *places, const grouping *gro
 }
 
 bool twill_match(arena *from, const graph *fine, const record *places, uint32_t rounds,
-                 grouping *groups, record **centers) {
-    graph nodes = *fine;
+                 grouping *groups, record **centers, graph *coarse) {
+    *coarse = *fine;
     for (uint32_t round = 0; round < rounds; round++) {
         grouping pairs;
-        const graph before = nodes;
+        const graph before = *coarse;
         if (!match_once(from, &before, places, &pairs) ||
-            !twill_join_graph(from, &before, &pairs, &nodes))
+            !twill_join_graph(from, &before, &pairs, coarse))
             return false;
         places = *centers = centers_of(from, places, &pairs);
         if (!places)
@@ -164,7 +164,7 @@ bool twill_match(arena *from, const graph *fine, const record *places, uint32_t 
             if (groups->group_of[n] != NO_GROUP)
                 groups->group_of[n] = pairs.group_of[groups->group_of[n]];
     }
-    groups->count = nodes.count;
+    groups->count = coarse->count;
     return twill_list_members(from, fine->count, groups);
 }
 

@@ -28,9 +28,9 @@ bool twill_join_graph(arena *from, const graph *fine, const grouping *groups, gr
 
 /* Matches each node with its nearest free neighbour, then the pairs likewise, `rounds` times in
  * all. `places` has each node's position, with its weight in w; a node of no weight is left out.
- * `centers` gets the same for each group. */
+ * `centers` gets the same for each group, and `coarse` their graph. */
 bool twill_match(arena *from, const graph *fine, const record *places, uint32_t rounds,
-                 grouping *groups, record **centers);
+                 grouping *groups, record **centers, graph *coarse);
 
 /* Colours the nodes greedily, so that no two neighbours share a colour. */
 bool twill_colour_nodes(arena *from, const graph *nodes, grouping *colours);

@@ -100,43 +100,50 @@ typedef struct builder {
     const record *places; /* and where they are */
 } builder;
 
-/* Numbers the groups by colour, and gives the level its colours and members. */
-static bool colour_level(builder *b, grouping *groups, const record *centers, level_shape *level) {
-    graph coupled;
+/* Numbers the groups by colour. `order` gets one group under each new number. */
+static bool colour_level(const builder *b, const graph *coupled, grouping *order,
+                         level_shape *level) {
     grouping colours;
-    uint32_t *number = CARVE(b->scratch, uint32_t, groups->count);
-    record *places = CARVE(b->scratch, record, groups->count);
-    if (!places || !twill_join_graph(b->scratch, &b->coupled, groups, &coupled) ||
-        !twill_colour_nodes(b->scratch, &coupled, &colours))
+    *order = (grouping){coupled->count, CARVE(b->scratch, uint32_t, coupled->count), NULL, NULL};
+    if (!order->group_of || !twill_colour_nodes(b->scratch, coupled, &colours))
         return false;
-    for (uint32_t g = 0; g < groups->count; g++) {
-        const uint32_t old = colours.members[g];
-        number[old] = g;
-        places[g] = centers[old];
-        /* A group that is a whole piece needs no level above it. */
-        places[g].w = coupled.starts[old + 1] - coupled.starts[old] > 1 ? places[g].w : 0;
-    }
-    for (uint32_t n = 0; n < b->coupled.count; n++)
-        if (groups->group_of[n] != NO_GROUP)
-            groups->group_of[n] = number[groups->group_of[n]];
-    b->places = places;
-    level->count = groups->count;
+    for (uint32_t g = 0; g < coupled->count; g++)
+        order->group_of[colours.members[g]] = g;
+    level->count = coupled->count;
     level->colour_count = colours.count;
     level->colour_ends = CARVE(b->own, uint32_t, colours.count);
-    if (!level->colour_ends || !twill_list_members(b->own, b->coupled.count, groups))
+    if (!level->colour_ends)
         return false;
     memcpy(level->colour_ends, colours.starts + 1, colours.count * sizeof(uint32_t));
-    level->member_starts = groups->starts;
-    level->members = groups->members;
-    return true;
+    return twill_list_members(b->scratch, coupled->count, order);
 }
 
-/* Above the first level, any groups that are coupled may be matched. */
-static bool link_level(builder *b, const grouping *groups, level_shape *level) {
+/* Makes a level of the groups, whose graph of matching is `joined`, and moves up to it. Above the
+ * first level, any groups that are coupled may be matched. */
+static bool add_level(builder *b, grouping *groups, const record *centers, const graph *joined,
+                      level_shape *level) {
     const graph below = b->coupled;
-    if (!twill_join_graph(b->own, &below, groups, &b->coupled))
+    graph coupled = *joined;
+    grouping order;
+    record *places = CARVE(b->scratch, record, groups->count);
+    if (below.links != b->adjacent.links && !twill_join_graph(b->scratch, &below, groups, &coupled))
         return false;
+    if (!places || !colour_level(b, &coupled, &order, level) ||
+        !twill_join_graph(b->own, &coupled, &order, &b->coupled))
+        return false;
+    for (uint32_t n = 0; n < below.count; n++)
+        if (groups->group_of[n] != NO_GROUP)
+            groups->group_of[n] = order.group_of[groups->group_of[n]];
+    /* A group that is a whole piece needs no level above it. */
+    for (uint32_t g = 0; g < groups->count; g++)
+        if (coupled.starts[g + 1] - coupled.starts[g] > 1)
+            places[order.group_of[g]] = centers[g];
+    b->places = places;
     b->adjacent = b->coupled;
+    if (!twill_list_members(b->own, below.count, groups))
+        return false;
+    level->member_starts = groups->starts;
+    level->members = groups->members;
     level->link_starts = b->coupled.starts;
     level->links = b->coupled.links;
     level->link_sums = CARVE(b->own, uint32_t, level->link_starts[level->count]);
@@ -169,13 +176,14 @@ bool twill_build_groups(arena *own, arena *scratch, const record *places, uint32
         const bool first = shape->level_count == 0;
         level_shape *level = &shape->levels[shape->level_count];
         grouping groups;
+        graph joined;
         record *centers = NULL;
         if (!twill_match(scratch, &b.adjacent, b.places, first ? first_rounds : LEVELS(rounds),
-                         &groups, &centers))
+                         &groups, &centers, &joined))
             return false;
         if (groups.count == 0)
             break;
-        if (!colour_level(&b, &groups, centers, level) || !link_level(&b, &groups, level) ||
+        if (!add_level(&b, &groups, centers, &joined, level) ||
             (first && !join_particles(&b, groups.group_of)))
             return false;
         if (!first)

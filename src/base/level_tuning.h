@@ -5,19 +5,19 @@
 #include "kernels/real.h"
 
 typedef struct level_tuning {
-    uint32_t mesh_rounds, stack_rounds, rounds, visits;
-    real boost, rounding, regularity, on_limit;
+    uint32_t mesh_rounds, stack_rounds, rounds, mesh_visits, stack_visits;
+    real pair_reach, mesh_boost, stack_boost, rounding, regularity, on_limit;
 
-    uint32_t spacing, least_newtons, steps_per_coupling, most_cycles;
+    uint32_t least_newtons, spacing, cycles_per_coupling, most_cycles;
     real least_cycles, flex_cycles, accuracy;
-    real burden, bending, tension, most_tension;
-    real retention, forgiveness, gain, slack_share, relaxation;
-    real warm_start, warm_flex, least_flex;
+    real burden, bending, tension, most_tension, contact_flex, contact_burden;
+    real retention, forgiveness, gain, slack_share, relaxation, warm_start, warm_flex;
 
     real slow_speed, near_gap, overlap_share, upright;
-    real stack_penalty, stack_boost, caution, least_stack_cycles, ply_cycles, later_cycles;
-    uint32_t most_stack_cycles, gate;
+    real stack_penalty, caution, least_stack_cycles, ply_cycles, overlap_cycles;
+    uint32_t most_stack_cycles;
 
+    real least_flex, rate_share, least_sweeps;
     real substep_cost, newton_cost, cycle_cost, load_sweeps, sweep_plies, deep_share;
 } level_tuning;
 

@@ -32,11 +32,12 @@ static void survey_loads(twill_cloth *cloth) {
     survey->share = count > 0 ? (real)(light / count) : 0;
 }
 
-/* Limp cloth that carries nothing and hangs from nothing leaves a Newton step nothing to do. */
+/* Limp cloth that carries nothing and hangs from nothing leaves a Newton step nothing to do. With
+ * one iteration a single step would have to be exact, and firm rows would gain energy. */
 static bool has_work(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     const real dt = isle->step_dt / (real)(cloth->settings.substeps ? cloth->settings.substeps : 1);
-    return survey->share > 0 &&
+    return survey->share > 0 && cloth->settings.iterations != 1 &&
            (survey->pinned || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
 }
 
@@ -65,13 +66,13 @@ static real island_cost(const island *isle) {
         const twill_cloth *cloth = isle->cloths[k];
         const uint32_t set = cloth->settings.iterations;
         substeps = real_max((real)twill_own_substeps(isle, cloth), substeps);
-        iterations = real_max(set ? (real)set : quality_of(cloth)->iterations, iterations);
+        const real own = real_max(quality_of(cloth)->iterations, twill_least_iterations(cloth));
+        iterations = real_max(set ? (real)set : own, iterations);
         if (!cloth->levels.mesh && cloth->settings.substeps == 0)
             for_loads = real_max(load_sweeps(isle, cloth), for_loads);
     }
     const real sweeps = real_max(substeps * (iterations + LEVELS(substep_cost)), for_loads);
-    const uint32_t whole = count_near(iterations, TWILL_MAX_ITERATIONS);
-    const uint32_t newtons = (whole - 1) / newton_spacing(whole) + 1;
+    const uint32_t newtons = newton_count(count_near(iterations, TWILL_MAX_ITERATIONS));
     real cost = 0;
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         const twill_cloth *cloth = isle->cloths[k];
@@ -97,9 +98,9 @@ static void choose(const island *isle) {
         if (!is_left_to_choose(cloth) || !has_work(isle, cloth))
             continue;
         const uint32_t plain = twill_own_substeps(isle, cloth);
-        cloth->levels.mesh = true;
-        cloth->levels.mesh = twill_own_substeps(isle, cloth) < plain ||
-                             load_sweeps(isle, cloth) > (real)plain * quality_of(cloth)->iterations;
+        const quality_tuning *quality = quality_of(cloth);
+        cloth->levels.mesh = quality->flex * cloth->pattern->scales.flex > quality->rate ||
+                             load_sweeps(isle, cloth) > (real)plain * quality->iterations;
         tried = tried || cloth->levels.mesh;
     }
     const bool dearer = tried && island_cost(isle) >= without;

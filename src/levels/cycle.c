@@ -157,26 +157,26 @@ static void relax_groups(const island *isle, level_job *job, uint32_t depth, boo
 
 /* The last level has each piece whole, so its answer is exact: it needs one visit, and no boost. */
 /* NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than MOST_LEVELS */
-static void solve_level(const island *isle, level_job *job, uint32_t depth, real boost) {
+static void solve_level(const island *isle, level_job *job, uint32_t depth, cycle_form form) {
     const level_kernels *kernels = &isle->world->kernels.levels;
     const uint32_t above = job->layout->level_count - 1 - depth;
-    const uint32_t visits = above > 1 ? LEVELS(visits) : above;
+    const uint32_t visits = above > 1 ? form.visits : above;
     run_on_groups(isle, job, depth, kernels->load_groups);
     relax_groups(isle, job, depth, false);
     for (uint32_t visit = 0; visit < visits; visit++) {
         run_on_groups(isle, job, depth, kernels->list_unmet_groups);
-        solve_level(isle, job, depth + 1, boost);
-        job->boost = above > 1 ? boost : 1;
+        solve_level(isle, job, depth + 1, form);
+        job->boost = above > 1 ? form.boost : 1;
         run_on_groups(isle, job, depth + 1, kernels->lead_groups);
         relax_groups(isle, job, depth, true);
     }
 }
 
-void twill_cycle_levels(const island *isle, level_job *job, real boost) {
+void twill_cycle_levels(const island *isle, level_job *job, cycle_form form) {
     const level_kernels *kernels = &isle->world->kernels.levels;
     twill_run_on_system(isle, job, kernels->list_unmet);
-    solve_level(isle, job, 0, boost);
-    job->boost = boost;
+    solve_level(isle, job, 0, form);
+    job->boost = form.boost;
     twill_run_on_system(isle, job, kernels->follow_groups);
 }
 

@@ -25,8 +25,13 @@ void twill_bound_rows(const level_job *job, uint32_t step);
 /* Finds the groups' centres and, with `couple`, their matrices. */
 void twill_place_levels(const island *isle, level_job *job, bool couple);
 
-/* Adds to the trial `boost` times the rigid moves that the levels find for what it leaves unmet. */
-void twill_cycle_levels(const island *isle, level_job *job, real boost);
+typedef struct cycle_form {
+    uint32_t visits; /* that a level pays to the one above */
+    real boost;      /* times the moves that a level hands down */
+} cycle_form;
+
+/* Adds to the trial the rigid moves that the levels find for what it leaves unmet. */
+void twill_cycle_levels(const island *isle, level_job *job, cycle_form form);
 
 /* The total of each of the first `count` sums. */
 void twill_total_sums(const level_job *job, uint32_t count, real *totals);

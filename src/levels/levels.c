@@ -2,6 +2,7 @@
 #include "levels/levels.h"
 
 #include "base/error.h"
+#include "collide/collide.h"
 #include "collide/rows.h"
 #include "levels/mesh.h"
 #include "levels/stack.h"
@@ -44,25 +45,32 @@ static void correct_stack(const island *isle) {
     twill_phase_end(isle, TWILL_PHASE_LEVELS);
 }
 
-static void correct_meshes(const island *isle) {
-    twill_phase_begin(isle, TWILL_PHASE_LEVELS);
-    if (touching(isle))
-        twill_load_rows(isle, true);
-    for (uint32_t k = 0; k < isle->cloth_count; k++) {
-        twill_cloth *cloth = isle->cloths[k];
-        if (cloth->levels.mesh)
-            twill_newton_step(isle, cloth);
-        for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
-            clear_loads(&cloth->particles, b);
+/* A collider's row is made for one particle, but here it stops all that the particle carries: as
+ * much of the cloth as its bending reaches in a substep, and its burden. */
+static void stiffen_collider_rows(const island *isle) {
+    const island_contact *rows = contact_of(isle);
+    for (uint32_t row = 0; row < rows->row_count; row++) {
+        const touch *t = rows->touches[row];
+        if (t->other || !t->cloth->levels.mesh)
+            continue;
+        const load_survey *survey = &t->cloth->levels.survey;
+        const real reached = real_min(survey->flex * isle->dt * survey->share, survey->mass);
+        const real mass = LEVELS(contact_flex) * reached + LEVELS(contact_burden) * survey->burden;
+        rows->blocks[row / BLOCK].stiffness[row % BLOCK] += mass / (isle->dt * isle->dt);
     }
-    twill_phase_end(isle, TWILL_PHASE_LEVELS);
+}
+
+static void correct_mesh(const island *isle, twill_cloth *cloth) {
+    if (cloth->levels.mesh)
+        twill_newton_step(isle, cloth);
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        clear_loads(&cloth->particles, b);
 }
 
 /* A firm row's force means little until a Newton step has balanced it, so its multiplier moves only
  * once for each, after the last sweep that follows it. */
-void twill_levels_correct(const island *isle) {
-    const uint32_t spacing = newton_spacing(isle->budget.iterations);
-    const bool last = (isle->iteration + 1) % spacing == 0;
+bool twill_levels_correct(const island *isle) {
+    const bool last = newton_precedes(isle, isle->iteration + 1);
     bool any = false;
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
@@ -73,8 +81,32 @@ void twill_levels_correct(const island *isle) {
     if (isle->self_contact && touching(isle) &&
         (isle->iteration == 0 || isle->iteration == isle->budget.iterations / 2))
         correct_stack(isle);
-    if (any && isle->iteration % spacing == 0)
-        correct_meshes(isle);
+    if (any && newton_precedes(isle, isle->iteration)) {
+        if (isle->iteration == 0 && touching(isle))
+            stiffen_collider_rows(isle);
+        twill_contact_load(isle, isle->iteration);
+        twill_each_cloth(isle, TWILL_PHASE_LEVELS, correct_mesh);
+    }
+    return !any;
+}
+
+static void mark_all_touched(twill_cloth *cloth) {
+    if (!cloth || !cloth->levels.mesh || cloth->levels.pushed)
+        return;
+    cloth->levels.pushed = true;
+    for (uint32_t p = 0; p < padded_count(cloth->pattern); p++)
+        mark_touched(cloth, p);
+}
+
+/* A Newton step carries a push through the whole cloth at once, so all of it must forget its
+ * history, or it would bounce. */
+static void spread_pushes(const island *isle) {
+    const island_contact *rows = contact_of(isle);
+    for (uint32_t row = 0; row < rows->row_count; row++)
+        if (rows->blocks[row / BLOCK].pressing >> row % BLOCK & 1) {
+            mark_all_touched(rows->touches[row]->cloth);
+            mark_all_touched(rows->touches[row]->other);
+        }
 }
 
 static bool is_free(const island *isle, const twill_cloth *cloth) {
@@ -82,12 +114,17 @@ static bool is_free(const island *isle, const twill_cloth *cloth) {
 }
 
 void twill_levels_end_substep(const island *isle) {
+    bool any = false;
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
         const bool asked = cloth->levels.mesh || cloth->settings.multilevel == TWILL_MULTILEVEL_ON;
         if (asked && cloth->levels.job && is_free(isle, cloth))
             twill_restore_momentum(isle, cloth);
+        cloth->levels.pushed = false;
+        any = any || cloth->levels.mesh;
     }
+    if (any && touching(isle))
+        spread_pushes(isle);
 }
 
 twill_status twill_levels_end_step(const twill_world *world, twill_error *error) {

@@ -104,7 +104,7 @@ static void search(const island *isle, const twill_cloth *cloth) {
     for (uint32_t k = 0; k < cycles; k++) {
         real sums[SEARCH_SUMS];
         relax_particles(isle, cloth, false);
-        twill_cycle_levels(isle, job, LEVELS(boost));
+        twill_cycle_levels(isle, job, (cycle_form){LEVELS(mesh_visits), LEVELS(mesh_boost)});
         relax_particles(isle, cloth, true);
         twill_run_on_system(isle, job, kernels->try_move);
         twill_total_sums(job, SEARCH_SUMS, sums);
@@ -122,11 +122,12 @@ static void search(const island *isle, const twill_cloth *cloth) {
     }
 }
 
-/* The groups' matrices only steer the search, so one set serves several steps. */
+/* The groups' matrices only steer the search, so one set serves several short ones. */
 void twill_newton_step(const island *isle, twill_cloth *cloth) {
-    const uint32_t step = isle->iteration / newton_spacing(isle->budget.iterations);
+    const uint32_t step = newtons_by(isle, isle->iteration) - 1;
+    const uint32_t sharing = LEVELS(cycles_per_coupling) / newton_cycles(cloth, isle->dt);
     linearise(isle, cloth);
-    twill_place_levels(isle, cloth->levels.job, step % LEVELS(steps_per_coupling) == 0);
+    twill_place_levels(isle, cloth->levels.job, sharing == 0 || step % sharing == 0);
     search(isle, cloth);
     twill_run_on_cloth(isle, cloth->levels.job, isle->world->kernels.levels.apply_move, cloth, 0);
 }
@@ -135,8 +136,8 @@ static vec3 mean_of(const real *sums, int first) {
     return vec3_scale(1 / sums[SUM_MASS], (vec3){sums[first], sums[first + 1], sums[first + 2]});
 }
 
-/* Rows cannot change the momentum of free cloth, so whatever rigid motion separates it from
- * coasting is an error of the iteration. */
+/* Rows cannot change the momentum of free cloth, so any change is an error of the iteration or of
+ * the integrator. One rigid move undoes it. */
 void twill_restore_momentum(const island *isle, twill_cloth *cloth) {
     const level_kernels *kernels = &isle->world->kernels.levels;
     level_job *job = cloth->levels.job;
@@ -152,8 +153,10 @@ void twill_restore_momentum(const island *isle, twill_cloth *cloth) {
         return;
     job->center = vec3_add(job->center, c);
     job->shift = mean_of(sums, SUM_SHIFT);
+    const vec3 of_center = vec3_add(
+        vec3_cross(c, job->shift), vec3_cross(mean_of(sums, SUM_TRAVEL), mean_of(sums, SUM_GLIDE)));
     const balance body = {
-        .force = vec3_sub(mean_of(sums, SUM_TURN), vec3_cross(c, job->shift)),
+        .force = vec3_sub(mean_of(sums, SUM_TURN), of_center),
         .uniform = (1 + LEVELS(regularity)) * trace,
         .diagonal = vec3_scale(-1, squares),
         .mixed = vec3_sub((vec3){c.x * c.y, c.x * c.z, c.y * c.z}, mean_of(sums, SUM_PRODUCTS))};

@@ -4,10 +4,20 @@
 
 #include "levels/cycle.h"
 
-/* Sweeps from one Newton step to the next, in a substep of so many. */
-static inline uint32_t newton_spacing(uint32_t iterations) {
-    const uint32_t widest = (iterations + LEVELS(least_newtons) - 1) / LEVELS(least_newtons);
-    return widest < LEVELS(spacing) ? widest : LEVELS(spacing);
+/* Newton steps in a substep of so many sweeps. */
+static inline uint32_t newton_count(uint32_t iterations) {
+    const uint32_t least = iterations < LEVELS(least_newtons) ? iterations : LEVELS(least_newtons);
+    return iterations / LEVELS(spacing) > least ? iterations / LEVELS(spacing) : least;
+}
+
+/* They are spread evenly, from before the first sweep. This counts those before a sweep's end. */
+static inline uint32_t newtons_by(const island *isle, uint32_t iteration) {
+    const uint32_t iterations = isle->budget.iterations;
+    return iteration * newton_count(iterations) / iterations + 1;
+}
+
+static inline bool newton_precedes(const island *isle, uint32_t iteration) {
+    return iteration == 0 || newtons_by(isle, iteration) > newtons_by(isle, iteration - 1);
 }
 
 /* The most cycles that a Newton step takes, in a substep of `dt` seconds. */

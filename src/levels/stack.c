@@ -87,7 +87,7 @@ static void linearise(const island *isle, stack *s, level_job *job) {
 static void iterate(const island *isle, level_job *job, uint32_t cycles) {
     twill_press_rows(isle, job);
     for (uint32_t k = 0; k < cycles; k++) {
-        twill_cycle_levels(isle, job, LEVELS(stack_boost));
+        twill_cycle_levels(isle, job, (cycle_form){LEVELS(stack_visits), LEVELS(stack_boost)});
         job->keep_push = false;
         twill_press_rows(isle, job);
         twill_run_on_system(isle, job, isle->world->kernels.levels.relax);
@@ -106,7 +106,7 @@ bool twill_solve_stack(const island *isle, arena *from, stack *found) {
     twill_place_levels(isle, job, true);
     const real cycles = LEVELS(least_stack_cycles) + LEVELS(ply_cycles) * (real)found->plies;
     iterate(isle, job,
-            count_near(cycles * (isle->iteration ? LEVELS(later_cycles) : 1),
+            count_near(cycles * (1 + LEVELS(overlap_cycles) * real_min(found->overlap, 1)),
                        LEVELS(most_stack_cycles)));
     job->stride = 1;
     twill_run_on_system(isle, job, kernels->advance);

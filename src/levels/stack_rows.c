@@ -82,9 +82,10 @@ static void pick_rows(const island *isle, const island_contact *rows, stack *s) 
     for (uint32_t row = 0; count > 0 && row < rows->row_count; row++)
         if (holds_up_stack(rows, row, s) && is_pressed(rows, row, s->gaps[row], deepest))
             s->sources[count++] = row;
-    for (uint32_t k = 0; k < count && !loaded; k++) {
+    for (uint32_t k = 0; k < count; k++) {
         const uint32_t row = s->sources[k];
-        loaded = s->gaps[row] < 0 || rows->blocks[row / BLOCK].push[row % BLOCK] > 0;
+        s->overlap = real_max(-s->gaps[row] / rows->touches[row]->skin, s->overlap);
+        loaded = loaded || s->gaps[row] < 0 || rows->blocks[row / BLOCK].push[row % BLOCK] > 0;
     }
     s->layout.row_count = loaded ? count : 0;
 }

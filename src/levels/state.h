@@ -22,6 +22,7 @@ typedef struct cloth_levels {
     bool mesh; /* whether Newton steps on its mesh are taken */
 
     bool starved; /* of memory, in this step */
+    bool pushed;  /* by a contact, in this substep */
     load_survey survey;
     row_tuning rows;
     level_job *job; /* of its mesh; NULL until it is first needed */

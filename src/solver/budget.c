@@ -1,6 +1,7 @@
 /* How many substeps and iterations a quality takes. Substeps follow from the pattern and the step,
  * since they decide how true motion and bending are. Iterations follow the strain. */
 #include "collide/collide.h"
+#include "levels/levels.h"
 #include "solver/island.h"
 
 static uint32_t whole_count(real wanted, uint32_t most) {
@@ -24,7 +25,7 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const real fall = real_sqrt(standard_gravity * pattern->size) / pattern->edge;
     const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
     real rate = real_max(quality->fall * fall, quality->flex * flex);
-    rate = real_min(real_max(rate, quality->rate), quality->most_rate);
+    rate = real_min(real_max(rate, twill_rate_share(cloth) * quality->rate), quality->most_rate);
     const uint32_t set = cloth->settings.substeps;
     return set ? set : whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
 }
@@ -33,7 +34,9 @@ static budget own_budget(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(isle, cloth);
     const real iterations =
         cloth->pace.iterations > 0 ? cloth->pace.iterations : quality->iterations;
-    return (budget){twill_own_substeps(isle, cloth), whole_count(iterations, TWILL_MAX_ITERATIONS)};
+    return (budget){
+        twill_own_substeps(isle, cloth),
+        whole_count(real_max(iterations, twill_least_iterations(cloth)), TWILL_MAX_ITERATIONS)};
 }
 
 budget twill_choose_budget(const island *isle) {

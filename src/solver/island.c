@@ -29,8 +29,6 @@ void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kern
     twill_team_for(isle->crew, isle->worker, count, grain, call_kernel, &call);
 }
 
-typedef void cloth_work(const island *isle, twill_cloth *cloth);
-
 typedef struct cloth_call {
     const island *isle;
     cloth_work *work;
@@ -45,8 +43,7 @@ static void call_for_cloths(void *context, uint32_t begin, uint32_t end, uint32_
         call->work(&alone, alone.cloths[k]);
 }
 
-/* Many cloths run side by side; a few take the workers in turn. */
-static void each_cloth(const island *isle, twill_phase phase, cloth_work *work) {
+void twill_each_cloth(const island *isle, twill_phase phase, cloth_work *work) {
     cloth_call call = {isle, work};
     twill_phase_begin(isle, phase);
     if (isle->crew && isle->cloth_count >= 2 * isle->world->threads)
@@ -161,16 +158,16 @@ static void end_substep(const island *isle, twill_cloth *cloth) {
 }
 
 static void take_substep(island *isle) {
-    each_cloth(isle, TWILL_PHASE_PREDICT, begin_substep);
+    twill_each_cloth(isle, TWILL_PHASE_PREDICT, begin_substep);
     twill_contact_begin_substep(isle);
     for (isle->iteration = 0; isle->iteration < isle->budget.iterations; isle->iteration++) {
-        twill_levels_correct(isle);
-        twill_contact_load(isle, isle->iteration);
-        each_cloth(isle, TWILL_PHASE_SWEEP, sweep);
+        const bool updates = twill_levels_correct(isle);
+        twill_contact_load(isle, updates ? isle->iteration : 0);
+        twill_each_cloth(isle, TWILL_PHASE_SWEEP, sweep);
     }
     twill_levels_end_substep(isle);
     twill_contact_end_substep(isle);
-    each_cloth(isle, TWILL_PHASE_FINISH, end_substep);
+    twill_each_cloth(isle, TWILL_PHASE_FINISH, end_substep);
 }
 
 static bool all_asleep(const island *isle) {
@@ -199,12 +196,12 @@ void twill_step_island(island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++)
         if (isle->cloths[k]->asleep)
             twill_cloth_wake(isle->cloths[k]);
-    each_cloth(isle, TWILL_PHASE_PREPARE, twill_begin_cloth_step);
+    twill_each_cloth(isle, TWILL_PHASE_PREPARE, twill_begin_cloth_step);
     twill_levels_begin_step(isle);
     isle->budget = twill_choose_budget(isle);
     isle->dt = isle->step_dt / (real)isle->budget.substeps;
     for (isle->substep = 0; isle->substep < isle->budget.substeps; isle->substep++)
         take_substep(isle);
-    each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
+    twill_each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
     consider_sleep(isle);
 }
