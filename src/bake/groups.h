@@ -19,7 +19,10 @@ bool twill_list_row_ends(arena *own, arena *scratch, level_layout *shape);
 bool twill_build_groups(arena *own, arena *scratch, const record *places, uint32_t first_rounds,
                         level_layout *shape);
 
-/* Gives a pattern its `levels`. Sets `failed` on its heap when memory runs out. */
+bool twill_lay_out_ties(arena *own, const twill_pattern *pattern, link_table *ties);
+
+/* Gives a pattern its `levels`, but for their ties, which are large and seldom needed. Sets
+ * `failed` on its heap when memory runs out. */
 void twill_bake_levels(twill_pattern *pattern);
 
 #endif

@@ -3,7 +3,7 @@
 #include "bake/pattern.h"
 #include "base/level_tuning.h"
 
-static bool lay_out_ties(arena *own, const twill_pattern *pattern, link_table *ties) {
+bool twill_lay_out_ties(arena *own, const twill_pattern *pattern, link_table *ties) {
     const layout *shape = &pattern->layout;
     if (!twill_no_links(own, pattern->block_count, ties))
         return false;
@@ -46,9 +46,10 @@ void twill_bake_levels(twill_pattern *pattern) {
     level_layout *shape = &pattern->levels;
     *shape = (level_layout){.block_count = pattern->block_count, .wings = pattern->layout.wings};
     const bool built =
-        lay_out_ties(&own, pattern, &shape->ties) && lay_out_stitches(&own, pattern, shape) &&
-        twill_list_row_ends(&own, &scratch, shape) &&
+        twill_lay_out_ties(&scratch, pattern, &shape->ties) &&
+        lay_out_stitches(&own, pattern, shape) && twill_list_row_ends(&own, &scratch, shape) &&
         twill_build_groups(&own, &scratch, pattern->rest, LEVELS(mesh_rounds), shape);
+    shape->ties = (link_table){0};
     twill_arena_release(&scratch);
     pattern->heap.failed = pattern->heap.failed || !built;
 }

@@ -2,34 +2,40 @@
 #include "levels/levels.h"
 #include "levels/mesh.h"
 
+/* kg, of the whole cloth if all its fabrics were as light as the lightest. */
+static real lightest_mass(const twill_pattern *pattern) {
+    real density = pattern->fabrics[0].density;
+    for (uint32_t k = 1; k < pattern->fabric_count; k++)
+        density = real_min(pattern->fabrics[k].density, density);
+    return density * pattern->edge * pattern->edge * (real)pattern->triangle_count / 2;
+}
+
 static void survey_loads(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     load_survey *survey = &cloth->levels.survey;
     if (survey->made_at == cloth->load_changes)
         return;
     *survey = (load_survey){.made_at = cloth->load_changes};
-    real lightest = pattern->fabrics[0].density;
-    for (uint32_t k = 1; k < pattern->fabric_count; k++)
-        lightest = real_min(pattern->fabrics[k].density, lightest);
     double bend = 0;
-    double light = 0;
-    double burden = 0;
+    double fabric = 0;
+    double added = 0;
     uint32_t count = 0;
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         if (is_pinned(cloth, p)) {
             survey->pinned = survey->pinned || pattern->rest[p].w > 0;
             continue;
         }
-        const real own = pattern->rest[p].w * (lightest / particle_fabric(pattern, p)->density);
         bend += pattern->layout.constants[p / BLOCK].bend[p % BLOCK];
-        burden += real_max(cloth->particles.masses[p] - own, 0);
-        light += own;
+        fabric += pattern->rest[p].w;
+        added += real_max(cloth->particles.masses[p] - pattern->rest[p].w, 0);
         count++;
     }
-    survey->mass = (real)(light + burden);
-    survey->burden = (real)burden;
-    survey->flex = light > 0 && bend > 0 ? real_sqrt((real)(bend / light)) : 0;
-    survey->share = count > 0 ? (real)(light / count) : 0;
+    const real light =
+        pattern->fabric_count > 1 ? real_min((real)fabric, lightest_mass(pattern)) : (real)fabric;
+    survey->burden = (real)added + ((real)fabric - light);
+    survey->mass = light + survey->burden;
+    survey->flex = light > 0 && bend > 0 ? real_sqrt((real)bend / light) : 0;
+    survey->share = count > 0 ? light / (real)count : 0;
 }
 
 /* Limp cloth that carries nothing and hangs from nothing leaves a Newton step nothing to do. With

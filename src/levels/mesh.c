@@ -1,5 +1,6 @@
 #include "levels/mesh.h"
 
+#include "bake/groups.h"
 #include "kernels/reference/visit.h"
 #include "levels/levels.h"
 
@@ -9,7 +10,11 @@ bool twill_reserve_mesh_job(twill_cloth *cloth) {
     if (cloth->levels.job)
         return true;
     arena own = {.from = &cloth->heap};
-    cloth->levels.job = twill_make_level_job(&own, &cloth->pattern->levels);
+    level_layout *shape = CARVE(&own, level_layout, 1);
+    if (shape)
+        *shape = cloth->pattern->levels;
+    if (shape && twill_lay_out_ties(&own, cloth->pattern, &shape->ties))
+        cloth->levels.job = twill_make_level_job(&own, shape);
     if (!cloth->levels.job)
         twill_arena_release(&own);
     return cloth->levels.job != NULL;
