@@ -134,7 +134,7 @@ static void plies_that_fall_together_are_not_joined(void **state) {
     scrap.cloth = plies[0].cloth;
     for (uint32_t step = 0; step < 5; step++) {
         step_and_count(world);
-        assert_true(swatch_health(&plies[1]).contacts > 0);
+        assert_true(plies[0].cloth->contact->island.row_count > 0);
         assert_int_equal(all_joined, 0);
     }
     twill_world_destroy(world);
@@ -170,7 +170,7 @@ static twill_world *both_kinds(twill_world_def def, uint32_t side) {
     assert_done(twill_world_create(&def, &world, NULL));
     add_floor(world);
     pile_up(world, 6, side, 0.002);
-    swatch_lay(&scrap, 3 * side, 3 * side, V3(1, 1, 0), V3(1, 0, 0), V3(0, 0, 1));
+    swatch_lay(&scrap, 3 * side, 3 * side, V3(1, 2, 0), V3(1, 0, 0), V3(0, 0, 1));
     scrap.fabric.bend[0] = scrap.fabric.bend[1] = 1e-3F;
     swatch_place(world, &scrap);
     swatch_pin(&scrap, 0, 3 * side);
