@@ -106,6 +106,7 @@ typedef struct level_job {
 
     const cloth_job *cloth; /* for the kernels on a cloth's blocks */
     uint32_t first_block;   /* that cloth's, in the system */
+    const record *shifts;   /* in a stack, what `level_guess` adds to each coasting move */
     const record *normals;  /* in a stack, of each particle's chief row; w is 1 if it has any */
 
     level_firmness firmness;
@@ -129,7 +130,7 @@ typedef struct level_kernels {
     level_kernel *weigh;           /* lowers the w of `start`, from which rows take their penalty */
     level_kernel *linearise;       /* the mesh's system at `points`, with the loads, and no move */
     level_kernel *linearise_stack; /* a stack's, of inertia alone, less `row_forces` */
-    level_kernel *level_guess;     /* in a stack, drops the part of the guess across gravity */
+    level_kernel *level_guess;     /* in a stack, replaces the part of the guess across gravity */
     level_kernel *apply_move;      /* adds `move` to `points` */
     level_kernel *measure_drift;   /* the sums of the drift of its momentum */
     level_kernel *move_rigidly;

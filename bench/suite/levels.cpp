@@ -6,8 +6,6 @@
 
 namespace {
 
-constexpr uint32_t sweeps = 16;
-
 // The search for enough substeps gives up when one run takes this long.
 constexpr double patience_seconds = 3;
 
@@ -150,17 +148,29 @@ Figures tall_stack(TwillOptions options) {
     return film.judged({std::abs(height / (0.003 * (plies - 1)) - 1) / 0.1, speed / 0.006});
 }
 
-// The first of 1, 2, 3, 4, 6, 8, 12... substeps that is right, or the last that patience allows.
-uint32_t enough_substeps(Trial trial, TwillOptions options) {
-    for (uint32_t substeps = 1;;) {
-        options.budget = {substeps, sweeps};
-        const double start = thread_seconds();
-        if (smoke() || trial(options).at("error") <= 1 || substeps == TWILL_MAX_SUBSTEPS ||
-            thread_seconds() - start > patience_seconds)
-            return substeps;
-        const bool power_of_two = (substeps & (substeps - 1)) == 0;
-        substeps = power_of_two ? (3 * substeps + 1) / 2 : 4 * substeps / 3;
+// The quickest budget that is right. For each count of sweeps it tries 1, 2, 3, 4, 6, 8, 12...
+// substeps. If patience allows none that is right, it gives the nearest.
+Budget enough(Trial trial, TwillOptions options) {
+    Budget best{1, 16};
+    std::pair<double, double> best_rank{HUGE_VAL, HUGE_VAL};
+    for (const uint32_t sweeps : {16U, 2U, 4U, 8U, 64U}) {
+        for (uint32_t substeps = 1; !smoke() && substeps <= TWILL_MAX_SUBSTEPS;) {
+            options.budget = {substeps, sweeps};
+            const double start = thread_seconds();
+            const Figures figures = trial(options);
+            const std::pair rank{std::max(figures.at("error"), 1.0), figures.at("ms")};
+            if (rank < best_rank) {
+                best_rank = rank;
+                best = options.budget;
+            }
+            if (rank.first <= 1 || (best_rank.first <= 1 && rank.second > best_rank.second) ||
+                thread_seconds() - start > patience_seconds)
+                break;
+            const bool power_of_two = (substeps & (substeps - 1)) == 0;
+            substeps = power_of_two ? (3 * substeps + 1) / 2 : 4 * substeps / 3;
+        }
     }
+    return best;
 }
 
 std::string described(const std::string &what, const Figures &figures) {
@@ -178,11 +188,11 @@ void add_scene(const std::string &name, Trial trial) {
         measure(name + "/default/" + mode, [=] { return trial(options); });
         if (multilevel == TWILL_MULTILEVEL_AUTO)
             continue;
-        measure(name + "/enough/" + mode, [=, found = std::make_shared<uint32_t>(0)] {
-            *found = *found > 0 ? *found : enough_substeps(trial, options);
-            TwillOptions enough = options;
-            enough.budget = {*found, sweeps};
-            return trial(enough);
+        measure(name + "/enough/" + mode, [=, found = std::make_shared<Budget>()] {
+            *found = found->substeps > 0 ? *found : enough(trial, options);
+            TwillOptions chosen = options;
+            chosen.budget = *found;
+            return trial(chosen);
         });
     }
     remark({name + "/enough/on", name + "/enough/off"}, [name](const std::vector<Figures> &runs) {

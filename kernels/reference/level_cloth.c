@@ -220,9 +220,10 @@ static void level_guess(const level_job *job, uint32_t begin, uint32_t end) {
     const particles *p = &job->cloth->particles;
     EACH_ITEM(b, l, begin, end) {
         record *point = &p->points[b * BLOCK + l];
-        vec3 coast = block_get(&p->aims[b].coast, l);
+        const uint32_t at = (job->first_block + b) * BLOCK + l;
+        vec3 coast = vec3_add(block_get(&p->aims[b].coast, l), record_xyz(job->shifts[at]));
         real drop = vec3_dot(job->down, vec3_sub(record_xyz(*point), coast));
-        if (job->normals[(job->first_block + b) * BLOCK + l].w > 0)
+        if (job->normals[at].w > 0)
             *point = record_of(vec3_step(coast, drop, job->down), point->w);
     }
 }

@@ -219,7 +219,8 @@ static void level_guess(const level_job *job, uint32_t begin, uint32_t end) {
     const vec3_lanes down = splat3(job->down);
     EACH_PART(b, l, begin, end) {
         record_lanes own = load_own(p->points, b, l);
-        vec3_lanes coast = load3(&p->aims[b].coast, l);
+        vec3_lanes coast =
+            add3(load3(&p->aims[b].coast, l), load_own(job->shifts, job->first_block + b, l).xyz);
         vec3_lanes guess = step3(coast, dot3(down, sub3(own.xyz, coast)), down);
         mask stacked = less(zeros(), load_own(job->normals, job->first_block + b, l).w);
         store_own(p->points, b, l, choose3(stacked, guess, own.xyz), own.w);

@@ -76,6 +76,8 @@ const level_tuning twill_level_tuning = {
     .overlap_share = REAL(0.1),
     /* A cosine. Plies lie on each other where their normal is this near to gravity. */
     .upright = REAL(0.5),
+    /* The share of the most friction under which a row counts as stuck. */
+    .stuck_share = REAL(0.9),
     /* Over a particle's m/h^2, for each ply. A chain's multipliers settle soonest with a penalty
      * that grows as its length. One cycle cannot balance a much higher one, and the stack shakes.
      */

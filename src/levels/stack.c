@@ -62,15 +62,44 @@ static void run_on_cloths(const island *isle, level_job *job, level_kernel *kern
                            isle->cloths[k]->contact->first / BLOCK);
 }
 
+static vec3 coasting_move(const twill_cloth *cloth, uint32_t p) {
+    return vec3_sub(block_get(&cloth->particles.aims[p / BLOCK].coast, p % BLOCK),
+                    record_xyz(cloth->particles.start[p]));
+}
+
+/* The sweeps settle friction through only a few plies, so a tall stack would lean ever further.
+ * Their first guess is therefore that a column which sticks together moves as one, with its
+ * momentum. Friction's rows still decide whether it does. */
+static void level_guess(const island *isle, stack *s, level_job *job) {
+    record *shifts = job->unmet[0];
+    record *columns = job->unmet[1];
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        const twill_cloth *cloth = isle->cloths[k];
+        for (uint32_t p = 0, at = cloth->contact->first; p < padded_count(cloth->pattern);
+             p++, at++) {
+            record *sum = &columns[s->feet[at]];
+            shifts[at] = record_of(coasting_move(cloth, p), 0);
+            *sum = record_of(vec3_step(record_xyz(*sum), s->places[at].w, record_xyz(shifts[at])),
+                             sum->w + s->places[at].w);
+        }
+    }
+    for (uint32_t p = 0; p < s->layout.block_count * BLOCK; p++) {
+        const record sum = columns[s->feet[p]];
+        const vec3 mean = vec3_scale(sum.w > 0 ? 1 / sum.w : 0, record_xyz(sum));
+        shifts[p] = record_of(vec3_sub(mean, record_xyz(shifts[p])), 0);
+    }
+    job->shifts = shifts;
+    job->down = vec3_unit(isle->world->gravity);
+    run_on_cloths(isle, job, isle->world->kernels.levels.level_guess);
+    twill_measure_gaps(isle, s->gaps);
+}
+
 static void linearise(const island *isle, stack *s, level_job *job) {
     const level_kernels *kernels = &isle->world->kernels.levels;
     job->points = s->places;
     job->normals = s->normals;
-    job->down = vec3_unit(isle->world->gravity);
-    if (isle->iteration == 0) {
-        run_on_cloths(isle, job, kernels->level_guess);
-        twill_measure_gaps(isle, s->gaps);
-    }
+    if (isle->iteration == 0)
+        level_guess(isle, s, job);
     copy_rows(contact_of(isle), s, job);
     twill_press_rows(isle, job);
     stiffen_rows(s, job);

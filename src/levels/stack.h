@@ -14,6 +14,7 @@ typedef struct stack {
     uint32_t *sources; /* for each loose row, its row of contact */
     real *gaps;        /* for each row of contact, m above its target */
     real overlap;      /* the deepest, over the gap of its row */
+    uint32_t *feet;    /* for each particle, the lowest that it is stuck to, or itself */
     uint32_t plies;    /* the most that lie on each other */
     uint32_t joined;   /* particles */
     uint32_t buried;   /* those with more plies under them than the sweeps reach through */

@@ -90,11 +90,20 @@ static void pick_rows(const island *isle, const island_contact *rows, stack *s) 
     s->layout.row_count = loaded ? count : 0;
 }
 
+static bool is_stuck(const island_contact *rows, uint32_t row) {
+    const contact_block *b = &rows->blocks[row / BLOCK];
+    const real most = LEVELS(stuck_share) * b->friction[row % BLOCK] * b->push[row % BLOCK];
+    return vec3_length(block_get(&b->grip, row % BLOCK)) < most;
+}
+
 /* Where a vertex lies on a triangle or under one, the corner nearest to it is its partner. */
 static void find_supports(const island *isle, const island_contact *rows, const stack *s,
                           uint32_t *below) {
     const vec3 down = vec3_unit(isle->world->gravity);
-    memset(below, 0xFF, rows->particle_count * sizeof *below);
+    for (uint32_t p = 0; p < rows->particle_count; p++) {
+        below[p] = NONE;
+        s->feet[p] = p;
+    }
     for (uint32_t k = 0; k < s->layout.row_count; k++) {
         const touch *t = rows->touches[s->sources[k]];
         const real rise = -vec3_dot(down, t->normal);
@@ -103,8 +112,11 @@ static void find_supports(const island *isle, const island_contact *rows, const 
         uint32_t nearest = 1;
         for (uint32_t e = 2; e < LOOSE_ENDS; e++)
             nearest = t->weights[e] < t->weights[nearest] ? e : nearest;
-        below[end_of(rows, s->sources[k], rise > 0 ? 0 : nearest)] =
-            end_of(rows, s->sources[k], rise > 0 ? nearest : 0);
+        const uint32_t upper = end_of(rows, s->sources[k], rise > 0 ? 0 : nearest);
+        const bool stuck = is_stuck(rows, s->sources[k]);
+        if (stuck || s->feet[upper] == upper)
+            below[upper] = end_of(rows, s->sources[k], rise > 0 ? nearest : 0);
+        s->feet[upper] = stuck ? below[upper] : s->feet[upper];
     }
 }
 
@@ -125,6 +137,16 @@ static void count_plies(const island *isle, const uint32_t *below, uint32_t *pli
     }
 }
 
+/* Follows each particle's `feet` down, for as long as the plies get lower. */
+static void find_feet(const uint32_t *plies, stack *s) {
+    for (uint32_t p = 0; p < s->layout.block_count * BLOCK; p++) {
+        uint32_t lowest = p;
+        while (plies[s->feet[lowest]] < plies[lowest])
+            lowest = s->feet[lowest];
+        s->feet[p] = lowest;
+    }
+}
+
 bool twill_find_stack(const island *isle, arena *from, stack *found) {
     const island_contact *rows = contact_of(isle);
     if (!isle->self_contact || !rows || rows->row_count == 0)
@@ -134,6 +156,7 @@ bool twill_find_stack(const island *isle, arena *from, stack *found) {
     found->normals = CARVE(from, record, rows->particle_count);
     found->sources = CARVE(from, uint32_t, rows->row_count);
     found->gaps = CARVE(from, real, rows->row_count);
+    found->feet = CARVE(from, uint32_t, rows->particle_count);
     uint32_t *below = CARVE(from, uint32_t, rows->particle_count);
     uint32_t *plies = CARVE(from, uint32_t, rows->particle_count);
     if (from->failed)
@@ -144,5 +167,6 @@ bool twill_find_stack(const island *isle, arena *from, stack *found) {
         return false;
     find_supports(isle, rows, found, below);
     count_plies(isle, below, plies, found);
+    find_feet(plies, found);
     return found->joined > 0;
 }
