@@ -102,18 +102,28 @@ void twill_add_sunk_touches(encounter *e) {
             list->count += lead_out(e, slot, &list->items[list->count]);
 }
 
-/* Whether `a` is stitched, and `b` rests near either side of that stitch. */
-static bool sewn_near(const twill_cloth *cloth, uint32_t a, uint32_t b) {
+/* Whether `b` rests near `a`, or near a particle that is up to `hops` stitches from it. */
+static bool rests_near(const twill_cloth *cloth, uint32_t a, uint32_t b, uint32_t hops) {
+    enum {
+        MOST_PARTNERS = 8 /* keeps the cost down where hundreds of stitches gather at a point */
+    };
     const pattern_contact *shared = cloth->contact->shared;
     const record *rest = cloth->pattern->rest;
     const real reach = TUNED(seam_reach) * cloth->pattern->edge;
-    for (uint32_t i = shared->sewn_starts[a]; i < shared->sewn_starts[a + 1]; i++) {
-        const vec3 own = vec3_sub(record_xyz(rest[a]), record_xyz(rest[b]));
-        const vec3 other = vec3_sub(record_xyz(rest[shared->sewn[i]]), record_xyz(rest[b]));
-        if (real_min(vec3_dot(own, own), vec3_dot(other, other)) < reach * reach)
-            return true;
-    }
-    return false;
+    const vec3 apart = vec3_sub(record_xyz(rest[a]), record_xyz(rest[b]));
+    const uint32_t first = shared->sewn_starts[a];
+    bool found = vec3_dot(apart, apart) < reach * reach;
+    for (uint32_t i = first;
+         !found && hops > 0 && i < shared->sewn_starts[a + 1] && i < first + MOST_PARTNERS; i++)
+        found = rests_near(cloth, shared->sewn[i], b, hops - 1);
+    return found;
+}
+
+/* A pleat is three plies, sewn one to the next and then to a band. */
+static bool sewn_near(const twill_cloth *cloth, uint32_t a, uint32_t b) {
+    const uint32_t *starts = cloth->contact->shared->sewn_starts;
+    const bool both = starts[b] < starts[b + 1];
+    return starts[a] < starts[a + 1] && rests_near(cloth, a, b, both ? 3 : 2);
 }
 
 bool twill_sewn_together(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
