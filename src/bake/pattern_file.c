@@ -233,6 +233,20 @@ static bool strands_end(const layout *shape, span taken) {
     return sound;
 }
 
+/* A lane is padding in every part, or is a corner of a triangle. Code tests only one part. */
+static bool corner_is_whole(const twill_pattern *pattern, const corner_slot *corner) {
+    bool sound = true;
+    for (uint32_t l = 0; l < BLOCK; l++) {
+        const uint32_t a = index_of(corner->other[0][l]);
+        const uint32_t b = index_of(corner->other[1][l]);
+        const uint32_t face = index_of(corner->face[l]);
+        sound &= a == padded_count(pattern)
+                     ? b == a && face == blocks_for(pattern->triangle_count) * BLOCK
+                     : is_live(pattern, a) && is_live(pattern, b) && face < pattern->triangle_count;
+    }
+    return sound;
+}
+
 static bool holds_together(const twill_pattern *pattern) {
     bool sound = true;
     uint32_t unused = 0;
@@ -249,6 +263,8 @@ static bool holds_together(const twill_pattern *pattern) {
         const stitch *s = &pattern->stitches[k];
         sound &= is_live(pattern, s->particle) && is_live(pattern, s->a) && is_live(pattern, s->b);
     }
+    for (uint32_t k = 0; k < pattern->layout.corner_slots; k++)
+        sound &= corner_is_whole(pattern, &pattern->layout.corners[k]);
     for (uint32_t c = 0; c < pattern->info.colour_count; end = pattern->colour_ends[c++])
         sound &= pattern->colour_ends[c] > end;
     for (uint32_t b = 0; b < pattern->layout.strands.block_count; b++)

@@ -18,6 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     saved file = save(pattern);
     twill_pattern_destroy(pattern);
+    REQUIRE(twill_pattern_load(file.bytes, file.size, NULL, &pattern, NULL) == TWILL_OK);
+    twill_pattern_destroy(pattern);
     take_damage(&from, &file);
     twill_error error = {0};
     twill_status status = twill_pattern_load(file.bytes, file.size, NULL, &pattern, &error);

@@ -51,7 +51,7 @@ static void splice(saved *file, size_t head, size_t tail) {
 }
 
 static void take_edit(source *from, saved *file) {
-    uint32_t kind = take(from, 8);
+    uint32_t kind = take(from, 9);
     size_t at = 4 * (size_t)take(from, (uint32_t)(file->size / 4));
     size_t later = at + 4 * (size_t)take(from, 256);
     later = later < file->size - 4 ? later : file->size - 4;
@@ -67,8 +67,11 @@ static void take_edit(source *from, saved *file) {
         float number = take_number(from, 0.1F);
         memcpy(&word, &number, 4);
     }
+    if (kind == 8) { /* a value that is sound elsewhere, such as the index that marks padding */
+        memcpy(&word, file->bytes + later, 4);
+    }
     memcpy(file->bytes + at, &word, 4);
-    if (kind > 5) {
+    if (kind == 6 || kind == 7) {
         splice(file, kind == 6 ? at : later, kind == 6 ? later : at);
     }
 }
