@@ -81,6 +81,8 @@ static const tuning table = {
     .rows.stitch_reach = 3,
     /* Over the stitches as they are drawn. A pleat has several at one particle. */
     .rows.stitch_passes = 6,
+    /* The fewest that a quality gives sewn cloth. With fewer, a woven panel bounces on its seam. */
+    .rows.stitch_iterations = 6,
     /* The least penalty, over a row's tension over its length. Below that, the multiplier grows
      * faster than it acts, and the row runs away. */
     .rows.tension_penalty = REAL(1.5),

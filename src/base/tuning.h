@@ -31,7 +31,7 @@ typedef struct row_tuning {
     real chord_slack, solver_modulus, least_chord_share;
     real strand_lead, strand_gain, strand_tautness, strand_give;
     real leash_substeps, backstop_turn;
-    real stitch_forgiveness, stitch_reach, stitch_passes;
+    real stitch_forgiveness, stitch_reach, stitch_passes, stitch_iterations;
 } row_tuning;
 
 typedef struct quality_tuning {

@@ -34,9 +34,11 @@ static budget own_budget(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(isle, cloth);
     const real iterations =
         cloth->pace.iterations > 0 ? cloth->pace.iterations : quality->iterations;
-    return (budget){
-        twill_own_substeps(isle, cloth),
-        whole_count(real_max(iterations, twill_least_iterations(cloth)), TWILL_MAX_ITERATIONS)};
+    const real sewn =
+        cloth->pattern->stitch_count > 0 ? isle->world->tuning->rows.stitch_iterations : 0;
+    const real least = real_max(sewn, twill_least_iterations(cloth));
+    return (budget){twill_own_substeps(isle, cloth),
+                    whole_count(real_max(iterations, least), TWILL_MAX_ITERATIONS)};
 }
 
 budget twill_choose_budget(const island *isle) {
