@@ -143,10 +143,11 @@ budget twill_contact_budget(const island *isle, twill_quality quality) {
         return (budget){0, 0};
     budget least = isle->self_contact ? TUNED(on_cloth)[quality] : TUNED(on_colliders)[quality];
     real calm = (real)least.substeps;
-    real wanted = real_min(impact_rate(isle) * TUNED(budget_step), TUNED(impact_substeps)[quality]);
+    budget most = TUNED(on_impact)[quality];
+    real wanted = real_min(impact_rate(isle) * TUNED(budget_step), (real)most.substeps);
     if (wanted > calm)
-        least.iterations = (uint32_t)real_max((real)least.iterations * calm / wanted,
-                                              TUNED(impact_sweeps)[quality]);
+        least.iterations =
+            (uint32_t)real_max((real)least.iterations * calm / wanted, (real)most.iterations);
     real substeps = real_max(wanted, calm) * isle->step_dt / TUNED(budget_step);
     least.substeps = (uint32_t)real_min(real_max(substeps + REAL(0.75), 1), TUNED(most_substeps));
     return least;

@@ -6,32 +6,32 @@
 #include "solver/island.h"
 
 typedef struct contact_tuning {
-    budget on_colliders[4], on_cloth[4]; /* by twill_quality */
-    real closing_step, impact_substeps[4], impact_sweeps[4];
-    real search_again, search_all;
-    real budget_step, most_substeps;
+    budget on_colliders[4], on_cloth[4], on_impact[4]; /* by twill_quality */
+    real budget_step, most_substeps, closing_step;
 
     contact_rule rows;
-    real collider_penalty, feature_penalty, cloth_penalty;
-    real edge_gap, ply_edge_gap, firmness, ply_firmness, impact;
-    real ease_share, ease_speed;
+    real collider_penalty, cloth_penalty, least_penalty;
+    real impact, mean_share;
+    real ease_share, ease_speed, rebound_gap;
     real touched_substeps, rest_speed;
 
-    real least_thickness;
-    real solid_margin, mesh_margin, ply_margin, widest_margin;
-    real edge_margin, ply_edge_margin;
-    real crease_gap, mean_share, ply_sweep_penalty, thin_ply, thin_radius, chord_sag;
+    real least_thickness, crease_gap, edge_gap, ply_edge_gap;
+    real thin_radius, chord_sag;
     real rest_gap, rest_reach, seam_gap, seam_reach;
-    real notch_angle, plain_turn;
-    real row_stop, overshoot, still, safe_gap, side_reach;
+
+    real solid_margin, mesh_margin, edge_margin;
+    real ply_margin, ply_edge_margin, thin_ply, widest_margin, side_reach;
+    real row_stop, overshoot, still;
     uint32_t advances;
+    real plain_turn, notch_angle;
+    real safe_gap, search_again, search_all;
 
     real same_contact, other_side;
     real ridge_slope, behind;
     uint32_t widest_fan;
     real closed_rim;
 
-    real guard_stop, guard_give, guard_gap, least_gap, rebound_gap;
+    real guard_stop, guard_give, guard_gap, least_gap;
     uint32_t guard_passes;
 
     real world_rounding;

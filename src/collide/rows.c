@@ -93,17 +93,13 @@ static void fill_row(const island *isle, const touch *t, contact_block *b, uint3
     block_set(&b->offset, lane, t->slip);
     b->clearance[lane] = t->height - row_target(t, isle->dt);
     b->friction[lane] = t->friction;
-    b->stiffness[lane] = t->other
-                             ? real_max(TUNED(cloth_penalty),
-                                        TUNED(ply_sweep_penalty) * (real)isle->budget.iterations)
-                         : ends > 1 ? TUNED(feature_penalty)
-                                    : TUNED(collider_penalty) * (real)isle->budget.iterations;
+    real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
+    b->stiffness[lane] = real_max(penalty * (real)isle->budget.iterations, TUNED(least_penalty));
     const memory *m = recall(t);
     if (m) {
         block_set(&b->grip, lane, vec3_scale(m->lasting, m->force));
         block_set(&b->anchor, lane, m->anchor);
-        b->spread[lane] = (t->other ? TUNED(ply_firmness) : TUNED(firmness)) * m->lasting *
-                          vec3_dot(m->force, m->normal) / t->skin;
+        b->spread[lane] = m->lasting * vec3_dot(m->force, m->normal) / t->skin;
     }
 }
 

@@ -76,6 +76,22 @@ static void cloth_keeps_clear_of_a_tapered_capsule(void **state) {
     twill_world_destroy(world);
 }
 
+static void triangles_do_not_cut_into_a_ball(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(DOWN);
+    twill_collider_def def = swatch_shape(TWILL_SHAPE_SPHERE);
+    def.radius = 0.15F;
+    swatch_collider(world, def);
+    swatch_level(&cloth, 16, 0.5, 0.16);
+    cloth.fabric.thickness = 0.0002F;
+    swatch_place(world, &cloth);
+    swatch_run(world, 60);
+    swatch_ball(&mesh, 8, 0.15);
+    assert_int_equal(count_crossings(swatch_mesh(&cloth), swatch_mesh(&mesh)), 0);
+    assert_between(swatch_highest(&cloth), 0.15, 0.16);
+    twill_world_destroy(world);
+}
+
 /* Each is thinner than the cloth's cells, and lies between its vertices. */
 static twill_collider_def thin_shape(uint32_t which) {
     swatch_lay(&mesh, 2, 2, V3(0, 0, -1), V3(0, -1, 0), V3(0, 0, 2));
@@ -369,6 +385,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloth_lands_at_any_speed_and_rests_on_its_face),
         cmocka_unit_test(cloth_keeps_clear_of_a_tapered_capsule),
+        cmocka_unit_test(triangles_do_not_cut_into_a_ball),
         cmocka_unit_test(a_thin_collider_does_not_slip_between_vertices),
         cmocka_unit_test(a_small_fast_ball_is_caught),
         cmocka_unit_test(cloth_that_starts_inside_is_eased_out),

@@ -1,32 +1,10 @@
 /* Contact in an engine: threads, kernels, snapshots and the host's memory. */
 #include "support/swatch.h"
 
-#include <stdlib.h>
+#include "collide/state.h"
+#include "support/ledger.h"
 
 static swatch cloths[3], mesh;
-
-typedef struct ledger {
-    uint32_t calls, live;
-    uint32_t failing; /* the call that fails; 0 for none */
-} ledger;
-
-/* The byte before the memory says how far it lies from what malloc gave. */
-static void *allocate(void *user, size_t bytes, size_t alignment) {
-    ledger *l = user;
-    uint8_t *raw = ++l->calls == l->failing ? NULL : malloc(bytes + alignment);
-    if (!raw)
-        return NULL;
-    size_t skip = alignment - (uintptr_t)raw % alignment;
-    raw[skip - 1] = (uint8_t)skip;
-    l->live++;
-    return raw + skip;
-}
-
-static void release(void *user, void *memory, size_t bytes) {
-    (void)bytes;
-    ((ledger *)user)->live--;
-    free((uint8_t *)memory - ((uint8_t *)memory)[-1]);
-}
 
 typedef struct scene {
     twill_world *world;
@@ -39,7 +17,7 @@ static twill_world *world_of(twill_isa isa, uint32_t threads, ledger *l) {
     def.isa = isa;
     def.threads = threads;
     if (l)
-        def.allocator = (twill_allocator){allocate, release, l};
+        def.allocator = ledger_allocator(l);
     twill_world *world = NULL;
     assert_done(twill_world_create(&def, &world, NULL));
     return world;
@@ -131,6 +109,37 @@ static void a_restored_run_has_the_bits_of_an_unbroken_one(void **state) {
     test_free(saved);
 }
 
+/* At rest, most touches come from the snapshot and not from a search. */
+static void plies_at_rest_resume_with_the_same_bits(void **state) {
+    (void)state;
+    uint64_t hashes[2];
+    uint8_t *saved = NULL;
+    size_t bytes = 0;
+    for (uint32_t run = 0; run < 2; run++) {
+        twill_world *world = world_of(TWILL_ISA_AUTO, 1 + run, NULL);
+        swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
+        for (uint32_t i = 0; i < 3; i++) {
+            swatch_level(&cloths[i], 16 + i, 0.3, 0.001 + 0.0021 * i);
+            cloths[i].settings.self_contact = true;
+            swatch_place(world, &cloths[i]);
+        }
+        if (run == 0) {
+            swatch_run(world, 20);
+            assert_true(cloths[0].cloth->contact->kept_count > 100);
+            assert_done(twill_world_save(world, NULL, 0, &bytes, NULL));
+            saved = test_malloc(bytes);
+            assert_done(twill_world_save(world, saved, bytes, &bytes, NULL));
+        } else {
+            assert_done(twill_world_restore(world, saved, bytes, NULL));
+        }
+        swatch_run(world, 10);
+        hashes[run] = twill_world_hash(world);
+        twill_world_destroy(world);
+    }
+    test_free(saved);
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 static void a_steady_step_allocates_nothing(void **state) {
     (void)state;
     ledger l = {0};
@@ -139,11 +148,11 @@ static void a_steady_step_allocates_nothing(void **state) {
     for (uint32_t i = 0; i < 4; i++)
         swatch_collider(world, collider_def(i));
     swatch_run(world, 150);
-    uint32_t calls = l.calls;
+    uint32_t calls = l.requests;
     swatch_run(world, 30);
-    assert_int_equal(l.calls, calls);
+    assert_int_equal(l.requests, calls);
     twill_world_destroy(world);
-    assert_int_equal(l.live, 0);
+    assert_int_equal(l.live_bytes, 0);
 }
 
 /* Says whether any call ran out of memory. */
@@ -151,7 +160,7 @@ static bool run_short_of_memory(uint32_t failing) {
     ledger l = {0};
     twill_world *world = world_of(TWILL_ISA_AUTO, 1, &l);
     add_cloths(world, 5);
-    l.failing = l.calls + failing;
+    l.first_refused = l.last_refused = l.requests + failing;
     uint32_t refusals = 0;
     for (uint32_t i = 0; i < 4 + 8; i++) {
         twill_collider_def def = collider_def(i % 4);
@@ -161,10 +170,10 @@ static bool run_short_of_memory(uint32_t failing) {
         assert_true(status == TWILL_OK || (status == TWILL_OUT_OF_MEMORY && !collider));
         refusals += status != TWILL_OK;
     }
-    assert_int_equal(refusals, l.calls >= l.failing);
+    assert_int_equal(refusals, l.requests >= l.first_refused);
     assert_between(swatch_lowest(cloths), -0.1, 0.2);
     twill_world_destroy(world);
-    assert_int_equal(l.live, 0);
+    assert_int_equal(l.live_bytes, 0);
     return refusals > 0;
 }
 
@@ -180,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_kernel_and_thread_count_give_the_same_bits),
         cmocka_unit_test(a_restored_run_has_the_bits_of_an_unbroken_one),
+        cmocka_unit_test(plies_at_rest_resume_with_the_same_bits),
         cmocka_unit_test(a_steady_step_allocates_nothing),
         cmocka_unit_test(each_failed_allocation_is_reported_and_leaks_nothing),
     };

@@ -23,6 +23,7 @@ static uint32_t table_count;
 static uint64_t seed;
 
 #define REFERENCE_KERNELS (tables[0].contact)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it names the variable that it declares */
 #define EACH_WIDTH(k) for (const kernel_table *k = tables + 1; k < tables + table_count; k++)
 #define ASSERT_SAME(a, b) assert_memory_equal(&(a), &(b), sizeof(a))
 

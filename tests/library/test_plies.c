@@ -54,6 +54,62 @@ static void random_drops_never_cross(void **state) {
     }
 }
 
+/* It falls edge first, so it buckles into creases as small as its cells. */
+static void a_pile_of_thin_cloth_neither_crosses_nor_snags(void **state) {
+    (void)state;
+    for (uint64_t round = 0; round < 3; round++) {
+        uint64_t seed = round;
+        uint32_t side = 14 + 2 * (uint32_t)round;
+        twill_world *world = swatch_world(DOWN);
+        swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
+        swatch_lay(cloths, side, side, V3(0, 0.05, 0), V3(0.5, 0, 0), V3(0, 0.5, 0));
+        for (size_t i = 0; i < cloths->vertex_count; i++)
+            cloths->positions[3 * i + 2] = (float)(0.01 * sin(21 * cloths->positions[3 * i + 1]) +
+                                                   0.001 * swatch_random(&seed));
+        cloths->fabric.thickness = 0.0002F;
+        place_touching(world, cloths);
+        for (uint32_t step = 0; step < 70; step++) {
+            swatch_run(world, 1);
+            assert_nothing_crosses(1);
+        }
+        assert_between(swatch_health(cloths).mean_strain, 0, 0.005);
+        twill_world_destroy(world);
+    }
+}
+
+/* One that is all but still is not searched in every substep, so its moves must add up. */
+static void a_ply_that_creeps_up_to_another_is_stopped(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(STILL);
+    for (uint32_t i = 0; i < 2; i++) {
+        swatch_level(&cloths[i], 8 + i, i ? 0.2 : 0.3, 0.01 * i);
+        place_touching(world, &cloths[i]);
+    }
+    swatch_pin(&cloths[0], 0, 64);
+    swatch_throw(&cloths[1], V3(0, -0.006, 0));
+    swatch_run(world, 120);
+    assert_between(swatch_lowest(&cloths[1]), 0.0018, 0.003);
+    twill_world_destroy(world);
+}
+
+static void a_hard_hit_takes_more_substeps_and_the_guard_is_counted(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(STILL);
+    for (uint32_t i = 0; i < 2; i++) {
+        swatch_level(&cloths[i], 12 + i, i ? 0.2 : 0.3, 0.1 * i);
+        place_touching(world, &cloths[i]);
+    }
+    swatch_pin(&cloths[0], 0, 144);
+    swatch_throw(&cloths[1], V3(0, -40, 0));
+    swatch_run(world, 1);
+    twill_health hit = swatch_health(&cloths[1]);
+    assert_true(hit.guarded_moves + swatch_health(&cloths[0]).guarded_moves > 0);
+    swatch_run(world, 1);
+    assert_true(swatch_health(&cloths[1]).substeps > hit.substeps);
+    assert_between(swatch_lowest(&cloths[1]), 0, 1);
+    twill_world_destroy(world);
+}
+
 /* The ends come nearer as it winds up, as they would in the hand. */
 static void a_ribbon_twisted_ten_turns_never_crosses(void **state) {
     (void)state;
@@ -224,6 +280,9 @@ static void contact_does_not_hold_a_seam_open(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_drops_never_cross),
+        cmocka_unit_test(a_pile_of_thin_cloth_neither_crosses_nor_snags),
+        cmocka_unit_test(a_ply_that_creeps_up_to_another_is_stopped),
+        cmocka_unit_test(a_hard_hit_takes_more_substeps_and_the_guard_is_counted),
         cmocka_unit_test(a_ribbon_twisted_ten_turns_never_crosses),
         cmocka_unit_test(a_fast_hit_on_a_hanging_sheet_never_crosses),
         cmocka_unit_test(a_stack_rests_at_its_thickness),
