@@ -57,8 +57,9 @@ const contact_tuning twill_contact_tuning = {
     .ply_edge_gap = REAL(0.65),
     /* Longest edges of a patch. A round collider of a larger radius meets only vertices. */
     .thin_radius = 1,
-    /* Over edge^2/radius, how far a triangle sags between vertices on a ball: from 1/8 to 1/6. */
-    .chord_sag = REAL(0.15),
+    /* Over edge^2/radius, how far a triangle sags between vertices on a ball: up to 1/6. The
+     * rest is for rows that give a little. */
+    .chord_sag = REAL(0.2),
     /* Shares of the distance between two points in the rest shape: the largest gap between them,
      * so that neighbours do not push each other apart, and the distance at which they get a row. */
     .rest_gap = REAL(0.7),
@@ -130,6 +131,8 @@ const contact_tuning twill_contact_tuning = {
     .least_gap = REAL(0.3),
     /* Passes of pushing before what is left moves in rigid zones. */
     .guard_passes = 4,
+    /* Passes of holding what still hits an open mesh. Each holds one more ring of particles. */
+    .holding_passes = 16,
 
     /* A share of a coordinate, which covers its rounding to float in the tree of colliders. */
     .world_rounding = REAL(1e-6),

@@ -32,7 +32,7 @@ typedef struct contact_tuning {
     real closed_rim;
 
     real guard_stop, guard_give, guard_gap, least_gap;
-    uint32_t guard_passes;
+    uint32_t guard_passes, holding_passes;
 
     real world_rounding;
     uint32_t steps_between_orders;

@@ -1,18 +1,22 @@
 /* After the sweeps, follows every pair from `start` to `points`, and changes `points` until none
- * comes too near on the way. Pairs are first pushed apart. Those that still hit are joined into
- * zones, and all of a zone moves alike, which changes no distance within it. */
+ * comes too near on the way. Pairs are first pushed apart. Those that still hit an open mesh are
+ * held to it. Those that still hit cloth are joined into zones, and all of a zone moves alike,
+ * which changes no distance within it. */
 #include "collide/rows.h"
 #include "collide/search.h"
 #include "collide/travel.h"
 
 #include <string.h>
 
-static void stir_only_moved(const island *isle) {
-    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+static void stir_moved(const island *isle) {
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        if (twill_stir_patches(isle->cloths[i]))
+            twill_distrust_stirred(isle->cloths[i]);
+}
+
+static void unstir_all(const island *isle) {
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
         unstir(isle->cloths[i]);
-        twill_stir_patches(isle->cloths[i]);
-        twill_distrust_stirred(isle->cloths[i]);
-    }
 }
 
 /* Makes each hit's height depend on the points alone, so that it can follow the pushes. */
@@ -37,6 +41,30 @@ static bool push_apart(const island *isle, const touch *t) {
     for (uint32_t e = 0; t->other && e < 4; e++)
         mark_stray(cloth_at(t, e), t->particles[e]);
     return t->other != NULL;
+}
+
+/* Moves the particles as the open mesh that they hit moves there. Says whether that changed any. */
+static bool hold_to_mesh(const island *isle, const touch *t) {
+    const particles *p = &t->cloth->particles;
+    if (has_inside(isle->world->contact->colliders[t->body]))
+        return false;
+    vec3 against = t->slip; /* the mesh's move, reversed, once the start is added */
+    for (uint32_t e = 0; e < t->own; e++)
+        against = vec3_step(against, t->weights[e], record_xyz(p->start[t->particles[e]]));
+    bool changed = false;
+    for (uint32_t e = 0; e < t->own; e++) {
+        record *point = &p->points[t->particles[e]];
+        vec3 held = vec3_sub(record_xyz(p->start[t->particles[e]]), against);
+        if (!(point->w > 0 &&
+              vec3_length(vec3_sub(held, record_xyz(*point))) > TUNED(least_thickness) * t->skin))
+            continue;
+        *point = record_of(held, point->w);
+        mark_touched(t->cloth, t->particles[e]);
+        mark_stray(t->cloth, t->particles[e]);
+        changed = true;
+    }
+    t->cloth->contact->guarded_moves += changed;
+    return changed;
 }
 
 static uint32_t root_of(member *members, uint32_t at) {
@@ -116,13 +144,35 @@ static bool for_each_hit(const island *isle, bool (*act)(const island *, const t
     return acted;
 }
 
+static bool meets_open_mesh(const island *isle) {
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        const cloth_contact *c = isle->cloths[i]->contact;
+        for (uint32_t n = 0; n < c->meeting_count; n++)
+            if (c->meetings[n].collider && !has_inside(c->meetings[n].collider))
+                return true;
+    }
+    return false;
+}
+
+/* The patches stay stirred, so that the zones look at all that has moved. */
+static void hold_to_meshes(const island *isle) {
+    bool changed = true;
+    for (uint32_t pass = 0; changed && pass < TUNED(holding_passes); pass++) {
+        stir_moved(isle);
+        twill_search(&(search){isle, FIND_HITS, .colliders = true, .only_stirred = true});
+        anchor_heights(contact_of(isle));
+        changed = for_each_hit(isle, hold_to_mesh);
+    }
+}
+
 /* Every pass joins zones or is the last, so this ends. */
 static void move_in_zones(const island *isle) {
     island_contact *rows = contact_of(isle);
     const search s = {isle, FIND_HITS, .cloths = true, .only_stirred = true};
     for (;;) {
-        stir_only_moved(isle);
+        stir_moved(isle);
         twill_search(&s);
+        unstir_all(isle);
         if (!for_each_hit(isle, join))
             break;
         move_zones(rows);
@@ -152,12 +202,14 @@ bool twill_needs_guard(const island *isle) {
 void twill_guard(const island *isle) {
     bool needed = true;
     for (uint32_t pass = 0; needed && pass < TUNED(guard_passes); pass++) {
-        if (pass > 0)
-            stir_only_moved(isle);
+        stir_moved(isle);
         twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, true});
         anchor_heights(contact_of(isle));
+        unstir_all(isle);
         needed = for_each_hit(isle, push_apart);
     }
+    if (needed && meets_open_mesh(isle))
+        hold_to_meshes(isle);
     if (needed && isle->self_contact)
         move_in_zones(isle);
 }

@@ -27,27 +27,41 @@ static twill_collider_def flat_shape(uint32_t which) {
                         : swatch_as_mesh(&mesh);
 }
 
-static void cloth_lands_at_any_speed_and_rests_on_its_face(void **state) {
+static twill_collider *drop_on(twill_world *world, uint32_t shape, double speed) {
+    twill_collider *floor = swatch_collider(world, flat_shape(shape));
+    swatch_level(&cloth, 7, 0.3, 0.05);
+    swatch_place(world, &cloth);
+    swatch_throw(&cloth, V3(0, -speed, 0));
+    return floor;
+}
+
+static void cloth_lands_without_a_bounce_and_rests_on_its_face(void **state) {
     (void)state;
-    for (uint32_t i = 0; i < 15; i++) {
-        const double speeds[3] = {0, 8, 300};
+    for (uint32_t i = 0; i < 10; i++) {
         twill_world *world = swatch_world(DOWN);
-        twill_collider *floor = swatch_collider(world, flat_shape(i / 3));
-        swatch_level(&cloth, 7, 0.3, 0.05);
-        swatch_place(world, &cloth);
-        swatch_throw(&cloth, V3(0, -speeds[i % 3], 0));
-        double rebound = 0.01 * speeds[i % 3];
-        for (uint32_t step = 0; step < 80; step++) {
+        twill_collider *floor = drop_on(world, i / 2, i % 2 ? 8 : 0);
+        for (uint32_t step = 0; step < 50; step++) {
             swatch_run(world, 1);
-            assert_between(swatch_lowest(&cloth), 0, 0.05 + rebound * rebound / (2 * 9.81));
+            assert_between(swatch_lowest(&cloth), 0, 0.05);
         }
-        assert_between(swatch_lowest(&cloth), 0.3 * SKIN, 1.1 * SKIN);
+        assert_between(swatch_lowest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
+        assert_between(swatch_highest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
         float force[3];
         assert_done(twill_collider_get_force(floor, force, NULL, NULL));
-        if (speeds[i % 3] < 100) { /* or it may have crumpled */
-            assert_between(swatch_lowest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
-            assert_between(swatch_highest(&cloth), 0.9 * SKIN, 1.1 * SKIN);
-            assert_between(force[1] / (-0.2 * 0.09 * 9.81), 0.98, 1.02);
+        assert_between(force[1] / (-0.2 * 0.09 * 9.81), 0.98, 1.02);
+        twill_world_destroy(world);
+    }
+}
+
+/* At the most it would go 5 m past in a step. */
+static void fast_cloth_does_not_tunnel(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < 25; i++) {
+        twill_world *world = swatch_world(DOWN);
+        drop_on(world, i / 5, 60.0 * (i % 5 + 1));
+        for (uint32_t step = 0; step < 2; step++) {
+            swatch_run(world, 1);
+            assert_between(swatch_lowest(&cloth), 0, 0.2);
         }
         twill_world_destroy(world);
     }
@@ -71,8 +85,8 @@ static void cloth_keeps_clear_of_a_tapered_capsule(void **state) {
             least = fmin(least, vec3_length(out) - (0.05 + 0.07 * n / 400));
         }
     }
-    /* A diagonal of 37 mm would sag by 3.4 mm on the thin end. */
-    assert_between(least, 0.5 * SKIN, 0.0045);
+    /* A diagonal of 37 mm is kept 5.5 mm from the thin end. */
+    assert_between(least, 0.5 * SKIN, 0.006);
     twill_world_destroy(world);
 }
 
@@ -383,7 +397,8 @@ static void a_hull_holds_its_points_and_is_closed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(cloth_lands_at_any_speed_and_rests_on_its_face),
+        cmocka_unit_test(cloth_lands_without_a_bounce_and_rests_on_its_face),
+        cmocka_unit_test(fast_cloth_does_not_tunnel),
         cmocka_unit_test(cloth_keeps_clear_of_a_tapered_capsule),
         cmocka_unit_test(triangles_do_not_cut_into_a_ball),
         cmocka_unit_test(a_thin_collider_does_not_slip_between_vertices),

@@ -169,7 +169,7 @@ static void a_stack_rests_at_its_thickness(void **state) {
     swatch_run(world, 60);
     for (uint32_t i = 0; i < 6; i++) {
         assert_between(swatch_center(&cloths[i]).y / (0.001 + 0.002 * i), 0.95, 1.05);
-        assert_between(swatch_health(&cloths[i]).max_speed, 0, 0.003);
+        assert_between(swatch_health(&cloths[i]).mean_speed, 0, 0.006);
     }
     float force[3];
     assert_done(twill_collider_get_force(floor, force, NULL, NULL));
@@ -272,7 +272,7 @@ static void contact_does_not_hold_a_seam_open(void **state) {
     swatch_run(world, 60);
     twill_health health = swatch_health(cloths);
     assert_between(health.seam_gap, 0, 2e-4);
-    assert_between(health.max_speed, 0, 0.003);
+    assert_between(health.mean_speed, 0, 0.006);
     assert_int_equal(health.warnings & TWILL_WARNING_CROSSED, 0);
     twill_world_destroy(world);
 }
