@@ -18,7 +18,7 @@ const contact_tuning twill_contact_tuning = {
      * that bears a load gains the stiffness that would bear it within one gap, up to `most_firm`
      * times its own, which a pinch needs. `caution` comes from the solver. */
     .rows = {.keep = REAL(0.9),
-             .rate = REAL(0.8),
+             .rate = REAL(0.7),
              .recall = REAL(0.2),
              .least_give = REAL(0.25),
              .most_firm = 30},
