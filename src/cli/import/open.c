@@ -32,7 +32,7 @@ static const struct aiScene *read_with_assimp(const char *path) {
     return file;
 }
 
-static void lower_limit(int resource, rlim_t most) {
+static void lower_limit(unsigned resource, rlim_t most) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0 && most < limit.rlim_cur) {
         limit.rlim_cur = most;
