@@ -96,15 +96,16 @@ const level_tuning twill_level_tuning = {
     /* With its mesh's levels a cloth keeps this share of its quality's least substeps, and takes at
      * least so many sweeps. One substep that converges keeps as much energy as two that do not. */
     .rate_share = REAL(0.5),
-    .least_sweeps = 4,
+    .least_sweeps = 8,
     /* Times of one sweep, as measured in 256-bit lanes: a substep's own passes, a Newton step's,
      * and a cycle. */
-    .substep_cost = 2,
+    .substep_cost = REAL(3.5),
     .newton_cost = 5,
     .cycle_cost = 5,
     /* A ratio, fitted to weights on banners and curtains: the sweeps that hold a burden, over the
-     * cells that sound would cross in a step in cloth just stiff enough for it. */
-    .load_sweeps = 1,
+     * cells that sound would cross in a step in cloth just stiff enough for its heaviest particle.
+     */
+    .load_sweeps = REAL(1.6),
     /* Plies that each sweep of a substep can hold up, and the share of a stack's particles that
      * must lie higher than that before `auto` joins it. */
     .sweep_plies = REAL(0.5),

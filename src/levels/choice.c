@@ -28,6 +28,7 @@ static void survey_loads(twill_cloth *cloth) {
         bend += pattern->layout.constants[p / BLOCK].bend[p % BLOCK];
         fabric += pattern->rest[p].w;
         added += real_max(cloth->particles.masses[p] - pattern->rest[p].w, 0);
+        survey->heaviest = real_max(cloth->particles.masses[p], survey->heaviest);
         count++;
     }
     const real light =
@@ -56,9 +57,8 @@ static real load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     if (!(survey->burden > 0) || cloth->settings.tethers || !(survey->pinned || cloth->contact))
         return 0;
-    const real pull = survey->burden / survey->share * vec3_length(isle->world->gravity);
-    const real give =
-        quality_of(cloth)->strain * cloth->pattern->size / slenderness(cloth->pattern);
+    const real pull = survey->heaviest / survey->share * vec3_length(isle->world->gravity);
+    const real give = quality_of(cloth)->strain * cloth->pattern->size;
     return LEVELS(load_sweeps) * isle->step_dt * real_sqrt(pull / give);
 }
 
@@ -72,7 +72,8 @@ static real island_cost(const island *isle) {
         const twill_cloth *cloth = isle->cloths[k];
         const uint32_t set = cloth->settings.iterations;
         substeps = real_max((real)twill_own_substeps(isle, cloth), substeps);
-        const real own = real_max(quality_of(cloth)->iterations, twill_least_iterations(cloth));
+        const real own =
+            real_max(quality_of(cloth)->least_iterations, twill_least_iterations(cloth));
         iterations = real_max(set ? (real)set : own, iterations);
         if (!cloth->levels.mesh && cloth->settings.substeps == 0)
             for_loads = real_max(load_sweeps(isle, cloth), for_loads);
@@ -106,7 +107,7 @@ static void choose(const island *isle) {
         const uint32_t plain = twill_own_substeps(isle, cloth);
         const quality_tuning *quality = quality_of(cloth);
         cloth->levels.mesh = quality->flex * cloth->pattern->scales.flex > quality->rate ||
-                             load_sweeps(isle, cloth) > (real)plain * quality->iterations;
+                             load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
         tried = tried || cloth->levels.mesh;
     }
     const bool dearer = tried && island_cost(isle) >= without;

@@ -10,10 +10,11 @@
 typedef struct load_survey {
     uint32_t made_at; /* the cloth's count of load changes */
     bool pinned;
-    real mass;   /* kg, of its free particles */
-    real burden; /* kg of that, beyond what they would weigh in its lightest fabric */
-    real flex;   /* 1/s, the root of their bending stiffness over the rest of their mass */
-    real share;  /* kg, one particle's part of that rest */
+    real mass;     /* kg, of its free particles */
+    real burden;   /* kg of that, beyond what they would weigh in its lightest fabric */
+    real heaviest; /* kg, of one free particle */
+    real flex;     /* 1/s, the root of their bending stiffness over the rest of their mass */
+    real share;    /* kg, one particle's part of that rest */
 } load_survey;
 
 typedef struct cloth_levels {

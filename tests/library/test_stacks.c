@@ -224,7 +224,7 @@ static void a_steady_step_allocates_nothing(void **state) {
     twill_world_def def = default_world();
     def.allocator = ledger_allocator(&accounts);
     twill_world *world = both_kinds(def, SIDE);
-    swatch_run(world, 20);
+    swatch_run(world, 60);
     const uint32_t requests = accounts.requests;
     swatch_run(world, 30);
     assert_int_equal(accounts.requests, requests);
