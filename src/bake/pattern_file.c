@@ -30,7 +30,7 @@ static uint32_t number(const file *f, uint32_t *field, uint32_t most) {
 }
 
 /* On loading, makes the array once, if the bytes that are left could fill half of it. Gives false
- * after any failure. An empty array is not NULL, since kernels add an offset of 0 to it. */
+ * after any failure. */
 static bool array(const file *f, void *pointer, size_t count, size_t item_size) {
     stream *s = f->s;
     void *made = NULL;
@@ -39,7 +39,7 @@ static bool array(const file *f, void *pointer, size_t count, size_t item_size) 
         return s->status == TWILL_OK;
     if (count / 2 > (s->size - s->at) / item_size)
         twill_stream_fail(s, TWILL_BAD_DATA, "ends too soon");
-    else if (!twill_heap_reserve(&f->pattern->heap, pointer, count ? count : 1, item_size))
+    else if (!twill_heap_reserve(&f->pattern->heap, pointer, count, item_size))
         twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory than there is");
     return s->status == TWILL_OK;
 }
