@@ -22,8 +22,13 @@ static bool lay_out(const island_contact *rows, arena *from, stack *s) {
     }
     for (uint32_t p = 0; p < rows->particle_count; p++)
         s->places[p].w = s->normals[p].w > 0 ? s->places[p].w : 0;
-    return shape->rows && twill_no_links(from, shape->block_count, &shape->ties) &&
-           twill_no_links(from, shape->block_count, &shape->wings) &&
+    if (!twill_no_links(from, shape->block_count, &shape->wings))
+        return false;
+    /* A kernel offsets these by 0, which is undefined for NULL. */
+    shape->wings.refs = CARVE(from, ref_block, 1);
+    shape->wings.weights = CARVE(from, real_block, 1);
+    return shape->rows && shape->wings.refs && shape->wings.weights &&
+           twill_no_links(from, shape->block_count, &shape->ties) &&
            twill_list_row_ends(from, from, shape) &&
            twill_build_groups(from, from, s->places, LEVELS(stack_rounds), shape);
 }
