@@ -62,6 +62,8 @@ std::vector<Trial> standard_trials() {
             {"curtain64", curtain(64), usual, 0.95},
             {"irregular64", curtain(64, true), usual, 0.95},
             {"curtain128", curtain(128), usual, 0.95},
+            {"irregular90", curtain(90, true), usual, 0.95},
+            {"stiff44", curtain(44, true), TWILL_QUALITY_STIFF, 0.95},
             {"corners48", hung_by_corners(48), usual, 0.9},
             {"stiff64", curtain(64), TWILL_QUALITY_STIFF, 0.95},
             {"fast64", curtain(64), TWILL_QUALITY_FAST, 0.8},
@@ -121,7 +123,7 @@ Result run_trial(const Trial &trial, Budget budget, bool trace) {
 }
 
 double score(const Trial &trial, const Result &result, bool fixed_budget) {
-    const double margin = 0.9;
+    const double margin = 0.8;
     const double passes_in_a_substep = 0.7; // as dear as that many sweeps
     const double limit = margin * strain_limit(trial.quality);
     double price = fixed_budget && trial.most_speed == 0 ? std::log(result.strain / limit) / 2

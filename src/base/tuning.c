@@ -113,8 +113,8 @@ static const tuning table = {
     .rows.solver_modulus = 1,
     .rows.least_chord_share = REAL(0.1),
     /* Described in `substep`, and searched. With a gain over 1, hanging cloth shakes. */
-    .rows.strand_lead = REAL(0.6),
-    .rows.strand_gain = REAL(0.9),
+    .rows.strand_lead = REAL(0.45),
+    .rows.strand_gain = REAL(1.1),
     .rows.strand_tautness = REAL(4.5),
     .rows.strand_give = REAL(0.2),
     /* Substeps of backward Euler after a leash or a backstop acts, so that it does not bounce. */
@@ -125,9 +125,9 @@ static const tuning table = {
 
     /* 120 substeps a second are the fewest that keep 0.95 of a curtain's energy. The first steps
      * take more iterations, since cloth that is let go takes up its weight at once. */
-    .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, 960, 0, REAL(0.05), 5, 3, 16, 0},
-    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 120, 7680, 0, REAL(0.15), 8, 3, 32, 0},
-    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 120, 7680, 0, REAL(0.15), 16, 4, 96, 0},
+    .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, 960, REAL(0.2), REAL(0.05), 5, 3, 16, 0},
+    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 120, 7680, REAL(0.4), REAL(0.15), 8, 3, 32, 0},
+    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 120, 7680, REAL(0.6), REAL(0.15), 16, 4, 96, 0},
     .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 61440, 3, REAL(0.3), 16, 16, 64,
                                           REAL(0.9)},
 
