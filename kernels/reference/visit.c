@@ -14,7 +14,8 @@ static vec3 offset_to(const cloth_job *job, record_ref other, vec3 own) {
 }
 
 /* Across the row, the stiffness is its tension over its length. Without that term a move
- * overshoots sideways. In compression it would be negative, and is left out. */
+ * overshoots sideways. In compression it would be negative, and is left out. Along the row it is
+ * twice what is added here. */
 static void add_row(balance *sum, const cloth_job *job, vec3 own, uint32_t slot, uint32_t l,
                     bool chord) {
     vec3 d = offset_to(job, job->layout.rows[slot].other[l], own);
@@ -24,7 +25,7 @@ static void add_row(balance *sum, const cloth_job *job, vec3 own, uint32_t slot,
     real bend = (1 + job->step.viscosity) * job->layout.rows[slot].bend[l];
     sum->force = vec3_step(sum->force, chord ? across : pull + bend, d);
     sum->uniform += across;
-    add_outer(sum, vec3_scale(stiffness + stiffness, d), d);
+    add_outer(sum, vec3_scale(stiffness, d), d);
 }
 
 typedef struct yarn {
@@ -84,6 +85,8 @@ balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
     for (uint32_t slot = rows.first; slot < rows.end; slot++)
         if (is_row(job, slot, l))
             add_row(&sum, job, own, slot, l, slot >= rows.first_chord);
+    sum.diagonal = vec3_add(sum.diagonal, sum.diagonal);
+    sum.mixed = vec3_add(sum.mixed, sum.mixed);
     for (uint32_t k = 0; k < plan->corners.count; k++) {
         const corner_slot *corner = &job->layout.corners[plan->corners.first + k];
         if (corner->other[0][l] != job->spare)

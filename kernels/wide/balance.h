@@ -32,16 +32,17 @@ FORCE_INLINE void add_rows(balance *sum, const cloth_job *job, vec3_lanes own, u
                 sub(mul(load(states[k].stiffness + l), dot3(d[k], d[k])), load(states[k].bias + l));
         }
         for (uint32_t k = 0; k < count; k++) {
-            lanes stiffness = load(states[k].stiffness + l);
             lanes across = larger(pulls[k], zeros());
             lanes pull = first + k < rows.first_chord
                              ? add(pulls[k], mul(bend_scale, load(slots[k].bend + l)))
                              : across;
             sum->force = step3(sum->force, pull, d[k]);
             sum->uniform = add(sum->uniform, across);
-            add_outer(sum, scale3(add(stiffness, stiffness), d[k]), d[k]);
+            add_outer(sum, scale3(load(states[k].stiffness + l), d[k]), d[k]);
         }
     }
+    sum->diagonal = add3(sum->diagonal, sum->diagonal);
+    sum->mixed = add3(sum->mixed, sum->mixed);
 }
 
 typedef struct yarn {

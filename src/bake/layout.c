@@ -41,6 +41,15 @@ static slot_counts count_rows(const surface *s, uint32_t n) {
     return counts;
 }
 
+/* The few particles that several strands share come first, lest each pad a block of its own. The
+ * chords run up and down by turns, so that a block which spans two valences has few kinds. */
+static uint64_t sort_key(slot_counts c) {
+    const uint64_t valence = c.of[EDGES] + c.of[CORNERS];
+    const uint64_t shared = c.of[CHORDS] > 2;
+    const uint64_t chords = valence % 2 ? c.of[CHORDS] > 0 : c.of[CHORDS] == 0;
+    return ~(shared << 63 | valence << 32 | chords << 31 | c.of[WINGS]);
+}
+
 static bool number_particles(surface *s) {
     twill_pattern *pattern = s->pattern;
     keyed *order = TAKE(&s->scratch, keyed, 2 * (size_t)s->node_count);
@@ -55,9 +64,7 @@ static bool number_particles(surface *s) {
     for (uint32_t first = 0, end = 0; first < s->node_count; first = end) {
         const uint32_t colour = order[first].extra;
         for (; end < s->node_count && end - first < WINDOW && order[end].extra == colour; end++) {
-            const slot_counts c = count_rows(s, order[end].item);
-            order[end].key =
-                ~((uint64_t)(c.of[EDGES] + c.of[CORNERS]) << 32 | c.of[CHORDS] << 16 | c.of[WINGS]);
+            order[end].key = sort_key(count_rows(s, order[end].item));
         }
         twill_sort(order + first, order + s->node_count, end - first);
         for (uint32_t k = first; k < end; k++)

@@ -133,8 +133,8 @@ static const tuning table = {
 
     /* Shares of the quality's strain. Iterations rise above the first, and fall where fewer would
      * stay under the second. The gap keeps them from hunting. */
-    .pace.raise_at = REAL(0.6),
-    .pace.lower_at = REAL(0.45),
+    .pace.raise_at = REAL(0.48),
+    .pace.lower_at = REAL(0.42),
     /* s for which fewer must have been enough. */
     .pace.patience = REAL(0.04),
     /* s by which a growing strain is looked ahead, since more iterations take a few steps to act.
