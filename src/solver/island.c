@@ -99,8 +99,8 @@ void twill_load_stitches(const island *isle, twill_cloth *cloth) {
     }
 }
 
-/* A row's force is bounded, so under tension a seam would stay ajar. After the sweeps, a stitch that
- * is nearly shut is drawn to its gap, and the cloth beside it takes the strain. */
+/* A row's force is bounded, so under tension a seam would stay ajar. After the sweeps, a stitch
+ * that is nearly shut is drawn to its gap, and the cloth beside it takes the strain. */
 static void draw_stitches(twill_cloth *cloth, real reach) {
     record *points = cloth->particles.points;
     for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++) {
