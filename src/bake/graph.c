@@ -53,12 +53,12 @@ static void enter_groups(const graph *fine, const grouping *groups, uint32_t *la
 bool twill_join_graph(arena *from, const graph *fine, const grouping *groups, graph *coarse) {
     *coarse = (graph){groups->count, CARVE(from, uint32_t, (size_t)groups->count + 2), NULL};
     uint32_t *last = CARVE(from, uint32_t, groups->count);
-    if (coarse->starts && last) {
-        enter_groups(fine, groups, last, coarse->starts + 2, NULL);
-        for (uint32_t g = 0; g < groups->count; g++)
-            coarse->starts[g + 2] += coarse->starts[g + 1];
-        coarse->links = CARVE(from, uint32_t, coarse->starts[groups->count + 1]);
-    }
+    if (!coarse->starts || !last)
+        return false;
+    enter_groups(fine, groups, last, coarse->starts + 2, NULL);
+    for (uint32_t g = 0; g < groups->count; g++)
+        coarse->starts[g + 2] += coarse->starts[g + 1];
+    coarse->links = CARVE(from, uint32_t, coarse->starts[groups->count + 1]);
     if (coarse->links)
         enter_groups(fine, groups, last, coarse->starts + 1, coarse->links);
     return coarse->links != NULL;
