@@ -78,6 +78,8 @@ const level_tuning twill_level_tuning = {
     .upright = REAL(0.5),
     /* The share of the most friction under which a row counts as stuck. */
     .stuck_share = REAL(0.9),
+    /* m/s at which a whole stack may swell. That speed stays in it, and throws it 0.5 mm high. */
+    .ease_speed = REAL(0.1),
     /* Over a particle's m/h^2, for each ply. A chain's multipliers settle soonest with a penalty
      * that grows as its length. One cycle cannot balance a much higher one, and the stack shakes.
      */

@@ -14,7 +14,7 @@ typedef struct level_tuning {
     real retention, forgiveness, gain, slack_share, relaxation, warm_start, warm_flex;
 
     real slow_speed, near_gap, overlap_share, upright, stuck_share;
-    real stack_penalty, caution, least_stack_cycles, ply_cycles, overlap_cycles;
+    real ease_speed, stack_penalty, caution, least_stack_cycles, ply_cycles, overlap_cycles;
     uint32_t most_stack_cycles;
 
     real least_flex, rate_share, least_sweeps;

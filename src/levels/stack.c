@@ -61,6 +61,17 @@ static void stiffen_rows(const stack *s, const level_job *job) {
     twill_bound_rows(job, 1);
 }
 
+/* A row that starts inside its gap is eased out. Solved exactly, the speeds of all the plies would
+ * add up and throw the top one, so here they share one speed among them. */
+static void slow_easing(const island *isle, const stack *s, const level_job *job) {
+    const island_contact *rows = contact_of(isle);
+    const real most = LEVELS(ease_speed) * isle->dt / (real)s->plies;
+    for (uint32_t k = 0; k < s->layout.row_count; k++) {
+        const real eased = -rows->blocks[s->sources[k] / BLOCK].clearance[s->sources[k] % BLOCK];
+        job->rows[k / BLOCK].gap[k % BLOCK] += real_max(eased - most, 0);
+    }
+}
+
 static void run_on_cloths(const island *isle, level_job *job, level_kernel *kernel) {
     for (uint32_t k = 0; k < isle->cloth_count; k++)
         twill_run_on_cloth(isle, job, kernel, isle->cloths[k],
@@ -108,6 +119,7 @@ static void linearise(const island *isle, stack *s, level_job *job) {
     copy_rows(contact_of(isle), s, job);
     twill_press_rows(isle, job);
     stiffen_rows(s, job);
+    slow_easing(isle, s, job);
     twill_load_rows(isle, true);
     for (uint32_t k = 0; k < isle->cloth_count; k++)
         twill_load_stitches(isle, isle->cloths[k]);
