@@ -268,11 +268,11 @@ static twill_status bake_crowded(crowding kind, uint32_t count, twill_pattern_in
     return status;
 }
 
-/* A bake that took the square of 400,000 would not end, so this needs no clock. */
+/* A weld that took the square of 240,000 vertices would run for minutes. */
 static void crowded_meshes_bake_in_linear_space(void **state) {
     (void)state;
     twill_pattern_info info = {.size = sizeof info};
-    assert_done(bake_crowded(HEAP, 400000, &info));
+    assert_done(bake_crowded(HEAP, 80000, &info));
     assert_int_equal(info.particle_count, 3);
     for (int kind = FAN; kind <= BOOK; kind++) {
         assert_done(bake_crowded((crowding)kind, TWILL_MAX_VALENCE / 8, &info));

@@ -85,6 +85,7 @@ static void stitches_that_can_do_nothing_do_no_harm(void **state) {
     swatch_run(world, 60);
     assert_near(widest_stitch(), 1, 1e-6);
     assert_near(swatch_lowest(&panels), -1, 0.005);
+    assert_between(swatch_health(&panels).max_speed, 0, 0.01);
     twill_world_destroy(world);
 }
 
