@@ -60,6 +60,22 @@ static void a_stack_lands_stops_and_weighs_on_the_floor(void **state) {
     twill_world_destroy(world);
 }
 
+static void a_squashed_stack_swells_and_is_not_thrown(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(DOWN);
+    add_floor(world);
+    for (uint32_t k = 0; k < PLIES; k++) {
+        lay_ply(&plies[k], SIDE, 0.2, GAP / 2 + 0.5 * GAP * k, k + 1);
+        swatch_place(world, &plies[k]);
+    }
+    for (uint32_t step = 0; step < 50; step++) {
+        swatch_run(world, 1);
+        assert_between(swatch_health(&plies[PLIES - 1]).mean_speed, 0, 0.2);
+    }
+    assert_stands(PLIES, 0.005);
+    twill_world_destroy(world);
+}
+
 static void auto_joins_only_a_deep_stack(void **state) {
     (void)state;
     for (uint32_t count = 3; count <= PLIES; count += PLIES - 3) {
@@ -257,6 +273,7 @@ static void a_step_without_memory_says_so_and_the_next_recovers(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stack_lands_stops_and_weighs_on_the_floor),
+        cmocka_unit_test(a_squashed_stack_swells_and_is_not_thrown),
         cmocka_unit_test(auto_joins_only_a_deep_stack),
         cmocka_unit_test(a_thrown_patch_is_not_joined_until_it_rests),
         cmocka_unit_test(plies_that_fall_together_are_not_joined),
