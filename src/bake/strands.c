@@ -139,6 +139,8 @@ static candidate next_node(const spinner *w, const tip *from) {
     const surface *s = w->s;
     const real lean = REAL(0.01);
     candidate best = {.node = NONE, .cost = 1};
+    if (s->corners.starts[from->node + 1] - s->corners.starts[from->node] > MOST_STEPS)
+        return best; /* a hub ends a strand, or each one that reached it would search its fan */
     EACH_LINK(corner, s->corners, from->node) {
         candidate way = {.on = &s->faces[corner->item / 3]};
         vec3 in_space;
