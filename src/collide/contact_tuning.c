@@ -74,8 +74,6 @@ const contact_tuning twill_contact_tuning = {
      * pairs of features grow with the square. */
     .solid_margin = REAL(0.3),
     .mesh_margin = REAL(0.05),
-    /* The share of that for two edges, which are three quarters of all pairs. */
-    .edge_margin = REAL(0.25),
     /* Gaps, the same between plies. Edges reach less than a gap, so flat plies have no such pairs.
      */
     .ply_margin = REAL(0.3),
@@ -93,6 +91,9 @@ const contact_tuning twill_contact_tuning = {
     .advances = 12,
     /* Gaps. A pair that moves less has much the same normal at the end, so one look is enough. */
     .still = REAL(0.25),
+    /* Radians across a patch. Plies that turn more are a heap, which the levels would throw apart.
+     */
+    .flat_turn = REAL(0.5),
     /* The diagonal of a box around unit normals. Under the root of 3, they all face one way. */
     .plain_turn = REAL(1.6),
     /* Radians. A rim that turns inward by 15 degrees at each vertex cannot close within 3 patches.

@@ -19,11 +19,11 @@ typedef struct contact_tuning {
     real thin_radius, chord_sag;
     real rest_gap, rest_reach, seam_gap, seam_reach;
 
-    real solid_margin, mesh_margin, edge_margin;
+    real solid_margin, mesh_margin;
     real ply_margin, ply_edge_margin, thin_ply, widest_margin, side_reach;
     real row_stop, overshoot, still;
     uint32_t advances;
-    real plain_turn, notch_angle;
+    real flat_turn, plain_turn, notch_angle;
     real safe_gap, search_again, search_all;
 
     real same_contact, other_side;

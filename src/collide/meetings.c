@@ -97,7 +97,7 @@ static void meet_collider(const search *s, twill_cloth *cloth, const twill_colli
                    .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth))};
     real margin = mesh_margin(isle, cloth);
     set_rules(m, cloth, rule_for(s->goal, skin + collider->most_radius, margin),
-              collider->most_radius + TUNED(edge_gap) * skin + TUNED(edge_margin) * margin);
+              collider->most_radius + TUNED(edge_gap) * skin + margin);
     real reach = collider->shape == TWILL_SHAPE_MESH ? m->reaches[FACE] : reach_of(&m->solid_rule);
     for (uint32_t t = 0; t < 2; t++)
         m->bounds[t] =

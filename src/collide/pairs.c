@@ -195,9 +195,8 @@ static uint32_t pair_triangles(const couple *c, uint64_t triangles, pairing_list
         uint32_t beyond = s->above[0] | s->above[1] | s->above[2] | s->above[FACE] | s->below[FACE];
         uint64_t vertices = first_bits(c->other->owned_vertices) & ~(beyond | shared_with(c, t));
         next = add_pairing(next, FIRST_TRIANGLE + t, c->pose, vertices);
-        close |=
-            (uint32_t)((s->above[CLOSE_FACE] != ALL_LANES) & (s->below[CLOSE_FACE] != ALL_LANES))
-            << t;
+        uint32_t apart = (s->above[CLOSE_FACE] + 1) | (s->below[CLOSE_FACE] + 1);
+        close |= apart > ALL_LANES ? 0 : (uint32_t)bit(t);
     }
     list->count = (uint32_t)(next - list->items);
     return close;

@@ -128,7 +128,7 @@ static void make_patch(const builder *b, run r, patchwork *s, uint32_t index) {
     place_vertices(s, index, vertices, list_vertices(b, r, vertices));
     patch *p = &s->patches[index];
     p->triangle_count = r.count;
-    p->rest = box_at(record_xyz(b->mesh->points[vertices[0]]));
+    p->rest = box_at(record_xyz(b->mesh->points[index_of(p->vertices[0])]));
     for (uint32_t slot = 0; slot < BLOCK; slot++)
         p->rest = box_with(p->rest, record_xyz(b->mesh->points[index_of(p->vertices[slot])]));
     uint32_t edge = FIRST_EDGE;

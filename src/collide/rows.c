@@ -228,7 +228,10 @@ static void finish_blocks(void *context, uint32_t begin, uint32_t end, uint32_t 
 }
 
 void twill_finish_rows(const island *isle) {
+    const island_contact *rows = contact_of(isle);
+    if (!rows || rows->row_count == 0)
+        return;
     row_pass pass = prepare_pass(isle, 0);
-    twill_team_for(isle->crew, isle->worker, blocks_for(pass.rows->row_count), PRESS_GRAIN,
+    twill_team_for(isle->crew, isle->worker, blocks_for(rows->row_count), PRESS_GRAIN,
                    finish_blocks, &pass);
 }

@@ -79,7 +79,7 @@ static void drop_pattern(twill_world *world, pattern_contact *shared) {
     if (--shared->users > 0)
         return;
     pattern_contact **link = &world->contact->patterns;
-    while (*link != shared)
+    while (*link && *link != shared)
         link = &(*link)->next;
     *link = shared->next;
     release_pattern(world, shared);

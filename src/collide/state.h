@@ -239,6 +239,12 @@ static inline twill_cloth *cloth_at(const touch *t, uint32_t end) {
     return end < t->own ? t->cloth : t->other;
 }
 
+/* Whether neither side of a touch between plies is at a crease. */
+static inline bool lies_flat(const touch *t) {
+    return real_max(t->cloth->contact->turns[t->feature / FEATURES],
+                    t->other->contact->turns[t->other_feature / FEATURES]) < TUNED(flat_turn);
+}
+
 static inline uint32_t find_memory(const cloth_contact *c, uint32_t feature, uint32_t body,
                                    uint32_t other_feature) {
     uint32_t at = c->first_memory[feature];

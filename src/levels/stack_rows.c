@@ -67,6 +67,16 @@ static bool holds_up_stack(const island_contact *rows, uint32_t row, const stack
     return holds;
 }
 
+/* Most of its plies meet at creases, so the few flat places are not held from below alone. */
+static bool is_heap(const island_contact *rows) {
+    uint32_t flat = 0;
+    uint32_t creased = 0;
+    for (uint32_t row = 0; row < rows->row_count; row++)
+        if (rows->touches[row]->other)
+            ++*(lies_flat(rows->touches[row]) ? &flat : &creased);
+    return creased > flat;
+}
+
 /* Rows on colliders join nothing, so a stack can land on one at any speed. */
 static void pick_rows(const island *isle, const island_contact *rows, stack *s) {
     const real deepest = twill_measure_gaps(isle, s->gaps);
@@ -74,7 +84,8 @@ static void pick_rows(const island *isle, const island_contact *rows, stack *s) 
     bool loaded = false;
     for (uint32_t row = 0; row < rows->row_count; row++) {
         const touch *t = rows->touches[row];
-        if (t->other && is_pressed(rows, row, s->gaps[row], deepest) && is_slow(isle, t)) {
+        if (t->other && lies_flat(t) && is_pressed(rows, row, s->gaps[row], deepest) &&
+            is_slow(isle, t)) {
             s->sources[count++] = row;
             join_ends(rows, row, s);
         }
@@ -149,7 +160,7 @@ static void find_feet(const uint32_t *plies, stack *s) {
 
 bool twill_find_stack(const island *isle, arena *from, stack *found) {
     const island_contact *rows = contact_of(isle);
-    if (!isle->self_contact || !rows || rows->row_count == 0)
+    if (!isle->self_contact || !rows || rows->row_count == 0 || is_heap(rows))
         return false;
     *found = (stack){.layout = {.block_count = rows->particle_count / BLOCK}};
     found->places = CARVE(from, record, rows->particle_count);
