@@ -80,6 +80,7 @@ typedef struct substep {
     vec3 gravity, wind;
     real penalty, chord_penalty, yarn_penalty, shear_penalty; /* over a row's own m/h^2 */
     real tension_penalty, yarn_tension_penalty; /* the least, over a row's multiplier */
+    real most_penalty;                          /* over what it would be without them */
     real retention;       /* the share of a multiplier that the next substep starts from */
     real forgiveness;     /* the share of its starting error that a row may keep */
     real slack_share;     /* of that forgiveness, for an edge that is too short */

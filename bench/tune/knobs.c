@@ -54,6 +54,7 @@ static const knob knobs[] = {
     ROWS(starved_strain),
     ROWS(fewest_iterations),
     ROWS(settled_bending),
+    ROWS(most_penalty),
     ROWS(retention),
     ROWS(forgiveness),
     ROWS(slack_share),

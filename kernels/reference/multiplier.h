@@ -31,6 +31,12 @@ static inline real retained(const substep *s, real multiplier) {
     return s->least_force < real_abs(multiplier) ? s->retention * multiplier : 0;
 }
 
+/* The penalty grows with a row's `tension`, but only so far: where pins hold a row stretched, each
+ * would feed the other until both overflowed. */
+static inline real taut_penalty(const substep *s, real penalty, real tension) {
+    return real_min(real_max(penalty, tension), s->most_penalty * penalty);
+}
+
 /* The row starts `stretch` past its rest value, of which its multiplier does not explain `error`.
  * Aiming to remove only part of the error lets the multiplier be kept without the cloth shaking.
  * Damping is a dashpot beside the spring, which makes a stiffer spring whose rest value has moved

@@ -43,8 +43,8 @@ static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t 
         error = real_max(error, s->slack_share * error);
     }
     real over_anchor = 1 / anchor;
-    real penalty = real_max((chord ? s->chord_penalty : s->penalty) / (own.w + other.w),
-                            s->tension_penalty * (multiplier * over_anchor));
+    real penalty = taut_penalty(s, (chord ? s->chord_penalty : s->penalty) / (own.w + other.w),
+                                s->tension_penalty * (multiplier * over_anchor));
     row started = started_row(s, multiplier, penalty, compliance, rest, stretch, error);
     store_row(&job->rows[slot], l, on ? squared_row(started, over_anchor) : (row){0, 0, 0});
     return on ? real_max(error, 0) * over_anchor : 0;

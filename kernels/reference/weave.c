@@ -61,7 +61,7 @@ static real begin_row(const substep *s, row *r, real value, real w, real complia
     real error = stretch - multiplier * compliance;
     real penalty = (yarn ? s->yarn_penalty : s->shear_penalty) / w;
     if (yarn)
-        penalty = real_max(penalty, s->yarn_tension_penalty * pulled);
+        penalty = taut_penalty(s, penalty, s->yarn_tension_penalty * pulled);
     row started =
         started_row(s, retained(s, multiplier), penalty, compliance, yarn ? 1 : 0, stretch, error);
     if (yarn)

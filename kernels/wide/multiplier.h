@@ -32,6 +32,10 @@ FORCE_INLINE lanes retained(const substep *s, lanes multiplier) {
                 mul(splat(s->retention), multiplier));
 }
 
+FORCE_INLINE lanes taut_penalty(const substep *s, lanes penalty, lanes tension) {
+    return smaller(larger(penalty, tension), mul(splat(s->most_penalty), penalty));
+}
+
 FORCE_INLINE row_lanes started_row(const substep *s, lanes multiplier, lanes penalty,
                                    lanes compliance, lanes rest, lanes stretch, lanes error,
                                    bool elastic) {

@@ -33,8 +33,8 @@ FORCE_INLINE lanes begin_row(const substep *s, row_state *state, uint32_t l, lan
         error = larger(error, mul(splat(s->slack_share), error));
     }
     lanes over_anchor = quot(splat(1), anchor);
-    lanes penalty = larger(quot(splat(chord ? s->chord_penalty : s->penalty), w),
-                           mul(splat(s->tension_penalty), mul(multiplier, over_anchor)));
+    lanes penalty = taut_penalty(s, quot(splat(chord ? s->chord_penalty : s->penalty), w),
+                                 mul(splat(s->tension_penalty), mul(multiplier, over_anchor)));
     row_lanes r = started_row(s, multiplier, penalty, compliance, rest, stretch, error, elastic);
     r = keep_row(on, squared_row(r, over_anchor));
     store(state->multiplier + l, r.multiplier);

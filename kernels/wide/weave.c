@@ -61,7 +61,7 @@ FORCE_INLINE lanes begin_row(const substep *s, row_lanes *rows, const weave_pose
     lanes error = sub(stretch, mul(multiplier, compliance));
     lanes penalty = quot(splat(yarn ? s->yarn_penalty : s->shear_penalty), pose->w[k]);
     if (yarn)
-        penalty = larger(penalty, mul(splat(s->yarn_tension_penalty), pulled));
+        penalty = taut_penalty(s, penalty, mul(splat(s->yarn_tension_penalty), pulled));
     row_lanes started = started_row(s, retained(s, multiplier), penalty, compliance,
                                     splat(yarn ? 1 : 0), stretch, error, true);
     if (yarn)

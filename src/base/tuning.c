@@ -87,6 +87,8 @@ static const tuning table = {
      * faster than it acts, and the row runs away. */
     .rows.tension_penalty = REAL(1.5),
     .rows.yarn_tension_penalty = 6,
+    /* The most by which that multiplies a penalty. A starved budget needs tens. */
+    .rows.most_penalty = 100,
     /* The shares of its multiplier and of its error that a row keeps from the last substep.
      * Searched. Retention must be the smaller, or hanging cloth rings for ever. */
     .rows.retention = REAL(0.72),

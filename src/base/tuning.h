@@ -25,7 +25,7 @@ typedef struct bake_tuning {
 typedef struct row_tuning {
     real history, starved_strain, longest_ratio, warm_start;
     real penalty, fewest_iterations, chord_penalty, yarn_penalty, shear_penalty, stitch_penalty;
-    real tension_penalty, yarn_tension_penalty;
+    real tension_penalty, yarn_tension_penalty, most_penalty;
     real retention, forgiveness, slack_share, gain, relaxation;
     real least_acceleration, trust, damping_time, settled_bending;
     real chord_slack, solver_modulus, least_chord_share;

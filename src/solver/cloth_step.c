@@ -115,8 +115,12 @@ static void plan_first_guess(const island *isle, twill_cloth *cloth) {
     if (iterations >= quality->least_iterations)
         s->warm_start = real_max(quality->warm_start, s->warm_start);
     const real flex = cloth->pattern->scales.flex * (1 - s->history) * isle->dt;
-    const real unsettled = flex * flex * s->viscosity / (rows->settled_bending * iterations);
-    s->warm_start = (s->warm_start + unsettled) / (1 + unsettled);
+    const real undamped = flex * flex / (rows->settled_bending * iterations);
+    const real unsettled = undamped * s->viscosity;
+
+    /* The delay is `unsettled` substeps, and must stay shorter than the damping's own time. */
+    const real borne = real_min(real_max(2 - 2 * undamped, 0), 1);
+    s->warm_start += (1 - s->warm_start) * borne * unsettled / (1 + unsettled);
 }
 
 void twill_plan_substep(const island *isle, twill_cloth *cloth) {
@@ -138,6 +142,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->shear_penalty = rows->shear_penalty * s->penalty;
     s->tension_penalty = rows->tension_penalty;
     s->yarn_tension_penalty = rows->yarn_tension_penalty;
+    s->most_penalty = rows->most_penalty;
     s->gain = rows->gain;
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
