@@ -1,5 +1,7 @@
 #include "support/sample.h"
 
+#include "solver/world.h"
+
 #include "base/stream.h"
 
 #include <stdlib.h>
@@ -157,4 +159,12 @@ uint64_t state_of(const twill_world *world) {
     const uint64_t hash = twill_hash(HASH_START, snapshot.bytes, snapshot.size);
     free(snapshot.bytes);
     return hash;
+}
+
+kernel_list sample_kernels(void) {
+    kernel_list list = {0};
+    for (int isa = TWILL_ISA_SCALAR; isa <= TWILL_ISA_SIMD128; isa++)
+        list.count += twill_fill_kernels((twill_isa)isa, &list.tables[list.count]);
+    twill_emulated512_kernels(&list.tables[list.count++]);
+    return list;
 }

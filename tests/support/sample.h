@@ -3,6 +3,7 @@
 #define TWILL_TESTS_SAMPLE_H
 
 #include "base/error.h"
+#include "kernels/kernels.h"
 #include "support/swatch.h"
 
 #define GRAVITY 9.81
@@ -71,5 +72,13 @@ saved save_pattern(const twill_pattern *pattern);
 
 /* Of a snapshot, so of the whole state and not only the motion. */
 uint64_t state_of(const twill_world *world);
+
+/* The reference first, then every width that runs here, and 16 emulated lanes. */
+typedef struct kernel_list {
+    kernel_table tables[5];
+    uint32_t count;
+} kernel_list;
+
+kernel_list sample_kernels(void);
 
 #endif
