@@ -14,6 +14,9 @@ budget twill_contact_budget(const island *isle, twill_quality quality);
 /* The speed under which prediction takes a particle to be at rest; 0 if it touches nothing. */
 real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth);
 
+/* The substep's slack_share, given the usual one. */
+real twill_contact_slack_share(const island *isle, real usual);
+
 /* After prediction, with `points` at the predicted positions: finds contacts and starts rows. */
 void twill_contact_begin_substep(const island *isle);
 

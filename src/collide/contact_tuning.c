@@ -46,6 +46,9 @@ const contact_tuning twill_contact_tuning = {
     .touched_substeps = 3,
     /* What gravity adds to a speed in one substep. A particle that falls is past it at once. */
     .rest_speed = REAL(0.7),
+    /* A ratio, with self contact. Edges that resist crushing less leave stress locked in a pile,
+     * which the sweeps turn into a net force, and the pile crawls away. */
+    .slack_share = REAL(0.5),
 
     /* Edges. Fabric of no thickness still needs a gap to tell its sides apart. */
     .least_thickness = REAL(0.002),

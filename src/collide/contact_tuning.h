@@ -13,7 +13,7 @@ typedef struct contact_tuning {
     real collider_penalty, cloth_penalty, least_penalty;
     real impact, mean_share;
     real ease_share, ease_speed, rebound_gap;
-    real touched_substeps, rest_speed;
+    real touched_substeps, rest_speed, slack_share;
 
     real least_thickness, crease_gap, edge_gap, ply_edge_gap;
     real thin_radius, chord_sag;

@@ -97,7 +97,8 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
     s->retention = trusted * rows->retention;
     s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
     s->stitch_forgiveness = 1 - (1 - rows->stitch_forgiveness) * (isle->dt / pace->usual_dt);
-    s->slack_share = 1 - (1 - rows->slack_share) * (isle->dt / pace->usual_dt);
+    s->slack_share =
+        1 - (1 - twill_contact_slack_share(isle, rows->slack_share)) * (isle->dt / pace->usual_dt);
 }
 
 /* Sweeps that start from coasting and do not converge act as extra gravity. Starting from the last
