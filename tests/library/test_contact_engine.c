@@ -145,9 +145,13 @@ static void a_steady_step_allocates_nothing(void **state) {
     ledger l = {0};
     twill_world *world = world_of(TWILL_ISA_AUTO, 2, &l);
     add_cloths(world, 10);
+    for (uint32_t i = 0; i < 3; i++) {
+        cloths[i].settings.linear_damping = 5; /* so that it is steady soon */
+        assert_done(twill_cloth_set_settings(cloths[i].cloth, &cloths[i].settings, NULL));
+    }
     for (uint32_t i = 0; i < 4; i++)
         swatch_collider(world, collider_def(i));
-    swatch_run(world, 150);
+    swatch_run(world, 240);
     uint32_t calls = l.requests;
     swatch_run(world, 30);
     assert_int_equal(l.requests, calls);
