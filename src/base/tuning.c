@@ -127,9 +127,9 @@ static const tuning table = {
 
     /* 120 substeps a second are the fewest that keep 0.95 of a curtain's energy. The first steps
      * take more iterations, since cloth that is let go takes up its weight at once. */
-    .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, 960, REAL(0.2), REAL(0.05), 5, 3, 16, 0},
-    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 120, 7680, REAL(0.4), REAL(0.15), 8, 3, 32, 0},
-    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 120, 7680, REAL(0.6), REAL(0.15), 16, 4, 96, 0},
+    .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, 960, REAL(0.2), REAL(0.1), 5, 3, 16, 0},
+    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 120, 7680, REAL(0.4), REAL(0.35), 8, 3, 32, 0},
+    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 120, 7680, REAL(0.6), REAL(0.35), 16, 4, 96, 0},
     .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 61440, 3, REAL(0.3), 16, 16, 64,
                                           REAL(0.9)},
 
@@ -150,9 +150,9 @@ static const tuning table = {
     /* m/s and s: under 0.1 mm in a frame, for longer than a cape's turn at the end of a swing. */
     .sleep_speed = REAL(0.004),
     .sleep_time = REAL(0.5),
-    /* Flex times the substep, over the root of the iterations, above which a cantilever droops
-     * visibly too far. */
-    .resolved_flex = 5,
+    /* Flex times the substep, over the root of the iterations, above which a drape is visibly
+     * too limp. */
+    .resolved_flex = 2,
 };
 
 const tuning *twill_tuning(void) {

@@ -93,8 +93,16 @@ static real bending_shortfall(const twill_cloth *cloth) {
            (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));
 }
 
-static real strain_goal(const twill_cloth *cloth) {
-    return cloth->world->tuning->qualities[cloth->settings.quality].strain;
+static const quality_tuning *quality_of(const twill_cloth *cloth) {
+    return &cloth->world->tuning->qualities[cloth->settings.quality];
+}
+
+/* While the iterations can still rise, a passing excess is no fault of the settings. */
+static bool is_stretched(const twill_cloth *cloth, real residual) {
+    const quality_tuning *quality = quality_of(cloth);
+    const bool rising = cloth->settings.iterations == 0 &&
+                        (real)cloth->budget.iterations < quality->most_iterations;
+    return cloth->budget.substeps > 0 && residual > (rising ? 2 : 1) * quality->strain;
 }
 
 twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,
@@ -111,7 +119,7 @@ twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *heal
                              .bytes = cloth->heap.bytes};
     measure_particles(cloth, health);
     twill_contact_health(cloth, health);
-    if (cloth->budget.substeps > 0 && health->residual > strain_goal(cloth))
+    if (is_stretched(cloth, health->residual))
         health->warnings |= TWILL_WARNING_STRETCHED;
     if (bending_shortfall(cloth) > 1)
         health->warnings |= TWILL_WARNING_UNRESOLVED;
@@ -129,8 +137,8 @@ static int put_words(const twill_cloth *cloth, const twill_health *health, twill
             text, capacity,
             "the cloth is stretched %.2g%% more than its fabric allows, where its quality aims at "
             "%.2g%%: %u substeps of %u iterations are too few, or pins pull it apart. Raise the "
-            "quality, substeps or iterations, or turn on tethers",
-            100.0 * health->residual, 100.0 * strain_goal(cloth), health->substeps,
+            "quality, substeps or iterations, or tether cloth that hangs from pins",
+            100.0 * health->residual, 100.0 * quality_of(cloth)->strain, health->substeps,
             health->iterations);
     case TWILL_WARNING_UNRESOLVED:
         return snprintf(
