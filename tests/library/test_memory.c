@@ -77,7 +77,8 @@ static void a_pattern_and_a_cloth_take_under_600_bytes_a_particle(void **state) 
     const size_t pattern = sample_info(sample_def(&sheet)).bytes;
     twill_world *world = sample_start(&sheet, DOWN, 34);
     swatch_run(world, 1);
-    assert_between((double)(pattern + swatch_health(&sheet).bytes) / sheet.vertex_count, 100, 600);
+    assert_between((double)(pattern + swatch_health(&sheet).bytes) / sheet.vertex_count, 100,
+                   600.0 * twill_precision() / 32);
     twill_world_destroy(world);
 }
 
