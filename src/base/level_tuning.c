@@ -95,8 +95,9 @@ const level_tuning twill_level_tuning = {
 
     /* Below this flex, sweeps resolve a cloth's bending. */
     .least_flex = 2,
-    /* With its mesh's levels a cloth keeps this share of its quality's least substeps, and takes at
-     * least so many sweeps. One substep that converges keeps as much energy as two that do not. */
+    /* With its mesh's levels a cloth keeps this share of its substeps, unless it is `accurate`, and
+     * takes at least so many sweeps. One substep that converges keeps as much energy as two that do
+     * not. */
     .rate_share = REAL(0.5),
     .least_sweeps = 8,
     /* Times of one sweep, as measured in 256-bit lanes: a substep's own passes, a Newton step's,
@@ -104,6 +105,9 @@ const level_tuning twill_level_tuning = {
     .substep_cost = REAL(3.5),
     .newton_cost = 5,
     .cycle_cost = 5,
+    /* The share of its further cycles that a search takes: under half at rest, and all in a swing.
+     */
+    .cycle_share = REAL(0.6),
     /* A ratio, fitted to weights on banners and curtains: the sweeps that hold a burden, over the
      * cells that sound would cross in a step in cloth just stiff enough for its heaviest particle.
      */

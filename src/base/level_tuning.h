@@ -18,7 +18,7 @@ typedef struct level_tuning {
     uint32_t most_stack_cycles;
 
     real least_flex, rate_share, least_sweeps;
-    real substep_cost, newton_cost, cycle_cost, load_sweeps, sweep_plies, deep_share;
+    real substep_cost, newton_cost, cycle_cost, cycle_share, load_sweeps, sweep_plies, deep_share;
 } level_tuning;
 
 extern const level_tuning twill_level_tuning;

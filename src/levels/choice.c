@@ -83,7 +83,8 @@ static real island_cost(const island *isle) {
     real cost = 0;
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         const twill_cloth *cloth = isle->cloths[k];
-        const real cycles = (real)newton_cycles(cloth, isle->step_dt / substeps);
+        const real most = (real)newton_cycles(cloth, isle->step_dt / substeps);
+        const real cycles = 1 + LEVELS(cycle_share) * (most - 1);
         const real newton = LEVELS(newton_cost) + LEVELS(cycle_cost) * cycles;
         cost += (real)cloth->pattern->block_count *
                 (sweeps + (cloth->levels.mesh ? substeps * (real)newtons * newton : 0));

@@ -12,7 +12,8 @@ void twill_levels_begin_step(const island *isle);
 /* What they change in a cloth's budget, apart from the substeps for its bending: the share of its
  * quality's least rate of substeps that it keeps, and the sweeps that it must have. */
 static inline real twill_rate_share(const twill_cloth *cloth) {
-    return cloth->levels.mesh ? LEVELS(rate_share) : 1;
+    const bool exact = cloth->settings.quality == TWILL_QUALITY_ACCURATE;
+    return cloth->levels.mesh && !exact ? LEVELS(rate_share) : 1;
 }
 
 static inline real twill_least_iterations(const twill_cloth *cloth) {

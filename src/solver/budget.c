@@ -24,8 +24,8 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     const real fall = real_sqrt(standard_gravity * pattern->size) / pattern->edge;
     const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
-    real rate = real_max(quality->fall * fall, quality->flex * flex);
-    rate = real_min(real_max(rate, twill_rate_share(cloth) * quality->rate), quality->most_rate);
+    const real least = twill_rate_share(cloth) * real_max(quality->fall * fall, quality->rate);
+    const real rate = real_min(real_max(least, quality->flex * flex), quality->most_rate);
     const uint32_t set = cloth->settings.substeps;
     return set ? set : whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
 }

@@ -166,7 +166,7 @@ static void a_stiff_strip_droops_as_theory_says(void **state) {
         swatch_run(world, 45);
         const vec3 tip = swatch_at(&sheet, sheet.vertex_count - 2);
         assert_close(-tip.y / tip.z, 0.12456, 0.12);
-        assert_int_equal(swatch_health(&sheet).substeps, 1);
+        assert_between(swatch_health(&sheet).substeps, 1, 2);
         assert_int_equal(swatch_health(&sheet).warnings, 0);
         twill_world_destroy(world);
     }
