@@ -29,8 +29,9 @@ const level_tuning twill_level_tuning = {
      * `spacing` sweeps. With fewer than 3, light cloth beside a weight is left unsettled. */
     .least_newtons = 4,
     .spacing = 4,
-    /* Cycles, of successive Newton steps, that share the groups' matrices. These cost two. */
-    .cycles_per_coupling = 10,
+    /* Cycles, of successive Newton steps, that share the groups' matrices. These cost two, but
+       older ones leave light cloth to gain energy. */
+    .cycles_per_coupling = 2,
     /* Cycles in a Newton step: the least, and more for each root of the flex, which grows as the
      * cells that bending reaches across. */
     .least_cycles = 1,
