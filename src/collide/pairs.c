@@ -196,7 +196,7 @@ static uint32_t pair_triangles(const couple *c, uint64_t triangles, pairing_list
         uint64_t vertices = first_bits(c->other->owned_vertices) & ~(beyond | shared_with(c, t));
         next = add_pairing(next, FIRST_TRIANGLE + t, c->pose, vertices);
         uint32_t apart = (s->above[CLOSE_FACE] + 1) | (s->below[CLOSE_FACE] + 1);
-        close |= apart > ALL_LANES ? 0 : (uint32_t)bit(t);
+        close |= (uint32_t)(apart <= ALL_LANES) << t % BLOCK;
     }
     list->count = (uint32_t)(next - list->items);
     return close;

@@ -79,7 +79,7 @@ static void drop_pattern(twill_world *world, pattern_contact *shared) {
     if (--shared->users > 0)
         return;
     pattern_contact **link = &world->contact->patterns;
-    while (*link && *link != shared)
+    while (*link != shared)
         link = &(*link)->next;
     *link = shared->next;
     release_pattern(world, shared);
@@ -223,8 +223,9 @@ void twill_contact_forget_cloth(twill_cloth *cloth) {
         if (c->memories[i].body & CLOTH_BODY)
             twill_cloth_wake(world->cloths[c->memories[i].body & ~CLOTH_BODY]);
     cloth->contact = NULL;
-    if (world->contact)
-        twill_forget_body(world, CLOTH_BODY | cloth->index, true);
+    if (!world->contact)
+        return;
+    twill_forget_body(world, CLOTH_BODY | cloth->index, true);
     if (c)
         drop_pattern(world, c->shared);
 }
