@@ -30,8 +30,12 @@ static void eliminate(const cloth_job *job, uint32_t slot, uint32_t l, real give
     const vec3 direction = vec3_scale(over_length, d);
     const real compliance = s->chord_give * knots->compliance[l];
     const real share = spring_share(s, r, compliance, squared + squared);
-    const real miss = share * over_length * (r.stiffness * squared - r.bias - r.multiplier) /
-                      (r.stiffness + r.stiffness);
+    const real excess = r.stiffness * squared - r.bias - r.multiplier;
+    const real length = squared * over_length;
+
+    /* A miss of more than the chord's length is far from linear, and would feed on itself. */
+    const real miss = real_min(
+        real_max(share * over_length * excess / (r.stiffness + r.stiffness), -length), length);
 
     /* Where the strand turns, tension also moves the particle sideways, as far as the tension that
      * is already there lets it. */

@@ -34,7 +34,9 @@ FORCE_INLINE void eliminate(const cloth_job *job, const substep *s, uint32_t slo
     const lanes compliance = mul(splat(s->chord_give), load(knots->compliance + l));
     const lanes share = spring_share(s, r, compliance, add(squared, squared));
     const lanes excess = sub(sub(mul(r.stiffness, squared), r.bias), r.multiplier);
-    const lanes miss = quot(mul(mul(share, over_length), excess), add(r.stiffness, r.stiffness));
+    const lanes length = mul(squared, over_length);
+    const lanes whole = quot(mul(mul(share, over_length), excess), add(r.stiffness, r.stiffness));
+    const lanes miss = smaller(larger(whole, neg(length)), length);
 
     const lanes one = splat(1);
     const lanes w = mul(near.w, load(knots[0].lightness + l));

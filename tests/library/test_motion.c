@@ -241,6 +241,33 @@ static void the_hosts_floating_point_mode_is_ignored_and_kept(void **state) {
 #endif
 }
 
+static void too_few_sweeps_give_soft_cloth_and_no_explosion(void **state) {
+    (void)state;
+    for (uint32_t kind = 0; kind < 24; kind++) {
+        swatch_lay(&sheet, 5, 100, NOTHING, V3(0.04, 0, 0), V3(0, 0, 1));
+        sample_roughen(&sheet, 5, kind);
+        if (kind % 3)
+            assert_done(
+                twill_fabric_preset(&sheet.fabric, kind % 3 == 1 ? "denim" : "leather", NULL));
+        sheet.settings.substeps = 1;
+        sheet.settings.iterations = 1U << (kind / 3 % 4);
+        sheet.settings.multilevel = kind < 12 ? TWILL_MULTILEVEL_OFF : TWILL_MULTILEVEL_AUTO;
+        twill_world *world = sample_start(&sheet, DOWN, 5);
+        for (uint32_t frames = 10; frames <= 240; frames += 10) {
+            swatch_run(world, 10);
+
+            /* No faster than a whip's end, no farther than free fall, and no higher than the
+             * rebound of a strip that has stretched to twice its length. */
+            const double t = frames / 60.0;
+            assert_between(swatch_health(&sheet).max_speed, 0, 45);
+            assert_between(swatch_lowest(&sheet), -1.1 * GRAVITY * t * t / 2, 0);
+            assert_between(swatch_highest(&sheet), 0, 2);
+        }
+        assert_int_equal(swatch_health(&sheet).recoveries, 0);
+        twill_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(free_fall_is_exact_at_any_frame_times),
@@ -248,6 +275,7 @@ int main(void) {
         cmocka_unit_test(cloth_at_rest_stays_at_rest_through_hitches),
         cmocka_unit_test(quality_can_change_in_every_frame_without_a_jolt),
         cmocka_unit_test(a_hard_chain_rests_with_one_residual_at_any_mass),
+        cmocka_unit_test(too_few_sweeps_give_soft_cloth_and_no_explosion),
         cmocka_unit_test(internal_damping_does_not_slow_rigid_motion),
         cmocka_unit_test(internal_damping_stills_a_vibration),
         cmocka_unit_test(linear_damping_is_an_exponential_decay),
