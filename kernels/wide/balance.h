@@ -20,6 +20,7 @@ FORCE_INLINE void add_rows(balance *sum, const cloth_job *job, vec3_lanes own, u
     const row_range rows = rows_of(job, b);
     const record *points = job->particles.points;
     const lanes bend_scale = splat(1 + job->step.viscosity);
+    const bool streamed = is_streamed(job);
     for (uint32_t first = rows.first; first < rows.end; first += BATCH) {
         const uint32_t count = batch_size(first, rows.end);
         const row_slot *slots = job->layout.rows + first;
@@ -27,6 +28,10 @@ FORCE_INLINE void add_rows(balance *sum, const cloth_job *job, vec3_lanes own, u
         vec3_lanes d[BATCH];
         lanes pulls[BATCH];
         for (uint32_t k = 0; k < count; k++) {
+            if (streamed) {
+                read_row_ahead(slots + k, states + k);
+                read_ahead(slots[k].bend, sizeof *slots);
+            }
             d[k] = sub3(fetch(points, slots[k].other + l).xyz, own);
             pulls[k] =
                 sub(mul(load(states[k].stiffness + l), dot3(d[k], d[k])), load(states[k].bias + l));
@@ -115,7 +120,8 @@ FORCE_INLINE balance balance_of(const cloth_job *job, vec3_lanes own, uint32_t b
     const aim_block *aim = &job->particles.aims[b];
     lanes inertia = load(aim->inertia + l);
     lanes bend_scale = splat(1 + job->step.viscosity);
-    vec3_lanes wings = wing_force(&job->layout.wings, job->particles.points, own, b, l);
+    vec3_lanes wings =
+        wing_force(&job->layout.wings, job->particles.points, own, b, l, is_streamed(job));
     balance sum = {
         .force = step3(scale3(inertia, sub3(load3(&aim->coast, l), own)), bend_scale, wings),
         .uniform = add(inertia, mul(bend_scale, load(job->layout.constants[b].bend + l))),

@@ -26,7 +26,7 @@ FORCE_INLINE vec3_lanes trial_load_at(const level_job *job, vec3_lanes own, uint
     const link_table *ties = &job->layout->ties;
     const span slots = ties->spans[b];
     vec3_lanes pull = step3(loose_force(job, b, l), splat(job->bend_scale),
-                            wing_force(&job->layout->wings, job->trial, own, b, l));
+                            wing_force(&job->layout->wings, job->trial, own, b, l, false));
     for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
         const vec3_block *columns = job->ties[slot].columns;
         vec3_lanes d = sub3(fetch(job->trial, ties->refs[slot].of + l).xyz, own);

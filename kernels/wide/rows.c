@@ -87,7 +87,12 @@ FORCE_INLINE void update_part(const cloth_job *job, const substep *s, uint32_t b
     row_state *states = job->rows;
     const row_range rows = rows_of(job, b);
     const vec3_lanes own = load_own(points, b, l).xyz;
+    const bool streamed = is_streamed(job);
     for (uint32_t slot = rows.first; slot < rows.end; slot++) {
+        if (streamed) {
+            read_row_ahead(slots + slot, states + slot);
+            read_ahead(states[slot].multiplier, sizeof *states);
+        }
         vec3_lanes d = sub3(fetch(points, slots[slot].other + l).xyz, own);
         lanes squared = dot3(d, d);
         lanes compliance =

@@ -44,7 +44,7 @@ FORCE_INLINE vec3_lanes start_bending(const cloth_job *job, uint32_t b, uint32_t
     const record *start = job->particles.start;
     const span edges = job->layout.plans[b].edges;
     vec3_lanes own = load_own(start, b, l).xyz;
-    vec3_lanes force = wing_force(&job->layout.wings, start, own, b, l);
+    vec3_lanes force = wing_force(&job->layout.wings, start, own, b, l, is_streamed(job));
     for (uint32_t slot = edges.first; slot < edges.first + edges.count; slot++) {
         const row_slot *row = &job->layout.rows[slot];
         force = step3(force, load(row->bend + l), sub3(fetch(start, row->other + l).xyz, own));

@@ -27,6 +27,32 @@ static inline uint32_t batch_size(uint32_t first, uint32_t end) {
     return end - first < BATCH ? end - first : BATCH;
 }
 
+/* A cloth of more particles streams from memory, in more streams than the processor follows by
+ * itself. So its kernels ask for the slots that lie this far ahead. */
+enum {
+    CACHED_PARTICLES = 16384,
+    SLOTS_AHEAD = 32
+};
+
+static inline bool is_streamed(const cloth_job *job) {
+    return job->spare > ref_of(CACHED_PARTICLES);
+}
+
+FORCE_INLINE void read_ahead(const void *column, size_t slot_size) {
+#ifdef __GNUC__
+    __builtin_prefetch((const char *)column + SLOTS_AHEAD * slot_size);
+#else
+    (void)column;
+    (void)slot_size;
+#endif
+}
+
+FORCE_INLINE void read_row_ahead(const row_slot *row, const row_state *state) {
+    read_ahead(row->other, sizeof *row);
+    read_ahead(state->stiffness, sizeof *state);
+    read_ahead(state->bias, sizeof *state);
+}
+
 static inline size_t item_at(uint32_t block, uint32_t lane) {
     return (size_t)block * BLOCK + lane;
 }
@@ -47,12 +73,17 @@ FORCE_INLINE record_lanes fetch_corner(const record *records, const layout *shap
 
 /* The bending force from neighbours that share no edge row. */
 FORCE_INLINE vec3_lanes wing_force(const link_table *wings, const record *points, vec3_lanes own,
-                                   uint32_t b, uint32_t l) {
+                                   uint32_t b, uint32_t l, bool streamed) {
     const ref_block *refs = wings->refs + wings->spans[b].first;
     const real_block *weights = wings->weights + wings->spans[b].first;
     vec3_lanes force = zeros3();
-    for (uint32_t k = 0; k < wings->spans[b].count; k++)
+    for (uint32_t k = 0; k < wings->spans[b].count; k++) {
+        if (streamed) {
+            read_ahead(refs + k, sizeof *refs);
+            read_ahead(weights + k, sizeof *weights);
+        }
         force = step3(force, load(weights[k].of + l), sub3(fetch(points, refs[k].of + l).xyz, own));
+    }
     return force;
 }
 

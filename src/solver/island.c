@@ -124,6 +124,17 @@ static void draw_stitches(twill_cloth *cloth, real reach) {
     }
 }
 
+/* By colour, so that each worker has the rows that it visits; and backward, so that those which
+ * were visited last, and those which are visited next, are still in the cache. */
+static void update_rows(const island *isle, twill_cloth *cloth) {
+    const uint32_t *ends = cloth->pattern->colour_ends;
+    for (uint32_t c = cloth->pattern->info.colour_count; c-- > 0;) {
+        const uint32_t first = c > 0 ? ends[c - 1] : 0;
+        twill_run_kernel(isle, cloth, isle->world->kernels.cloth.update_rows, first,
+                         ends[c] - first);
+    }
+}
+
 static void sweep(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
@@ -143,7 +154,7 @@ static void sweep(const island *isle, twill_cloth *cloth) {
     /* The last update waits for the next substep, which measures every row anyway. */
     if (last || cloth->job.step.gain == 0)
         return;
-    twill_run_kernel(isle, cloth, kernels->update_rows, 0, pattern->block_count);
+    update_rows(isle, cloth);
     if (pattern->layout.weave)
         twill_run_kernel(isle, cloth, kernels->update_weave, 0,
                          blocks_for(pattern->triangle_count));
