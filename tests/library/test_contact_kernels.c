@@ -8,36 +8,27 @@
 
 #include <cmocka.h>
 
-#include "base/system.h"
 #include "kernels/bits.h"
 #include "kernels/boxes.h"
-#include "kernels/kernels.h"
+#include "support/sample.h"
 
 enum {
     ROUNDS = 300,
     POINTS = 4 * BLOCK
 };
 
-static kernel_table tables[5];
-static uint32_t table_count;
+static kernel_list list;
 static uint64_t seed;
 
-#define REFERENCE_KERNELS (tables[0].contact)
+#define REFERENCE_KERNELS (list.tables[0].contact)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it names the variable that it declares */
-#define EACH_WIDTH(k) for (const kernel_table *k = tables + 1; k < tables + table_count; k++)
+#define EACH_WIDTH(k)                                                                              \
+    for (const kernel_table *k = list.tables + 1; k < list.tables + list.count; k++)
 #define ASSERT_SAME(a, b) assert_memory_equal(&(a), &(b), sizeof(a))
 
 static int fill_tables(void **state) {
     (void)state;
-    twill_reference_kernels(&tables[table_count++]);
-    twill_wide128_kernels(&tables[table_count++]);
-    twill_emulated512_kernels(&tables[table_count++]);
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
-    if (twill_has_avx2())
-        twill_wide256_kernels(&tables[table_count++]);
-    if (twill_has_avx512())
-        twill_wide512_kernels(&tables[table_count++]);
-#endif
+    list = sample_kernels();
     return 0;
 }
 

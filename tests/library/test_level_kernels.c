@@ -77,15 +77,9 @@ _Static_assert(sizeof checkers == sizeof(level_kernels), "an entry has no check"
 
 static int list_widths(void **state) {
     (void)state;
-    kernel_table table;
-    twill_reference_kernels(&table);
-    widths[width_count++].table = table.levels;
-    twill_emulated512_kernels(&table);
-    widths[width_count++].table = table.levels;
-    const twill_isa isas[] = {TWILL_ISA_SSE2, TWILL_ISA_NEON, TWILL_ISA_AVX2, TWILL_ISA_AVX512};
-    for (uint32_t k = 0; k < COUNT_OF(isas); k++)
-        if (twill_fill_kernels(isas[k], &table))
-            widths[width_count++].table = table.levels;
+    const kernel_list list = sample_kernels();
+    for (; width_count < list.count; width_count++)
+        widths[width_count].table = list.tables[width_count].levels;
     return 0;
 }
 
