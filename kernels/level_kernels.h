@@ -168,8 +168,8 @@ static inline void levers_of(record arm, real own, screw levers[3]) {
 static inline real corner_tension(const cloth_job *cloth, const corner_slot *c, uint32_t l) {
     if (c->other[0][l] == cloth->spare)
         return 0;
-    const uint32_t face = index_of(c->face[l]);
-    vec3 pulls = block_get(&cloth->weave_multipliers[face / BLOCK], face % BLOCK);
+    const uint32_t triangle = index_of(c->face[l]);
+    vec3 pulls = block_get(&cloth->weave_multipliers[triangle / BLOCK], triangle % BLOCK);
     real a = c->warp[0][l] + c->warp[1][l];
     real b = c->weft[0][l] + c->weft[1][l];
     return (pulls.x + pulls.y) * (a * a + b * b);

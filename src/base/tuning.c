@@ -128,8 +128,8 @@ static const tuning table = {
     /* 120 substeps a second are the fewest that keep 0.95 of a curtain's energy. The first steps
      * take more iterations, since cloth that is let go takes up its weight at once. */
     .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, 960, REAL(0.2), REAL(0.1), 5, 3, 16, 0},
-    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 120, 7680, REAL(0.4), REAL(0.35), 8, 3, 32, 0},
-    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 120, 7680, REAL(0.6), REAL(0.35), 16, 4, 96, 0},
+    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 120, 7680, REAL(0.5), REAL(0.35), 8, 3, 32, 0},
+    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 180, 7680, REAL(0.6), REAL(0.35), 10, 6, 96, 0},
     .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 61440, 3, REAL(0.3), 16, 16, 64,
                                           REAL(0.9)},
 

@@ -1,5 +1,5 @@
 /* Written by ./dev ports --pin. */
-{"curtain", 0xEF1836ECF65BECBFU},
+{"curtain", 0xC78075917D9F84AFU},
 {"tube", 0xDBF1CC8A37C038A7U},
 {"crowd", 0x2FE246282D160942U},
 {"woven", 0x1624111D458B0547U},
