@@ -20,7 +20,8 @@ static void begin_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
         stitch_state *state = &job->stitch_states[b];
         record open = opening(&job->stitches[b], job->particles.start, l);
         vec3 gap = record_xyz(open);
-        real kept = real_max(1 - s->sewing * inverse_length(vec3_dot(gap, gap)), s->stitch_forgiveness);
+        real kept =
+            real_max(1 - s->sewing * inverse_length(vec3_dot(gap, gap)), s->stitch_forgiveness);
         vec3 multiplier = block_get(&state->multiplier, l);
         bool worth_keeping = s->least_force < vec3_length(multiplier);
         block_set(&state->gap, l, vec3_scale(kept, gap));

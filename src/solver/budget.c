@@ -43,7 +43,7 @@ static budget own_budget(const island *isle, const twill_cloth *cloth) {
 
 budget twill_choose_budget(const island *isle) {
     budget chosen = {1, 1};
-    budget contact[QUALITY_COUNT];
+    budget contact[QUALITY_COUNT] = {{0, 0}};
     bool asked[QUALITY_COUNT] = {false};
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         const twill_cloth_settings *settings = &isle->cloths[k]->settings;

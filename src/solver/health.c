@@ -102,7 +102,8 @@ static bool is_stretched(const twill_cloth *cloth, real residual) {
     const quality_tuning *quality = quality_of(cloth);
     const bool rising = cloth->settings.iterations == 0 &&
                         (real)cloth->budget.iterations < quality->most_iterations;
-    return cloth->budget.substeps > 0 && residual > (rising ? 2 : 1) * quality->strain;
+    return cloth->budget.substeps > 0 &&
+           residual > (rising ? 2 * quality->strain : quality->strain);
 }
 
 twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,

@@ -64,7 +64,7 @@ static void a_pile_of_thin_cloth_neither_crosses_nor_snags(void **state) {
         swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
         swatch_lay(cloths, side, side, V3(0, 0.05, 0), V3(0.5, 0, 0), V3(0, 0.5, 0));
         for (size_t i = 0; i < cloths->vertex_count; i++)
-            cloths->positions[3 * i + 2] = (float)(0.01 * sin(21 * cloths->positions[3 * i + 1]) +
+            cloths->positions[3 * i + 2] = (float)(0.01 * sin(21.0 * cloths->positions[3 * i + 1]) +
                                                    0.001 * swatch_random(&seed));
         cloths->fabric.thickness = 0.0002F;
         place_touching(world, cloths);
