@@ -48,10 +48,6 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
            (survey->pinned || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
 }
 
-static const quality_tuning *quality_of(const twill_cloth *cloth) {
-    return &cloth->world->tuning->qualities[cloth->settings.quality];
-}
-
 /* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
 static real load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;

@@ -14,13 +14,9 @@ static uint32_t larger_count(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-static const quality_tuning *quality_of(const island *isle, const twill_cloth *cloth) {
-    return &isle->world->tuning->qualities[cloth->settings.quality];
-}
-
 uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const real standard_gravity = REAL(9.81);
-    const quality_tuning *quality = quality_of(isle, cloth);
+    const quality_tuning *quality = quality_of(cloth);
     const twill_pattern *pattern = cloth->pattern;
     const real fall = real_sqrt(standard_gravity * pattern->size) / pattern->edge;
     const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
@@ -31,7 +27,7 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
 }
 
 static budget own_budget(const island *isle, const twill_cloth *cloth) {
-    const quality_tuning *quality = quality_of(isle, cloth);
+    const quality_tuning *quality = quality_of(cloth);
     const real iterations =
         cloth->pace.iterations > 0 ? cloth->pace.iterations : quality->iterations;
     const real sewn =
@@ -76,7 +72,7 @@ static real sum_of(const real_block *blocks, uint32_t count) {
  * it is high and growing, and fall only after it has been low for a while. */
 void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
     const pace_tuning *table = &isle->world->tuning->pace;
-    const quality_tuning *quality = quality_of(isle, cloth);
+    const quality_tuning *quality = quality_of(cloth);
     const twill_pattern *pattern = cloth->pattern;
     cloth_pace *pace = &cloth->pace;
     const real error = (sum_of(cloth->job.edge_errors, pattern->block_count) +

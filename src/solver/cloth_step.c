@@ -106,7 +106,7 @@ static void plan_history(const island *isle, twill_cloth *cloth) {
  * also needs it, since it stiffens the bending that the sweeps must settle. */
 static void plan_first_guess(const island *isle, twill_cloth *cloth) {
     const row_tuning *rows = twill_row_tuning(cloth);
-    const quality_tuning *quality = &isle->world->tuning->qualities[cloth->settings.quality];
+    const quality_tuning *quality = quality_of(cloth);
     const real iterations = (real)isle->budget.iterations;
     substep *s = &cloth->job.step;
     s->warm_start = rows->warm_start;

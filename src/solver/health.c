@@ -93,10 +93,6 @@ static real bending_shortfall(const twill_cloth *cloth) {
            (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));
 }
 
-static const quality_tuning *quality_of(const twill_cloth *cloth) {
-    return &cloth->world->tuning->qualities[cloth->settings.quality];
-}
-
 /* While the iterations can still rise, a passing excess is no fault of the settings. */
 static bool is_stretched(const twill_cloth *cloth, real residual) {
     const quality_tuning *quality = quality_of(cloth);

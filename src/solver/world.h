@@ -39,6 +39,10 @@ struct twill_world {
     double step_seconds;
 };
 
+static inline const quality_tuning *quality_of(const twill_cloth *cloth) {
+    return &cloth->world->tuning->qualities[cloth->settings.quality];
+}
+
 /* Fills the table, or gives false if that kernel cannot run here. */
 bool twill_fill_kernels(twill_isa isa, kernel_table *table);
 

@@ -1,5 +1,7 @@
 #include "support/swatch.h"
 
+#include "support/sample.h"
+
 #include "base/error.h"
 
 void swatch_check_range(const char *name, double value, double least, double most, int line) {
@@ -40,19 +42,7 @@ void swatch_level(swatch *s, uint32_t side, double size, double height) {
 }
 
 void swatch_place(twill_world *world, swatch *s) {
-    twill_pattern_def def;
-    twill_pattern_defaults(&def, sizeof def);
-    def.positions = s->positions;
-    def.vertex_count = s->vertex_count;
-    def.triangles = s->triangles;
-    def.triangle_count = s->triangle_count;
-    def.fabrics = &s->fabric;
-    def.stitches = s->stitches;
-    def.stitch_count = s->stitch_count;
-    twill_pattern *pattern = NULL;
-    assert_done(twill_pattern_create(&def, &pattern, NULL));
-    assert_done(twill_cloth_create(world, pattern, &s->settings, &s->cloth, NULL));
-    twill_pattern_destroy(pattern);
+    sample_place(world, s, sample_def(s));
 }
 
 void swatch_pin(const swatch *s, uint32_t first, uint32_t count) {
