@@ -28,6 +28,10 @@ FORCE_INLINE uint32_t mask_count(mask m) {
 /* The records that LANES references name. */
 FORCE_INLINE record_lanes fetch(const record *records, const record_ref *refs) {
     const real *from[LANES];
+#ifdef __GNUC__
+    /* Hides where `refs` points. gcc would keep each lane's offset in a register, and spill. */
+    __asm__("" : "+r"(refs));
+#endif
     EACH_LANE {
         from[l] = (const real *)records + refs[l];
     }
