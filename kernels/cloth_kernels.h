@@ -111,6 +111,10 @@ typedef struct cloth_job {
     real_block *inverse_masses; /* 0 where pinned or padding */
     vec3_block *pin_goals;      /* where the pinned ones end the step */
     row_state *rows;
+    /* A row is updated from where its ends lie between two sweeps. The end that is visited second
+     * sees that just after its move, and the other just before its move in the next sweep. So a
+     * visit can update rows to later blocks first, and rows to earlier ones last. */
+    bool update_later, update_earlier;
     record *guesses; /* where strands expect the particles to end the substep; w as in `points` */
     strand_work *strand_work; /* for each strand slot */
     /* A triangle's warp, weft and shear are x, y and z. Its crush stiffness is the stiffness's w. A
@@ -198,9 +202,9 @@ typedef struct cloth_kernels {
     cloth_kernel *finish;
 
     /* Once in a sweep. */
-    cloth_kernel *pull_stitches; /* stitches: their forces */
-    cloth_kernel *visit;         /* blocks of one colour */
-    cloth_kernel *update_rows;
+    cloth_kernel *pull_stitches;   /* stitches: their forces */
+    cloth_kernel *visit;           /* blocks of one colour */
+    cloth_kernel *update_rows;     /* all at once, where the visits do not */
     cloth_kernel *update_weave;    /* triangles */
     cloth_kernel *update_stitches; /* stitches */
 

@@ -22,7 +22,6 @@ typedef struct span {
 /* A distance row: an edge, or a chord, which only pulls. Both of its ends hold a copy. */
 typedef struct row_slot {
     record_ref other[BLOCK];
-    real rest[BLOCK]; /* m; 0 for padding */
     real bend[BLOCK]; /* N/m, the bending weight between the two ends */
 } row_slot;
 
@@ -92,6 +91,7 @@ typedef struct layout {
     block_plan *plans;
     block_constants *constants;
     row_slot *rows;
+    real_block *rests;       /* m for each row slot; 0 for padding. No sweep reads them. */
     real_block *compliances; /* m/N for each row slot; NULL where all are hard */
     corner_slot *corners;
     weave_block *weave; /* NULL with nothing woven */

@@ -38,6 +38,15 @@ FORCE_INLINE record_lanes fetch(const record *records, const record_ref *refs) {
     return join_records(from);
 }
 
+/* The references themselves, rounded to reals. */
+FORCE_INLINE lanes load_refs(const record_ref *refs) {
+    real values[LANES];
+    EACH_LANE {
+        values[l] = (real)(int32_t)refs[l];
+    }
+    return load(values);
+}
+
 /* LANES records that lie `step` records apart. */
 FORCE_INLINE record_lanes load_records(const record *first, size_t step) {
     const real *from[LANES];

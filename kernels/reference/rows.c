@@ -1,11 +1,8 @@
 /* The multipliers of edges and chords. They only pull: in compression an edge meets its penalty
  * alone, because edges that are hard both ways lock a drape. */
-#include "kernels/reference/multiplier.h"
-#include "kernels/reference/reference.h"
+#include "kernels/reference/rows.h"
 
-static row load_row(const row_state *state, uint32_t l) {
-    return (row){state->multiplier[l], state->stiffness[l], state->bias[l]};
-}
+#include "kernels/reference/reference.h"
 
 static void store_row(row_state *state, uint32_t l, row r) {
     state->multiplier[l] = r.multiplier;
@@ -13,19 +10,12 @@ static void store_row(row_state *state, uint32_t l, row r) {
     state->bias[l] = r.bias;
 }
 
-static real compliance_of(const cloth_job *job, uint32_t slot, uint32_t l, bool chord) {
-    if (!job->layout.compliances)
-        return 0;
-    real compliance = job->layout.compliances[slot].of[l];
-    return chord ? job->step.chord_give * compliance : compliance;
-}
-
 /* Makes the last substep's final update, then starts the row again. Gives its strain error. */
 static real begin_row(const cloth_job *job, record own, uint32_t slot, uint32_t l, bool chord) {
     const substep *s = &job->step;
     record other = job->particles.start[index_of(job->layout.rows[slot].other[l])];
-    real rest = job->layout.rows[slot].rest[l];
-    real compliance = compliance_of(job, slot, l, chord);
+    real rest = job->layout.rests[slot].of[l];
+    real compliance = row_compliance(job, slot, l, chord);
     vec3 d = vec3_sub(record_xyz(other), record_xyz(own));
     real length = vec3_length(d);
     real anchor = anchor_length(length, rest);
@@ -67,17 +57,6 @@ static void begin_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
-static void update_row(const cloth_job *job, vec3 own, uint32_t slot, uint32_t l, bool chord) {
-    record other = job->particles.points[index_of(job->layout.rows[slot].other[l])];
-    vec3 d = vec3_sub(record_xyz(other), own);
-    real squared = vec3_dot(d, d);
-    row r = load_row(&job->rows[slot], l);
-    real multiplier = real_max(moved_multiplier(&job->step, r, squared), 0);
-    r = with_multiplier(&job->step, r, multiplier, compliance_of(job, slot, l, chord),
-                        squared + squared);
-    store_row(&job->rows[slot], l, r);
-}
-
 static void update_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t b = begin; b < end; b++) {
         const row_range rows = rows_of(job, b);
@@ -85,7 +64,8 @@ static void update_rows(const cloth_job *job, uint32_t begin, uint32_t end) {
             vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
             for (uint32_t slot = rows.first; slot < rows.end; slot++)
                 if (is_row(job, slot, l))
-                    update_row(job, own, slot, l, slot >= rows.first_chord);
+                    update_row(job, squared_length(job, own, slot, l), slot, l,
+                               slot >= rows.first_chord);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "kernels/reference/visit.h"
 
 #include "kernels/reference/reference.h"
+#include "kernels/reference/rows.h"
 
 /* Adds the symmetric part of a b^T. The caller makes sure that nothing else is left. */
 static void add_outer(balance *sum, vec3 a, vec3 b) {
@@ -16,11 +17,14 @@ static vec3 offset_to(const cloth_job *job, record_ref other, vec3 own) {
 /* Across the row, the stiffness is its tension over its length. Without that term a move
  * overshoots sideways. In compression it would be negative, and is left out. Along the row it is
  * twice what is added here. */
-static void add_row(balance *sum, const cloth_job *job, vec3 own, uint32_t slot, uint32_t l,
-                    bool chord) {
+static inline void add_row(balance *sum, const cloth_job *job, vec3 own, uint32_t slot, uint32_t l,
+                           bool chord, bool update) {
     vec3 d = offset_to(job, job->layout.rows[slot].other[l], own);
+    real squared = vec3_dot(d, d);
+    if (update)
+        update_row(job, squared, slot, l, chord);
     real stiffness = job->rows[slot].stiffness[l];
-    real pull = stiffness * vec3_dot(d, d) - job->rows[slot].bias[l];
+    real pull = stiffness * squared - job->rows[slot].bias[l];
     real across = real_max(pull, 0);
     real bend = (1 + job->step.viscosity) * job->layout.rows[slot].bend[l];
     sum->force = vec3_step(sum->force, chord ? across : pull + bend, d);
@@ -68,7 +72,11 @@ static void add_corner(balance *sum, const cloth_job *job, vec3 own, const corne
     add_outer(sum, vec3_step(vec3_scale(weft.along * bb + stiffness.z * aa, v), uv, u), v);
 }
 
-balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
+static bool leads_later(const cloth_job *job, uint32_t slot, uint32_t b, uint32_t l) {
+    return job->layout.rows[slot].other[l] > ref_of(b * BLOCK);
+}
+
+static inline balance balance_of(const cloth_job *job, uint32_t b, uint32_t l, bool update_later) {
     const block_plan *plan = &job->layout.plans[b];
     const aim_block *aim = &job->particles.aims[b];
     vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
@@ -84,7 +92,8 @@ balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
     const row_range rows = rows_of(job, b);
     for (uint32_t slot = rows.first; slot < rows.end; slot++)
         if (is_row(job, slot, l))
-            add_row(&sum, job, own, slot, l, slot >= rows.first_chord);
+            add_row(&sum, job, own, slot, l, slot >= rows.first_chord,
+                    update_later && leads_later(job, slot, b, l));
     sum.diagonal = vec3_add(sum.diagonal, sum.diagonal);
     sum.mixed = vec3_add(sum.mixed, sum.mixed);
     for (uint32_t k = 0; k < plan->corners.count; k++) {
@@ -93,6 +102,10 @@ balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
             add_corner(&sum, job, own, corner, l);
     }
     return sum;
+}
+
+balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
+    return balance_of(job, b, l, false);
 }
 
 /* The nearest point to p that is inside the sphere, or outside it. */
@@ -106,7 +119,9 @@ static vec3 limited(vec3 p, const sphere_block *spheres, uint32_t l, bool inside
 }
 
 static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
-    balance sum = twill_reference_balance(job, b, l);
+    balance sum = balance_of(job, b, l, job->update_later);
+    if (!(job->particles.aims[b].inertia[l] > 0))
+        return;
     if (job->particles.loaded && job->particles.loaded[b]) {
         const particle_load *load = &job->particles.loads[b * BLOCK + l];
         sum.force = vec3_add(sum.force, record_xyz(load->force));
@@ -135,11 +150,21 @@ static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
     *point = record_of(p, point->w);
 }
 
+static void update_earlier(const cloth_job *job, uint32_t b, uint32_t l) {
+    const row_range rows = rows_of(job, b);
+    const vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
+    for (uint32_t slot = rows.first; slot < rows.end; slot++)
+        if (!leads_later(job, slot, b, l))
+            update_row(job, squared_length(job, own, slot, l), slot, l, slot >= rows.first_chord);
+}
+
 static void visit(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t b = begin; b < end; b++) {
-        for (uint32_t l = 0; l < job->layout.plans[b].live; l++)
-            if (job->particles.aims[b].inertia[l] > 0)
-                visit_particle(job, b, l);
+        for (uint32_t l = 0; l < job->layout.plans[b].live; l++) {
+            visit_particle(job, b, l);
+            if (job->update_earlier)
+                update_earlier(job, b, l);
+        }
         clear_loads(&job->particles, b);
     }
 }

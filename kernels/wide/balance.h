@@ -2,7 +2,7 @@
 #ifndef TWILL_KERNELS_WIDE_BALANCE_H
 #define TWILL_KERNELS_WIDE_BALANCE_H
 
-#include "kernels/wide/wide.h"
+#include "kernels/wide/rows.h"
 
 typedef struct balance {
     vec3_lanes force;
@@ -15,35 +15,62 @@ FORCE_INLINE void add_outer(balance *sum, vec3_lanes a, vec3_lanes b) {
     sum->mixed = add3(sum->mixed, (vec3_lanes){mul(a.x, b.y), mul(a.x, b.z), mul(a.y, b.z)});
 }
 
-FORCE_INLINE void add_rows(balance *sum, const cloth_job *job, vec3_lanes own, uint32_t b,
-                           uint32_t l) {
+/* What a visit does with its rows, beside adding them. */
+typedef struct row_errand {
+    vec3_lanes *others; /* gets the far ends of the first BATCH rows; or NULL */
+    bool update_later, elastic;
+} row_errand;
+
+FORCE_INLINE void update_later(const cloth_job *job, const substep *s, uint32_t b, uint32_t l,
+                               uint32_t first, uint32_t count, const lanes *squared, bool elastic) {
+    const row_slot *slots = job->layout.rows;
+    const real_block *compliances = job->layout.compliances;
+    row_state *states = job->rows;
+    const uint32_t first_chord = rows_of(job, b).first_chord;
+    for (uint32_t slot = first; slot < first + count; slot++) {
+        const mask due = leads_to(slots + slot, b, l, true);
+        if (any(due))
+            update_row(s, states + slot, l, squared[slot - first],
+                       row_compliance(s, compliances, slot, l, slot >= first_chord, elastic), due,
+                       elastic);
+    }
+}
+
+FORCE_INLINE void add_rows(balance *sum, const cloth_job *job, const substep *s, vec3_lanes own,
+                           uint32_t b, uint32_t l, row_errand errand) {
     const row_range rows = rows_of(job, b);
     const record *points = job->particles.points;
-    const lanes bend_scale = splat(1 + job->step.viscosity);
+    const lanes bend_scale = splat(1 + s->viscosity);
     const bool streamed = is_streamed(job);
     for (uint32_t first = rows.first; first < rows.end; first += BATCH) {
         const uint32_t count = batch_size(first, rows.end);
         const row_slot *slots = job->layout.rows + first;
         const row_state *states = job->rows + first;
-        vec3_lanes d[BATCH];
-        lanes pulls[BATCH];
+        vec3_lanes spare[BATCH];
+        vec3_lanes *others = errand.others && first == rows.first ? errand.others : spare;
+        lanes squared[BATCH];
         for (uint32_t k = 0; k < count; k++) {
             if (streamed) {
                 read_row_ahead(slots + k, states + k);
                 read_ahead(slots[k].bend, sizeof *slots);
             }
-            d[k] = sub3(fetch(points, slots[k].other + l).xyz, own);
-            pulls[k] =
-                sub(mul(load(states[k].stiffness + l), dot3(d[k], d[k])), load(states[k].bias + l));
+            others[k] = fetch(points, slots[k].other + l).xyz;
+            const vec3_lanes d = sub3(others[k], own);
+            squared[k] = dot3(d, d);
         }
+        if (errand.update_later)
+            update_later(job, s, b, l, first, count, squared, errand.elastic);
         for (uint32_t k = 0; k < count; k++) {
-            lanes across = larger(pulls[k], zeros());
-            lanes pull = first + k < rows.first_chord
-                             ? add(pulls[k], mul(bend_scale, load(slots[k].bend + l)))
-                             : across;
-            sum->force = step3(sum->force, pull, d[k]);
+            const vec3_lanes d = sub3(others[k], own);
+            const lanes stiffness = load(states[k].stiffness + l);
+            const lanes pull = sub(mul(stiffness, squared[k]), load(states[k].bias + l));
+            const lanes across = larger(pull, zeros());
+            const lanes total = first + k < rows.first_chord
+                                    ? add(pull, mul(bend_scale, load(slots[k].bend + l)))
+                                    : across;
+            sum->force = step3(sum->force, total, d);
             sum->uniform = add(sum->uniform, across);
-            add_outer(sum, scale3(load(states[k].stiffness + l), d[k]), d[k]);
+            add_outer(sum, scale3(stiffness, d), d);
         }
     }
     sum->diagonal = add3(sum->diagonal, sum->diagonal);
@@ -116,10 +143,11 @@ FORCE_INLINE void add_corners(balance *sum, const cloth_job *job, vec3_lanes own
     }
 }
 
-FORCE_INLINE balance balance_of(const cloth_job *job, vec3_lanes own, uint32_t b, uint32_t l) {
+FORCE_INLINE balance balance_with(const cloth_job *job, const substep *s, vec3_lanes own,
+                                  uint32_t b, uint32_t l, row_errand errand) {
     const aim_block *aim = &job->particles.aims[b];
     lanes inertia = load(aim->inertia + l);
-    lanes bend_scale = splat(1 + job->step.viscosity);
+    lanes bend_scale = splat(1 + s->viscosity);
     vec3_lanes wings =
         wing_force(&job->layout.wings, job->particles.points, own, b, l, is_streamed(job));
     balance sum = {
@@ -130,9 +158,13 @@ FORCE_INLINE balance balance_of(const cloth_job *job, vec3_lanes own, uint32_t b
     };
     if (job->bend_forces)
         sum.force = add3(sum.force, load3(&job->bend_forces[b], l));
-    add_rows(&sum, job, own, b, l);
+    add_rows(&sum, job, s, own, b, l, errand);
     add_corners(&sum, job, own, b, l);
     return sum;
+}
+
+FORCE_INLINE balance balance_of(const cloth_job *job, vec3_lanes own, uint32_t b, uint32_t l) {
+    return balance_with(job, &job->step, own, b, l, (row_errand){0});
 }
 
 #endif

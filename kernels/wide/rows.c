@@ -1,18 +1,5 @@
 /* The multipliers of edges and chords. */
-#include "kernels/wide/multiplier.h"
-
-FORCE_INLINE row_lanes load_row(const row_state *state, uint32_t l) {
-    return (row_lanes){load(state->multiplier + l), load(state->stiffness + l),
-                       load(state->bias + l)};
-}
-
-FORCE_INLINE lanes compliance_of(const substep *s, const real_block *compliances, uint32_t slot,
-                                 uint32_t l, bool chord, bool elastic) {
-    if (!elastic)
-        return zeros();
-    lanes compliance = load(compliances[slot].of + l);
-    return chord ? mul(splat(s->chord_give), compliance) : compliance;
-}
+#include "kernels/wide/rows.h"
 
 FORCE_INLINE lanes begin_row(const substep *s, row_state *state, uint32_t l, lanes squared,
                              lanes length, lanes rest, lanes w, lanes compliance, bool chord,
@@ -47,6 +34,7 @@ FORCE_INLINE void begin_part(const cloth_job *job, const substep *s, uint32_t b,
                              bool elastic) {
     const record *points = job->particles.start;
     const row_slot *slots = job->layout.rows;
+    const real_block *rests = job->layout.rests;
     const real_block *compliances = job->layout.compliances;
     row_state *states = job->rows;
     const row_range rows = rows_of(job, b);
@@ -66,8 +54,8 @@ FORCE_INLINE void begin_part(const cloth_job *job, const substep *s, uint32_t b,
         }
         for (uint32_t k = 0, slot = first; k < count; k++, slot++) {
             const bool chord = slot >= rows.first_chord;
-            lanes compliance = compliance_of(s, compliances, slot, l, chord, elastic);
-            lanes rest = load(slots[slot].rest + l);
+            lanes compliance = row_compliance(s, compliances, slot, l, chord, elastic);
+            lanes rest = load(rests[slot].of + l);
             if (chord)
                 begin_row(s, states + slot, l, squared[k], length[k], rest, w[k], compliance, true,
                           elastic);
@@ -87,21 +75,15 @@ FORCE_INLINE void update_part(const cloth_job *job, const substep *s, uint32_t b
     row_state *states = job->rows;
     const row_range rows = rows_of(job, b);
     const vec3_lanes own = load_own(points, b, l).xyz;
+    const mask every = less_equal(zeros(), zeros());
     const bool streamed = is_streamed(job);
     for (uint32_t slot = rows.first; slot < rows.end; slot++) {
-        if (streamed) {
+        if (streamed)
             read_row_ahead(slots + slot, states + slot);
-            read_ahead(states[slot].multiplier, sizeof *states);
-        }
         vec3_lanes d = sub3(fetch(points, slots[slot].other + l).xyz, own);
-        lanes squared = dot3(d, d);
         lanes compliance =
-            compliance_of(s, compliances, slot, l, slot >= rows.first_chord, elastic);
-        row_lanes r = load_row(states + slot, l);
-        r = with_multiplier(s, r, larger(moved_multiplier(s, r, squared), zeros()), compliance,
-                            add(squared, squared), elastic);
-        store(states[slot].multiplier + l, r.multiplier);
-        store(states[slot].bias + l, r.bias);
+            row_compliance(s, compliances, slot, l, slot >= rows.first_chord, elastic);
+        update_row(s, states + slot, l, dot3(d, d), compliance, every, elastic);
     }
 }
 

@@ -31,7 +31,7 @@ static inline uint32_t batch_size(uint32_t first, uint32_t end) {
  * itself. So its kernels ask for the slots that lie this far ahead. */
 enum {
     CACHED_PARTICLES = 16384,
-    SLOTS_AHEAD = 32
+    SLOTS_AHEAD = 16
 };
 
 static inline bool is_streamed(const cloth_job *job) {
@@ -49,6 +49,7 @@ FORCE_INLINE void read_ahead(const void *column, size_t slot_size) {
 
 FORCE_INLINE void read_row_ahead(const row_slot *row, const row_state *state) {
     read_ahead(row->other, sizeof *row);
+    read_ahead(state->multiplier, sizeof *state);
     read_ahead(state->stiffness, sizeof *state);
     read_ahead(state->bias, sizeof *state);
 }

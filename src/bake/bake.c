@@ -140,7 +140,6 @@ static real cube_root(real x) {
 }
 
 static void scale_fabrics(const surface *s) {
-    const real standard_gravity = REAL(9.81);
     pattern_scales *scales = &s->pattern->scales;
     double damping = 0;
     double heft = 0;
@@ -156,7 +155,7 @@ static void scale_fabrics(const surface *s) {
         heft += f->area * (fabric->bend[WARP] + fabric->bend[WEFT]) / 2 / fabric->density;
     }
     scales->damping = (real)(damping / s->pattern->info.area);
-    scales->bending_length = cube_root((real)(heft / s->pattern->info.area) / standard_gravity);
+    scales->bending_length = cube_root((real)(heft / s->pattern->info.area) / STANDARD_GRAVITY);
     scales->sewing_speed = s->def->sewing_speed;
 }
 

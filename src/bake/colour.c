@@ -2,6 +2,10 @@
  * the opposite order. It is linear in the graph, and needs fewer colours than largest first. */
 #include "bake/surface.h"
 
+enum {
+    REGION = 32768 /* particles, at most */
+};
+
 /* Keeps `order` sorted by degree as nodes are peeled from its front. `firsts` is where each degree
  * starts. A degree never falls below that of the node being peeled. */
 static void peel(const lists *graph, uint32_t count, uint32_t *degrees, uint32_t *order,
@@ -54,12 +58,32 @@ uint32_t twill_colour_graph(heap *scratch, const lists *graph, uint32_t count, u
     return used;
 }
 
+/* Each colour reads all the others' points. So a large cloth is cut into regions whose points fit
+ * in the cache, and each region has colours of its own. Gives their number, or 0 without memory. */
+static uint32_t colour_by_region(surface *s, uint32_t *colours, uint32_t used) {
+    const uint32_t regions = (s->node_count - 1) / REGION + 1;
+    const uint32_t size = (s->node_count - 1) / regions + 1;
+    uint32_t *renamed = TAKE(&s->scratch, uint32_t, used);
+    uint32_t total = 0;
+    for (uint32_t first = 0; renamed && first < s->node_count; first += size) {
+        const uint32_t end = s->node_count - first < size ? s->node_count : first + size;
+        memset(renamed, 0xFF, used * sizeof *renamed);
+        for (uint32_t n = first; n < end; n++)
+            renamed[colours[n]] = 0;
+        for (uint32_t c = 0; c < used; c++)
+            renamed[c] = renamed[c] == NONE ? NONE : total++;
+        for (uint32_t n = first; n < end; n++)
+            colours[n] = renamed[colours[n]];
+    }
+    return total;
+}
+
 bool twill_colour(surface *s) {
     uint32_t *colours = TAKE(&s->scratch, uint32_t, s->node_count);
     if (!colours)
         return false;
-    s->pattern->info.colour_count =
-        twill_colour_graph(&s->scratch, &s->neighbours, s->node_count, colours);
+    const uint32_t used = twill_colour_graph(&s->scratch, &s->neighbours, s->node_count, colours);
+    s->pattern->info.colour_count = used > 0 ? colour_by_region(s, colours, used) : 0;
     for (uint32_t n = 0; n < s->node_count; n++)
         s->nodes[n].colour = colours[n];
     return !s->scratch.failed;

@@ -5,7 +5,7 @@
 /* Within a colour, particles keep their Morton order from window to window, for the cache, and are
  * sorted by their numbers of rows within one, so that a block needs little padding. */
 enum {
-    WINDOW = 512
+    WINDOW = 768 /* at most */
 };
 
 typedef enum slot_kind {
@@ -50,27 +50,36 @@ static uint64_t sort_key(slot_counts c) {
     return ~(shared << 63 | valence << 32 | chords << 31 | c.of[WINGS]);
 }
 
-static bool number_particles(surface *s) {
+/* Windows come from halving a colour, so that workers mostly share it at their borders. */
+static void sort_windows(keyed *order, keyed *scratch, uint32_t count) {
+    const uint64_t blocks = blocks_for(count);
+    uint32_t windows = 1;
+    while (count > windows * WINDOW)
+        windows *= 2;
+    for (uint32_t w = 1, first = 0; w <= windows; w++) {
+        const uint32_t end = w < windows ? (uint32_t)(blocks * w / windows) * BLOCK : count;
+        twill_sort(order + first, scratch, end - first);
+        first = end;
+    }
+}
+
+static bool number_particles(surface *s, keyed *order) {
     twill_pattern *pattern = s->pattern;
-    keyed *order = TAKE(&s->scratch, keyed, 2 * (size_t)s->node_count);
     pattern->colour_ends = TAKE(&pattern->heap, uint32_t, pattern->info.colour_count);
-    if (!order || !pattern->colour_ends)
+    if (!pattern->colour_ends)
         return false;
     for (uint32_t n = 0; n < s->node_count; n++)
         order[n] = (keyed){s->nodes[n].colour, n, s->nodes[n].colour};
     twill_sort(order, order + s->node_count, s->node_count);
 
-    uint32_t particle = 0;
     for (uint32_t first = 0, end = 0; first < s->node_count; first = end) {
         const uint32_t colour = order[first].extra;
-        for (; end < s->node_count && end - first < WINDOW && order[end].extra == colour; end++) {
+        for (; end < s->node_count && order[end].extra == colour; end++)
             order[end].key = sort_key(count_rows(s, order[end].item));
-        }
-        twill_sort(order + first, order + s->node_count, end - first);
+        sort_windows(order + first, order + s->node_count, end - first);
         for (uint32_t k = first; k < end; k++)
-            s->nodes[order[k].item].particle = particle++;
-        pattern->block_count = pattern->colour_ends[colour] = blocks_for(particle);
-        particle = padded_count(pattern);
+            s->nodes[order[k].item].particle = padded_count(pattern) + k - first;
+        pattern->colour_ends[colour] = pattern->block_count += blocks_for(end - first);
     }
     return true;
 }
@@ -127,6 +136,7 @@ static bool pad_slots(const surface *s) {
     const record_ref no_face = ref_of(blocks_for(s->face_count) * BLOCK);
     shape->constants = TAKE(&pattern->heap, block_constants, pattern->block_count);
     shape->rows = TAKE(&pattern->heap, row_slot, shape->row_slots);
+    shape->rests = TAKE(&pattern->heap, real_block, shape->row_slots);
     shape->corners = TAKE(&pattern->heap, corner_slot, shape->corner_slots);
     if (pattern->scales.stretch_speed > 0)
         shape->compliances = TAKE(&pattern->heap, real_block, shape->row_slots);
@@ -149,7 +159,7 @@ static bool pad_slots(const surface *s) {
 void twill_put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row) {
     const layout *shape = &s->pattern->layout;
     shape->rows[slot].other[l] = ref_of(s->nodes[row->item].particle);
-    shape->rows[slot].rest[l] = row->rest;
+    shape->rests[slot].of[l] = row->rest;
     shape->rows[slot].bend[l] = row->weight;
     if (shape->compliances)
         shape->compliances[slot].of[l] = row->compliance;
@@ -162,12 +172,21 @@ static void put_link(const link_table *links, uint32_t slot, uint32_t l, uint32_
         links->weights[slot].of[l] = weight;
 }
 
-static void put_neighbours(const surface *s, uint32_t n, uint32_t b, uint32_t l) {
+/* In the order of their particles, so that a slot's rows tend to lead the same way. `order` is
+ * scratch. */
+static void put_neighbours(const surface *s, uint32_t n, uint32_t b, uint32_t l, keyed *order) {
     const layout *shape = &s->pattern->layout;
+    const node_link *links = s->neighbours.links + s->neighbours.starts[n];
+    const uint32_t count = s->neighbours.starts[n + 1] - s->neighbours.starts[n];
+    for (uint32_t k = 0; k < count; k++)
+        order[k] = (keyed){s->nodes[links[k].item].particle, k, 0};
+    twill_sort(order, order + count, count);
+
     uint32_t edge = shape->plans[b].edges.first;
     uint32_t wing = shape->wings.spans[b].first;
     real bend = 0;
-    EACH_LINK(neighbour, s->neighbours, n) {
+    for (uint32_t k = 0; k < count; k++) {
+        const node_link *neighbour = links + order[k].item;
         if (neighbour->rest > 0)
             twill_put_row(s, edge++, l, neighbour);
         else if (is_wing(neighbour))
@@ -271,12 +290,13 @@ bool twill_lay_out(surface *s) {
     for (const knot *k = s->knots; k != s->knots + s->knot_count; k++)
         for (int end = 0; end < 2 && k->rest > 0; end++)
             s->nodes[k[end].node].chord_count++;
-    if (!number_particles(s) || !plan_blocks(s) || !pad_slots(s))
+    keyed *order = TAKE(&s->scratch, keyed, 2 * (size_t)s->node_count);
+    if (!order || !number_particles(s, order) || !plan_blocks(s) || !pad_slots(s))
         return false;
     s->pattern->info.row_count += s->pattern->scales.strain_rows / 2;
     for (uint32_t n = 0; n < s->node_count; n++) {
         const uint32_t particle = s->nodes[n].particle;
-        put_neighbours(s, n, particle / BLOCK, particle % BLOCK);
+        put_neighbours(s, n, particle / BLOCK, particle % BLOCK, order);
         put_faces(s, n, particle / BLOCK, particle % BLOCK);
     }
     return put_triangles(s);

@@ -120,9 +120,9 @@ static void transfer_layout(const file *f, layout *shape) {
     REALS(f, shape->constants, f->pattern->block_count);
     for (uint32_t k = 0; ARRAY(f, shape->rows, shape->row_slots) && k < shape->row_slots; k++) {
         refs(f, shape->rows[k].other, spare);
-        STREAM_ITEMS(f->s, &shape->rows[k].rest, 1);
         STREAM_ITEMS(f->s, &shape->rows[k].bend, 1);
     }
+    REALS(f, shape->rests, shape->row_slots);
     for (uint32_t k = 0; ARRAY(f, shape->corners, shape->corner_slots) && k < shape->corner_slots;
          k++) {
         refs(f, shape->corners[k].other[0], spare);

@@ -5,6 +5,9 @@
 
 #include "kernels/real.h"
 
+/* m/s^2. Scales that must not change with a world's gravity are taken from it. */
+#define STANDARD_GRAVITY REAL(9.81)
+
 enum {
     QUALITY_COUNT = 4
 };

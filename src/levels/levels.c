@@ -67,6 +67,15 @@ static void correct_mesh(const island *isle, twill_cloth *cloth) {
         clear_loads(&cloth->particles, b);
 }
 
+static bool stack_precedes(const island *isle, uint32_t iteration) {
+    return isle->self_contact && touching(isle) &&
+           (iteration == 0 || iteration == isle->budget.iterations / 2);
+}
+
+bool twill_levels_intervene(const island *isle, const twill_cloth *cloth) {
+    return cloth->levels.mesh || stack_precedes(isle, isle->iteration + 1);
+}
+
 /* A firm row's force means little until a Newton step has balanced it, so its multiplier moves only
  * once for each, after the last sweep that follows it. */
 bool twill_levels_correct(const island *isle) {
@@ -78,8 +87,7 @@ bool twill_levels_correct(const island *isle) {
             cloth->job.step.gain = last ? cloth->levels.rows.gain : 0;
         any = any || cloth->levels.mesh;
     }
-    if (isle->self_contact && touching(isle) &&
-        (isle->iteration == 0 || isle->iteration == isle->budget.iterations / 2))
+    if (stack_precedes(isle, isle->iteration))
         correct_stack(isle);
     if (any && newton_precedes(isle, isle->iteration)) {
         if (isle->iteration == 0 && touching(isle))

@@ -33,6 +33,9 @@ void twill_levels_weigh(const island *isle, twill_cloth *cloth);
  * multipliers must stay as they are for this sweep too. */
 bool twill_levels_correct(const island *isle);
 
+/* Whether that may move the cloth's points between this sweep and the next. */
+bool twill_levels_intervene(const island *isle, const twill_cloth *cloth);
+
 /* After the last sweep: gives free cloth back the momentum that the sweeps lost. */
 void twill_levels_end_substep(const island *isle);
 

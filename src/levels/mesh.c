@@ -68,7 +68,7 @@ static void linearise(const island *isle, twill_cloth *cloth) {
     if (pattern->layout.curls.spans && isle->iteration > 0) {
         twill_run_kernel(isle, cloth, kernels->cloth.face_normals, 0,
                          blocks_for(pattern->triangle_count));
-        twill_run_kernel(isle, cloth, kernels->cloth.sum_bending, 0, pattern->block_count);
+        twill_run_on_particles(isle, cloth, kernels->cloth.sum_bending);
     }
     memset(job->trial, 0, padded_count(pattern) * sizeof(record));
     if (pattern->stitch_count > 0) {

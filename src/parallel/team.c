@@ -5,7 +5,7 @@
 
 enum {
     CACHE_LINE = 128,
-    CHUNKS_EACH = 4,
+    BITES = 4,
     SPINS = 512
 };
 
@@ -23,6 +23,7 @@ typedef struct loop {
 struct team {
     counter unfinished; /* chunks of the loop */
     counter has_leader, done;
+    counter bites; /* a worker claims one part in so many of what is left of a share */
 
     /* Each worker's share of a loop is the same part of it every time, so its data stays in that
      * worker's cache. One that has finished takes from the others' shares. */
@@ -68,7 +69,7 @@ static void wait_a_little(uint32_t *waits) {
 }
 
 static uint32_t share_end(const team *crew, uint32_t share) {
-    return (crew->loop.chunks * share + crew->size - 1) / crew->size;
+    return (uint32_t)(((uint64_t)crew->loop.chunks * share + crew->size - 1) / crew->size);
 }
 
 static void take_chunks(team *crew, uint32_t worker) {
@@ -77,14 +78,14 @@ static void take_chunks(team *crew, uint32_t worker) {
         const uint32_t share = (worker + k) % crew->size;
         shared_u32 *unclaimed = &crew->unclaimed[share].value;
         for (uint32_t left = shared_load(unclaimed); left > 0; left = shared_load(unclaimed)) {
-            if (!shared_replace(unclaimed, left, left - 1))
+            const uint32_t bite = (left - 1) / shared_load(&crew->bites.value) + 1;
+            if (!shared_replace(unclaimed, left, left - bite))
                 continue;
             const loop *now = &crew->loop;
             const uint32_t begin = (share_end(crew, share + 1) - left) * now->chunk_size;
-            const uint32_t rest = now->count - begin;
-            now->work(now->context, begin,
-                      begin + (rest < now->chunk_size ? rest : now->chunk_size), worker);
-            taken++;
+            const uint32_t end = begin + bite * now->chunk_size;
+            now->work(now->context, begin, end < now->count ? end : now->count, worker);
+            taken += bite;
         }
     }
     if (taken > 0)
@@ -92,12 +93,14 @@ static void take_chunks(team *crew, uint32_t worker) {
 }
 
 static void share_loop(team *crew, uint32_t worker, uint32_t count, uint32_t chunk_size,
-                       range_work *work, void *context) {
+                       uint32_t bites, range_work *work, void *context) {
     if (!crew || count <= chunk_size) {
         if (count > 0)
             work(context, 0, count, worker);
         return;
     }
+    if (shared_load(&crew->bites.value) != bites)
+        shared_store(&crew->bites.value, bites);
     crew->loop = (loop){work, context, count, chunk_size, (count - 1) / chunk_size + 1};
     shared_store(&crew->unfinished.value, crew->loop.chunks);
     for (uint32_t share = crew->size; share-- > 0;)
@@ -110,13 +113,11 @@ static void share_loop(team *crew, uint32_t worker, uint32_t count, uint32_t chu
 
 void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
                     void *context) {
-    const uint32_t grains_each =
-        crew && count > grain ? (count - 1) / grain / (CHUNKS_EACH * crew->size) + 1 : 1;
-    share_loop(crew, worker, count, grains_each * grain, work, context);
+    share_loop(crew, worker, count, grain, BITES, work, context);
 }
 
 void twill_team_each(team *crew, uint32_t worker, uint32_t count, range_work *work, void *context) {
-    share_loop(crew, worker, count, 1, work, context);
+    share_loop(crew, worker, count, 1, UINT32_MAX, work, context);
 }
 
 static void take_part(team *crew, uint32_t worker, bool leading) {

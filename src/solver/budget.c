@@ -15,10 +15,9 @@ static uint32_t larger_count(uint32_t a, uint32_t b) {
 }
 
 uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
-    const real standard_gravity = REAL(9.81);
     const quality_tuning *quality = quality_of(cloth);
     const twill_pattern *pattern = cloth->pattern;
-    const real fall = real_sqrt(standard_gravity * pattern->size) / pattern->edge;
+    const real fall = real_sqrt(STANDARD_GRAVITY * pattern->size) / pattern->edge;
     const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
     const real least = twill_rate_share(cloth) * real_max(quality->fall * fall, quality->rate);
     const real rate = real_min(real_max(least, quality->flex * flex), quality->most_rate);

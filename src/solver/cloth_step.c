@@ -14,17 +14,17 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
     memset(job->clamps, 0, blocks * sizeof *job->clamps);
     twill_update_tethers(cloth);
     if (twill_follow_frame(cloth, isle->step_dt))
-        twill_run_kernel(isle, cloth, kernels->carry, 0, blocks);
+        twill_run_on_particles(isle, cloth, kernels->carry);
 
     job->pushes = pattern->layout.air || job->host_forces ? cloth->pushes : NULL;
     if (pattern->layout.air) {
         const float *own = cloth->settings.wind;
         job->step.wind = vec3_add(isle->world->wind, (vec3){own[0], own[1], own[2]});
-        twill_run_kernel(isle, cloth, kernels->list_velocities, 0, blocks);
+        twill_run_on_particles(isle, cloth, kernels->list_velocities);
         twill_run_kernel(isle, cloth, kernels->face_air, 0, blocks_for(pattern->triangle_count));
     }
     if (job->pushes)
-        twill_run_kernel(isle, cloth, kernels->sum_pushes, 0, blocks);
+        twill_run_on_particles(isle, cloth, kernels->sum_pushes);
 }
 
 static void clear_chords(const twill_cloth *cloth) {
@@ -62,13 +62,12 @@ static void plan_chords(const island *isle, twill_cloth *cloth) {
 }
 
 static void plan_damping(const island *isle, twill_cloth *cloth) {
-    const real standard_gravity = REAL(9.81);
     const row_tuning *rows = twill_row_tuning(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
     substep *s = &cloth->job.step;
     s->decay = 1 / (1 + cloth->settings.linear_damping * isle->dt);
     s->viscosity = scales->damping * rows->damping_time *
-                   real_sqrt(scales->bending_length / standard_gravity) / isle->dt;
+                   real_sqrt(scales->bending_length / STANDARD_GRAVITY) / isle->dt;
 
     /* A row that forgives most of its error feels a dashpot that many times over. */
     s->undamped = scales->stretch_speed > 0 ? 1 / (1 + (1 - s->forgiveness) * s->viscosity) : 1;

@@ -26,13 +26,14 @@ static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
     const uint32_t l = p % BLOCK;
     for (uint32_t slot = edges.first; slot < edges.first + edges.count; slot++) {
         const row_slot *row = &shape->rows[slot];
-        if (row->rest[l] == 0)
+        const real rest = shape->rests[slot].of[l];
+        if (rest == 0)
             continue;
         real length = vec3_length(
             vec3_sub(position_of(cloth, index_of(row->other[l])), position_of(cloth, p)));
         real compliance = shape->compliances ? shape->compliances[slot].of[l] : 0;
-        add_strain(sum, length / row->rest[l] - 1,
-                   cloth->job.rows[slot].multiplier[l] * length * compliance / row->rest[l]);
+        add_strain(sum, length / rest - 1,
+                   cloth->job.rows[slot].multiplier[l] * length * compliance / rest);
     }
 }
 

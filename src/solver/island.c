@@ -4,66 +4,15 @@
 #include "collide/collide.h"
 #include "levels/levels.h"
 
-/* Blocks in a grain: a few microseconds of the visit, or of a lighter kernel. */
-enum {
-    VISIT_GRAIN = 8,
-    LIGHT_GRAIN = 32
-};
-
-typedef struct kernel_call {
-    cloth_kernel *kernel;
-    const cloth_job *job;
-    uint32_t first;
-} kernel_call;
-
-static void call_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const kernel_call *call = context;
-    (void)worker;
-    call->kernel(call->job, call->first + begin, call->first + end);
-}
-
-void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kernel, uint32_t first,
-                      uint32_t count) {
-    kernel_call call = {kernel, twill_cloth_job(cloth), first};
-    const uint32_t grain = kernel == isle->world->kernels.cloth.visit ? VISIT_GRAIN : LIGHT_GRAIN;
-    twill_team_for(isle->crew, isle->worker, count, grain, call_kernel, &call);
-}
-
-typedef struct cloth_call {
-    const island *isle;
-    cloth_work *work;
-} cloth_call;
-
-static void call_for_cloths(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const cloth_call *call = context;
-    island alone = *call->isle;
-    alone.crew = NULL;
-    alone.worker = worker;
-    for (uint32_t k = begin; k < end; k++)
-        call->work(&alone, alone.cloths[k]);
-}
-
-void twill_each_cloth(const island *isle, twill_phase phase, cloth_work *work) {
-    cloth_call call = {isle, work};
-    twill_phase_begin(isle, phase);
-    if (isle->crew && isle->cloth_count >= 2 * isle->world->threads)
-        twill_team_for(isle->crew, isle->worker, isle->cloth_count, 1, call_for_cloths, &call);
-    else
-        for (uint32_t k = 0; k < isle->cloth_count; k++)
-            work(isle, isle->cloths[k]);
-    twill_phase_end(isle, phase);
-}
-
 static void begin_substep(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
     const cloth_job *job = &cloth->job;
-    const uint32_t blocks = pattern->block_count;
     const uint32_t face_blocks = blocks_for(pattern->triangle_count);
     twill_plan_substep(isle, cloth);
-    twill_run_kernel(isle, cloth, kernels->predict, 0, blocks);
+    twill_run_on_particles(isle, cloth, kernels->predict);
     twill_levels_weigh(isle, cloth);
-    twill_run_kernel(isle, cloth, kernels->begin_rows, 0, blocks);
+    twill_run_on_particles(isle, cloth, kernels->begin_rows);
     if (job->step.chords)
         twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
     if (job->layout.weave)
@@ -72,9 +21,9 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     if (job->layout.curls.spans)
         twill_run_kernel(isle, cloth, kernels->face_normals, 0, face_blocks);
     if (job->bend_forces)
-        twill_run_kernel(isle, cloth, kernels->sum_bending, 0, blocks);
+        twill_run_on_particles(isle, cloth, kernels->sum_bending);
     if (job->tethers || job->leashes.now)
-        twill_run_kernel(isle, cloth, kernels->move_spheres, 0, blocks);
+        twill_run_on_particles(isle, cloth, kernels->move_spheres);
 }
 
 /* All of a stitch's ends move at once, so each meets twice its own stiffness. */
@@ -124,45 +73,44 @@ static void draw_stitches(twill_cloth *cloth, real reach) {
     }
 }
 
-/* By colour, so that each worker has the rows that it visits; and backward, so that those which
- * were visited last, and those which are visited next, are still in the cache. */
-static void update_rows(const island *isle, twill_cloth *cloth) {
-    const uint32_t *ends = cloth->pattern->colour_ends;
-    for (uint32_t c = cloth->pattern->info.colour_count; c-- > 0;) {
-        const uint32_t first = c > 0 ? ends[c - 1] : 0;
-        twill_run_kernel(isle, cloth, isle->world->kernels.cloth.update_rows, first,
-                         ends[c] - first);
+/* The first colour has no rows to earlier blocks, and the last has none to later ones. */
+static void visit_colours(const island *isle, twill_cloth *cloth, bool updating) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t colours = pattern->info.colour_count;
+    const bool half_done = isle->iteration > 0 && cloth->job.update_earlier;
+    for (uint32_t c = 0, first = 0; c < colours; first = pattern->colour_ends[c++]) {
+        cloth->job.update_later = half_done && c + 1 < colours;
+        cloth->job.update_earlier = updating && c > 0;
+        twill_run_kernel(isle, cloth, isle->world->kernels.cloth.visit, first,
+                         pattern->colour_ends[c] - first);
     }
+    isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
 }
 
 static void sweep(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
-    const uint32_t stitch_blocks = blocks_for(pattern->stitch_count);
-    twill_load_stitches(isle, cloth);
-    for (uint32_t c = 0, first = 0; c < pattern->info.colour_count;
-         first = pattern->colour_ends[c++])
-        twill_run_kernel(isle, cloth, kernels->visit, first, pattern->colour_ends[c] - first);
-    twill_run_kernel(isle, cloth, kernels->update_stitches, 0, stitch_blocks);
-    isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
-
-    const row_tuning *rows = &isle->world->tuning->rows;
     const bool last = isle->iteration + 1 == isle->budget.iterations;
-    for (uint32_t pass = 0; last && (real)pass < rows->stitch_passes; pass++)
-        draw_stitches(cloth, rows->stitch_reach * pattern->edge);
 
     /* The last update waits for the next substep, which measures every row anyway. */
-    if (last || cloth->job.step.gain == 0)
-        return;
-    update_rows(isle, cloth);
-    if (pattern->layout.weave)
+    const bool updates = !last && cloth->job.step.gain != 0;
+    const bool apart = updates && twill_levels_intervene(isle, cloth);
+    twill_load_stitches(isle, cloth);
+    visit_colours(isle, cloth, updates && !apart);
+    twill_run_kernel(isle, cloth, kernels->update_stitches, 0, blocks_for(pattern->stitch_count));
+
+    const row_tuning *rows = &isle->world->tuning->rows;
+    for (uint32_t pass = 0; last && (real)pass < rows->stitch_passes; pass++)
+        draw_stitches(cloth, rows->stitch_reach * pattern->edge);
+    if (apart)
+        twill_run_on_particles(isle, cloth, kernels->update_rows);
+    if (updates && pattern->layout.weave)
         twill_run_kernel(isle, cloth, kernels->update_weave, 0,
                          blocks_for(pattern->triangle_count));
 }
 
 static void end_substep(const island *isle, twill_cloth *cloth) {
-    twill_run_kernel(isle, cloth, isle->world->kernels.cloth.finish, 0,
-                     cloth->pattern->block_count);
+    twill_run_on_particles(isle, cloth, isle->world->kernels.cloth.finish);
     record *old = cloth->particles.start;
     cloth->particles.start = cloth->particles.points;
     cloth->particles.points = old;

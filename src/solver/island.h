@@ -27,6 +27,9 @@ void twill_phase_end(const island *isle, twill_phase phase);
 void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kernel, uint32_t first,
                       uint32_t count);
 
+/* The same, over all of its blocks of particles. */
+void twill_run_on_particles(const island *isle, twill_cloth *cloth, cloth_kernel *kernel);
+
 /* Does some work on every cloth. Many run side by side; a few take the workers in turn. */
 typedef void cloth_work(const island *isle, twill_cloth *cloth);
 void twill_each_cloth(const island *isle, twill_phase phase, cloth_work *work);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    ROUNDS = 8,
+    ROUNDS = 9,
     RENDER_VERTICES = 21
 };
 
@@ -66,6 +66,7 @@ static twill_world *some_cloth(uint32_t round, twill_pattern **pattern) {
     *pattern = sample_bake(def);
     s.settings.substeps = 2;
     s.settings.iterations = 3;
+    s.settings.multilevel = round == ROUNDS - 1 ? TWILL_MULTILEVEL_ON : TWILL_MULTILEVEL_AUTO;
     s.settings.tethers = round % 3 == 1;
     s.settings.linear_inertia = s.settings.angular_inertia = 0.5F;
     twill_world *world = swatch_world(DOWN);

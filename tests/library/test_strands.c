@@ -39,7 +39,8 @@ static void chords_are_as_long_as_the_cloth_between_their_ends(void **state) {
                     vec3_sub(record_xyz(pattern->rest[index_of(slot[0].particle[l])]),
                              record_xyz(pattern->rest[index_of(slot[1].particle[l])]));
                 assert_int_equal(row->other[lane], slot[1 - end].particle[l]);
-                assert_close(row->rest[lane], vec3_length(apart), 1e-4);
+                assert_close(pattern->layout.rests[slot->copies[end][l] / BLOCK].of[lane],
+                             vec3_length(apart), 1e-4);
                 chords += end;
             }
         }
@@ -80,7 +81,7 @@ static void one_solve_finds_the_weight_below_each_chord(void **state) {
             for (uint32_t slot = rows.first_chord; slot < rows.end; slot++) {
                 const row_slot *row = &job->layout.rows[slot];
                 const uint32_t other = index_of(row->other[p % BLOCK]);
-                if (row->rest[p % BLOCK] > 0 && pattern->rest[p].y > height &&
+                if (job->layout.rests[slot].of[p % BLOCK] > 0 && pattern->rest[p].y > height &&
                     pattern->rest[other].y < height)
                     tension += job->rows[slot].multiplier[p % BLOCK] *
                                (pattern->rest[p].y - pattern->rest[other].y);
