@@ -575,7 +575,7 @@ typedef struct twill_health {
     uint32_t clamped_moves;        /* that were cut to an edge's length: a sign of a violent step */
     uint32_t contacts;             /* that pressed in the last substep */
     uint32_t guarded_moves;        /* that were shortened so that cloth does not cross */
-    uint32_t crossings;            /* edges found through a triangle when self contact began */
+    uint32_t crossings;            /* edges through a triangle, now or when self contact began */
     uint32_t recoveries;           /* steps undone since the cloth was created */
     uint32_t warnings;             /* twill_warning bits */
     size_t bytes;                  /* without the pattern */

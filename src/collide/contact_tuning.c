@@ -71,6 +71,8 @@ const contact_tuning twill_contact_tuning = {
     .seam_gap = REAL(0.25),
     /* Edges. A stitch passes through the cloth this near it. Less lets a fold hold a dart open. */
     .seam_reach = REAL(2.5),
+    /* Edges. A stitch between two panels that is wider is open. Closed ones rest at about half. */
+    .open_seam = REAL(0.1),
 
     /* Edges. How far beyond its gap a pair gets a row, for the sweeps may move it from where it was
      * predicted. Gravity's drop in a substep is added. A vertex's row on a solid is cheap, and

@@ -17,7 +17,7 @@ typedef struct contact_tuning {
 
     real least_thickness, crease_gap, edge_gap, ply_edge_gap;
     real thin_radius, chord_sag;
-    real rest_gap, rest_reach, seam_gap, seam_reach;
+    real rest_gap, rest_reach, seam_gap, seam_reach, open_seam;
 
     real solid_margin, mesh_margin;
     real ply_margin, ply_edge_margin, thin_ply, widest_margin, side_reach;

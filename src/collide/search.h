@@ -100,10 +100,6 @@ void twill_settle_touches(encounter *e, uint32_t first);
  * are remembered. `winners` has room for every rival's number. */
 void twill_choose_touches(touch_list *list, uint32_t first, uint32_t (*winners)[2]);
 
-/* Whether the first `own` particles and the rest are neighbours at a stitch. */
-bool twill_sewn_together(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
-                         uint32_t count);
-
 void twill_pose_own_patch(encounter *e);
 
 #endif

@@ -1,6 +1,8 @@
 /* Makes and forgets contact's state. */
 #include "collide/state.h"
 
+#include "collide/seams.h"
+
 #include "collide/collide.h"
 
 #include <string.h>
@@ -11,36 +13,13 @@ bool twill_contact_of_world(twill_world *world) {
     return world->contact != NULL;
 }
 
-static bool list_stitches(heap *from, pattern_contact *shared) {
-    const twill_pattern *pattern = shared->pattern;
-    if (pattern->stitch_count == 0)
-        return true;
-    uint32_t count = pattern->block_count * BLOCK;
-    uint32_t *starts = shared->sewn_starts = TAKE(from, uint32_t, count + 2);
-    shared->sewn = TAKE(from, uint32_t, 4 * (size_t)pattern->stitch_count);
-    if (!starts || !shared->sewn)
-        return false;
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 0; i < 4 * pattern->stitch_count; i++) {
-            const stitch *s = &pattern->stitches[i / 4];
-            const uint32_t ends[2] = {s->particle, i & 2 ? s->b : s->a};
-            if (pass == 0)
-                starts[ends[i & 1] + 2]++;
-            else
-                shared->sewn[starts[ends[i & 1] + 1]++] = ends[~i & 1];
-        }
-        for (uint32_t p = 0; pass == 0 && p < count; p++)
-            starts[p + 2] += starts[p + 1];
-    }
-    return true;
-}
-
 static void release_pattern(twill_world *world, pattern_contact *shared) {
     twill_patches_release(&world->heap, &shared->patchwork);
     twill_heap_give_back(&world->heap, shared->neighbours.around);
     twill_heap_give_back(&world->heap, shared->neighbours.corners);
     twill_heap_give_back(&world->heap, shared->sewn);
     twill_heap_give_back(&world->heap, shared->sewn_starts);
+    twill_heap_give_back(&world->heap, shared->panel_of);
     twill_heap_give_back(&world->heap, shared);
 }
 
@@ -53,7 +32,7 @@ static pattern_contact *make_pattern(twill_world *world, const twill_pattern *pa
                       (const uint32_t *)pattern->triangles, pattern->triangle_count};
     if (!twill_patches_build(&world->heap, &mesh, &shared->patchwork) ||
         !twill_neighbours_build(&world->heap, &mesh, &shared->patchwork, &shared->neighbours) ||
-        !list_stitches(&world->heap, shared)) {
+        !twill_list_seams(&world->heap, shared)) {
         release_pattern(world, shared);
         return NULL;
     }
@@ -95,6 +74,7 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
         !RESERVE(own, c->travel, patches) || !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
         !RESERVE(own, c->chunks, blocks_for(patches)) ||
         !RESERVE(own, c->normals, blocks_for(patches)) ||
+        (c->shared->panel_of && !RESERVE(own, c->open_to, c->shared->panel_count)) ||
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
         return false;
@@ -106,9 +86,19 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 }
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
-    void *parts[] = {c->first_memory, c->tangled, c->expected,        c->strays,
-                     c->stirred,      c->chunks,  c->trees[0].blocks, c->trees[1].blocks,
-                     c->normals,      c->travel,  c->turns,           c};
+    void *parts[] = {c->first_memory,
+                     c->tangled,
+                     c->expected,
+                     c->strays,
+                     c->stirred,
+                     c->chunks,
+                     c->trees[0].blocks,
+                     c->trees[1].blocks,
+                     c->normals,
+                     c->travel,
+                     c->turns,
+                     c->open_to,
+                     c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)

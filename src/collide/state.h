@@ -150,6 +150,8 @@ typedef struct pattern_contact {
     neighbours neighbours;
     real thickness;               /* m, the largest */
     uint32_t *sewn, *sewn_starts; /* the particles that each is stitched to; or NULL */
+    uint32_t *panel_of;           /* for each particle; NULL without stitches */
+    uint32_t panel_count;
 } pattern_contact;
 
 typedef struct cloth_contact {
@@ -169,7 +171,7 @@ typedef struct cloth_contact {
     uint32_t jumps;   /* the cloth's count when it last stepped */
     uint32_t layers;  /* and its layers then */
     bool stepped;     /* since it last started afresh */
-    bool forced;      /* the guard could not stop a pair, which may have crossed */
+    bool forced;      /* a pair was let through, and may have crossed */
     bool fresh;       /* it is new or has jumped, so it may be deep inside anything */
     bool surveyed;    /* whether its crossings are known */
     bool near;        /* to a collider, in the last substep */
@@ -177,6 +179,8 @@ typedef struct cloth_contact {
     uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
     real penetration;
 
+    bool sewing;       /* whether any seam between panels is open */
+    uint64_t *open_to; /* for each panel, a bit for each that it has an open seam with */
     box_tree trees[2];
     box_block *normals; /* around each patch's, during self contact */
     real *turns;        /* for each patch, the diagonal of that box, up to 1 */

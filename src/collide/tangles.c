@@ -1,6 +1,7 @@
 /* Cloth that is crossed already has no right side to be kept on. Contact leaves the features of a
  * crossing alone with each other, and looks again in each step for as long as there are any. */
 #include "collide/rows.h"
+#include "collide/seams.h"
 #include "collide/search.h"
 #include "collide/travel.h"
 
@@ -35,6 +36,8 @@ static void start_from_known(const twill_cloth *cloth) {
     unstir(cloth);
     twill_stir_patches(cloth);
     twill_distrust_stirred(cloth);
+    for (uint32_t i = 0; c->forced && i < patchwork_of(cloth)->patch_count; i++)
+        distrust(cloth, i);
     memset(c->tangled, 0, padded_count(cloth->pattern));
     c->crossings = 0;
 }
@@ -44,8 +47,9 @@ void twill_find_tangles(const island *isle) {
     bool unknown = false;
     bool known = false;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
-        const cloth_contact *c = isle->cloths[i]->contact;
-        unknown |= !c->surveyed || c->forced;
+        cloth_contact *c = isle->cloths[i]->contact;
+        c->sewing = twill_find_open_seams(isle->cloths[i]);
+        unknown |= c->sewing || !c->surveyed || c->forced;
         known |= c->crossings > 0;
     }
     if (!unknown && !known)
@@ -59,6 +63,6 @@ void twill_find_tangles(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         cloth_contact *c = isle->cloths[i]->contact;
         c->first_crossings = c->surveyed ? c->first_crossings : c->crossings;
-        c->forced = false;
+        c->forced = c->sewing;
     }
 }

@@ -1,4 +1,5 @@
 /* Turns the pairs that were found into touches. */
+#include "collide/seams.h"
 #include "collide/search.h"
 
 static touch *room_for(encounter *e, touch_list *list, uint32_t count) {
@@ -102,39 +103,6 @@ void twill_add_sunk_touches(encounter *e) {
             list->count += lead_out(e, slot, &list->items[list->count]);
 }
 
-/* Whether `b` rests near `a`, or near a particle that is up to `hops` stitches from it. */
-static bool rests_near(const twill_cloth *cloth, uint32_t a, uint32_t b, uint32_t hops) {
-    enum {
-        MOST_PARTNERS = 8 /* keeps the cost down where hundreds of stitches gather at a point */
-    };
-    const pattern_contact *shared = cloth->contact->shared;
-    const record *rest = cloth->pattern->rest;
-    const real reach = TUNED(seam_reach) * cloth->pattern->edge;
-    const vec3 apart = vec3_sub(record_xyz(rest[a]), record_xyz(rest[b]));
-    const uint32_t first = shared->sewn_starts[a];
-    bool found = vec3_dot(apart, apart) < reach * reach;
-    for (uint32_t i = first;
-         !found && hops > 0 && i < shared->sewn_starts[a + 1] && i < first + MOST_PARTNERS; i++)
-        found = rests_near(cloth, shared->sewn[i], b, hops - 1);
-    return found;
-}
-
-/* A pleat is three plies, sewn one to the next and then to a band. */
-static bool sewn_near(const twill_cloth *cloth, uint32_t a, uint32_t b) {
-    const uint32_t *starts = cloth->contact->shared->sewn_starts;
-    const bool both = starts[b] < starts[b + 1];
-    return starts[a] < starts[a + 1] && rests_near(cloth, a, b, both ? 3 : 2);
-}
-
-bool twill_sewn_together(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
-                         uint32_t count) {
-    for (uint32_t i = 0; cloth->contact->shared->sewn && i < own; i++)
-        for (uint32_t j = own; j < count; j++)
-            if (sewn_near(cloth, ends[i], ends[j]) || sewn_near(cloth, ends[j], ends[i]))
-                return true;
-    return false;
-}
-
 static bool any_tangled(const twill_cloth *cloth, const uint32_t *ends, uint32_t count) {
     bool any = false;
     for (uint32_t i = 0; cloth->contact->crossings && i < count; i++)
@@ -158,7 +126,7 @@ static bool limit_own_gap(touch *t, search_goal goal) {
         real_min(t->skin, real_max(TUNED(rest_gap) * rest, TUNED(least_thickness) * pattern->edge));
     if (goal == FIND_ROWS && t->order > real_max(TUNED(rest_reach) * rest, t->skin))
         return false;
-    return !starts || !twill_sewn_together(t->cloth, t->particles, t->own, 4);
+    return !twill_sewn_together(t->cloth, t->particles, t->own, 4);
 }
 
 /* Flat triangles follow a crease only so closely, and plies that lie nearer than that snag. */

@@ -86,6 +86,14 @@ static inline bool is_pinned(const twill_cloth *cloth, uint32_t particle) {
     return cloth->job.inverse_masses[particle / BLOCK].of[particle % BLOCK] == 0;
 }
 
+/* m, at the start of the substep. */
+static inline real stitch_gap(const twill_cloth *cloth, const stitch *s) {
+    const record *points = cloth->particles.start;
+    const vec3 a = record_xyz(points[s->a]);
+    const vec3 goal = vec3_step(a, s->t, vec3_sub(record_xyz(points[s->b]), a));
+    return vec3_length(vec3_sub(record_xyz(points[s->particle]), goal));
+}
+
 /* One particle's vector, in an array of blocks. */
 static inline vec3 blocks_get(const vec3_block *blocks, uint32_t particle) {
     return block_get(&blocks[particle / BLOCK], particle % BLOCK);

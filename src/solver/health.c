@@ -77,12 +77,8 @@ static void measure_particles(const twill_cloth *cloth, twill_health *health) {
 
 static real widest_stitch(const twill_cloth *cloth) {
     real widest = 0;
-    for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++) {
-        const stitch *s = &cloth->pattern->stitches[k];
-        const vec3 a = position_of(cloth, s->a);
-        const vec3 goal = vec3_step(a, s->t, vec3_sub(position_of(cloth, s->b), a));
-        widest = real_max(vec3_length(vec3_sub(position_of(cloth, s->particle), goal)), widest);
-    }
+    for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++)
+        widest = real_max(stitch_gap(cloth, &cloth->pattern->stitches[k]), widest);
     return widest;
 }
 
@@ -152,11 +148,12 @@ static int put_words(const twill_cloth *cloth, const twill_health *health, twill
             "(%u times so far). Look for huge forces, masses, speeds or moves of pins",
             health->recoveries);
     case TWILL_WARNING_CROSSED:
-        return snprintf(text, capacity,
-                        "%u edges passed through a triangle when self contact began, and stay free "
-                        "to. Untangle "
-                        "the start pose to have contact there",
-                        health->crossings);
+        return snprintf(
+            text, capacity,
+            "%u edges pass through a triangle, and have no contact there until they "
+            "come apart. Untangle the start pose, and keep pins and panels that are sewn "
+            "clear of other cloth",
+            health->crossings);
     case TWILL_WARNING_CROWDED:
         return snprintf(
             text, capacity,

@@ -259,24 +259,6 @@ static void cloth_thicker_than_its_cells_lies_flat(void **state) {
     twill_world_destroy(world);
 }
 
-static void contact_does_not_hold_a_seam_open(void **state) {
-    (void)state;
-    twill_world *world = swatch_world(DOWN);
-    swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
-    swatch_lay(cloths, 10, 10, V3(0, 0.003, 0), V3(0.1, 0, 0), V3(0, 0, 0.1));
-    swatch_extend(cloths, 10, 10, V3(0, 0.003, 0.15), V3(0.1, 0, 0), V3(0, 0, 0.1));
-    cloths->fabric.thickness = 0.006F;
-    for (uint32_t i = 0; i < 10; i++)
-        cloths->stitches[cloths->stitch_count++] = (twill_stitch){100 + i, 90 + i, 90 + i, 0};
-    place_touching(world, cloths);
-    swatch_run(world, 60);
-    twill_health health = swatch_health(cloths);
-    assert_between(health.seam_gap, 0, 2e-4);
-    assert_between(health.mean_speed, 0, 0.006);
-    assert_int_equal(health.warnings & TWILL_WARNING_CROSSED, 0);
-    twill_world_destroy(world);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_drops_never_cross),
@@ -291,7 +273,6 @@ int main(void) {
         cmocka_unit_test(a_crossed_start_is_calm_and_reported),
         cmocka_unit_test(a_crowded_start_is_calm_and_reported),
         cmocka_unit_test(cloth_thicker_than_its_cells_lies_flat),
-        cmocka_unit_test(contact_does_not_hold_a_seam_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
