@@ -42,6 +42,11 @@ FORCE_INLINE vec3_lanes limited(vec3_lanes p, const sphere_block *spheres, uint3
 
 FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, uint32_t l,
                            pending *part, bool elastic) {
+    if (l == 0 && is_streamed(job)) {
+        read_block_ahead(job->particles.points + item_at(b, 0), BLOCK * sizeof(record));
+        read_block_ahead(job->particles.aims + b, sizeof(aim_block));
+        read_block_ahead(job->layout.constants + b, sizeof(block_constants));
+    }
     part->block = b;
     part->lane = l;
     part->own = load_own(job->particles.points, b, l);

@@ -31,20 +31,31 @@ static inline uint32_t batch_size(uint32_t first, uint32_t end) {
  * itself. So its kernels ask for the slots that lie this far ahead. */
 enum {
     CACHED_PARTICLES = 16384,
-    SLOTS_AHEAD = 16
+    SLOTS_AHEAD = 16,
+    BLOCKS_AHEAD = 4,
+    LINE = 64 /* bytes */
 };
 
 static inline bool is_streamed(const cloth_job *job) {
     return job->spare > ref_of(CACHED_PARTICLES);
 }
 
-FORCE_INLINE void read_ahead(const void *column, size_t slot_size) {
+FORCE_INLINE void read_soon(const void *from, size_t offset) {
 #ifdef __GNUC__
-    __builtin_prefetch((const char *)column + SLOTS_AHEAD * slot_size);
+    __builtin_prefetch((const char *)from + offset);
 #else
-    (void)column;
-    (void)slot_size;
+    (void)from;
+    (void)offset;
 #endif
+}
+
+FORCE_INLINE void read_ahead(const void *column, size_t slot_size) {
+    read_soon(column, SLOTS_AHEAD * slot_size);
+}
+
+FORCE_INLINE void read_block_ahead(const void *block, size_t size) {
+    for (size_t at = 0; at < size; at += LINE)
+        read_soon(block, BLOCKS_AHEAD * size + at);
 }
 
 FORCE_INLINE void read_row_ahead(const row_slot *row, const row_state *state) {
