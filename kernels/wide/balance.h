@@ -53,6 +53,8 @@ FORCE_INLINE void add_rows(balance *sum, const cloth_job *job, const substep *s,
             if (streamed) {
                 read_row_ahead(slots + k, states + k);
                 read_ahead(slots[k].bend, sizeof *slots);
+                if (errand.elastic)
+                    read_ahead(job->layout.compliances + first + k, sizeof(real_block));
             }
             others[k] = fetch(points, slots[k].other + l).xyz;
             const vec3_lanes d = sub3(others[k], own);
@@ -116,10 +118,24 @@ FORCE_INLINE corner_terms terms_of(const cloth_job *job, const corner_slot *c, u
     };
 }
 
+/* A slot is asked for first, and the triangles that it names once it has arrived. */
+FORCE_INLINE void read_corners_ahead(const cloth_job *job, uint32_t slot) {
+    const corner_slot *c = job->layout.corners + slot;
+    for (size_t at = 0; at < sizeof *c; at += LINE)
+        read_soon(c, SLOTS_AHEAD * sizeof *c + at);
+    if (slot + FACES_AHEAD >= job->layout.corner_slots)
+        return;
+    for (uint32_t l = 0; l < BLOCK; l++) {
+        read_soon(job->weave_stiffness + index_of(c[FACES_AHEAD].face[l]), 0);
+        read_soon(job->weave_bias + index_of(c[FACES_AHEAD].face[l]), 0);
+    }
+}
+
 FORCE_INLINE void add_corners(balance *sum, const cloth_job *job, vec3_lanes own, uint32_t b,
                               uint32_t l) {
     const span corners = job->layout.plans[b].corners;
     const uint32_t end = corners.first + corners.count;
+    const bool streamed = l == 0 && is_streamed(job);
     for (uint32_t first = corners.first; first < end; first += BATCH) {
         const uint32_t count = batch_size(first, end);
         const corner_slot *c = job->layout.corners + first;
@@ -127,6 +143,8 @@ FORCE_INLINE void add_corners(balance *sum, const cloth_job *job, vec3_lanes own
         vec3_lanes v[BATCH];
         corner_terms t[BATCH];
         for (uint32_t k = 0; k < count; k++) {
+            if (streamed)
+                read_corners_ahead(job, first + k);
             vec3_lanes d0 = sub3(fetch(job->particles.points, c[k].other[0] + l).xyz, own);
             vec3_lanes d1 = sub3(fetch(job->particles.points, c[k].other[1] + l).xyz, own);
             u[k] = step3(scale3(load(c[k].warp[0] + l), d0), load(c[k].warp[1] + l), d1);

@@ -39,6 +39,7 @@ FORCE_INLINE void begin_part(const cloth_job *job, const substep *s, uint32_t b,
     row_state *states = job->rows;
     const row_range rows = rows_of(job, b);
     const record_lanes own = load_own(points, b, l);
+    const bool streamed = is_streamed(job);
     lanes errors = zeros();
     for (uint32_t first = rows.first; first < rows.end; first += BATCH) {
         const uint32_t count = batch_size(first, rows.end);
@@ -46,6 +47,10 @@ FORCE_INLINE void begin_part(const cloth_job *job, const substep *s, uint32_t b,
         lanes length[BATCH];
         lanes w[BATCH];
         for (uint32_t k = 0; k < count; k++) {
+            if (streamed) {
+                read_row_ahead(slots + first + k, states + first + k);
+                read_ahead(rests + first + k, sizeof *rests);
+            }
             record_lanes other = fetch(points, slots[first + k].other + l);
             vec3_lanes d = sub3(other.xyz, own.xyz);
             squared[k] = dot3(d, d);

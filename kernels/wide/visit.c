@@ -46,6 +46,8 @@ FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, u
         read_block_ahead(job->particles.points + item_at(b, 0), BLOCK * sizeof(record));
         read_block_ahead(job->particles.aims + b, sizeof(aim_block));
         read_block_ahead(job->layout.constants + b, sizeof(block_constants));
+        if (job->bend_forces)
+            read_block_ahead(job->bend_forces + b, sizeof(vec3_block));
     }
     part->block = b;
     part->lane = l;

@@ -71,9 +71,19 @@ FORCE_INLINE lanes begin_row(const substep *s, row_lanes *rows, const weave_pose
     return keep(on, larger(error, zeros()));
 }
 
+FORCE_INLINE void read_weave_ahead(const cloth_job *job, uint32_t b) {
+    read_block_ahead(job->layout.weave + b, sizeof(weave_block));
+    read_block_ahead(job->layout.triangles + 3 * item_at(b, 0), 3 * sizeof(uint32_t[BLOCK]));
+    read_block_ahead(job->weave_multipliers + b, sizeof(vec3_block));
+    read_block_ahead(job->weave_stiffness + item_at(b, 0), BLOCK * sizeof(record));
+    read_block_ahead(job->weave_bias + item_at(b, 0), BLOCK * sizeof(record));
+}
+
 static void begin_weave(const cloth_job *job, uint32_t begin, uint32_t end) {
     const substep s = job->step;
     EACH_PART(b, l, begin, end) {
+        if (l == 0 && is_streamed(job))
+            read_weave_ahead(job, b);
         const weave_block *t = &job->layout.weave[b];
         weave_pose pose = pose_of(job, job->particles.start, b, l);
         row_lanes r[WEAVE_ROWS];
@@ -99,6 +109,8 @@ FORCE_INLINE void update_row(const substep *s, row_lanes *rows, const weave_pose
 static void update_weave(const cloth_job *job, uint32_t begin, uint32_t end) {
     const substep s = job->step;
     EACH_PART(b, l, begin, end) {
+        if (l == 0 && is_streamed(job))
+            read_weave_ahead(job, b);
         weave_pose pose = pose_of(job, job->particles.points, b, l);
         row_lanes r[WEAVE_ROWS];
         load_rows(job, b, l, r);

@@ -33,7 +33,8 @@ enum {
     CACHED_PARTICLES = 16384,
     SLOTS_AHEAD = 16,
     BLOCKS_AHEAD = 4,
-    LINE = 64 /* bytes */
+    FACES_AHEAD = 4, /* corner slots */
+    LINE = 64        /* bytes */
 };
 
 static inline bool is_streamed(const cloth_job *job) {
