@@ -50,7 +50,8 @@ void twill_load_stitches(const island *isle, twill_cloth *cloth) {
 
 /* A row's force is bounded, so under tension a seam would stay ajar. After the sweeps, a stitch
  * that is nearly shut is drawn to its gap, and the cloth beside it takes the strain. That is
- * a push like contact's: with a memory of it, a taut seam would flutter. */
+ * a push like contact's: with a memory of it, a taut seam would flutter. A Newton step needs all of
+ * the cloth to keep its history, or none. */
 static void draw_stitches(twill_cloth *cloth, real reach) {
     record *points = cloth->particles.points;
     for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++) {
@@ -69,7 +70,7 @@ static void draw_stitches(twill_cloth *cloth, real reach) {
         for (int e = 0; e < 3; e++) {
             const uint32_t particle = index_of(block->ends[e][l]);
             record *end = &points[particle];
-            if (block->weights[e][l] != 0)
+            if (block->weights[e][l] != 0 && !cloth->levels.mesh)
                 cloth->particles.motion[particle / BLOCK].touched[particle % BLOCK] =
                     cloth->job.step.touched_substeps;
             *end = record_of(vec3_step(record_xyz(*end), block->weights[e][l] * end->w / w, lack),
