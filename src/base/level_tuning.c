@@ -39,6 +39,11 @@ const level_tuning twill_level_tuning = {
     .most_cycles = 64,
     /* A share of gravity's drop in a substep. A cycle that is worth a smaller move is the last. */
     .accuracy = REAL(0.005),
+    /* The same share, and a count. Under a burden, a search takes up to so many more cycles while
+     * each is worth a larger move. Without them, cloth that snaps taut between weights gains
+     * energy. */
+    .unsettled = 1,
+    .spare_cycles = 4,
 
     /* What an edge's penalty gains. The first is over the burden's m/h^2, for square cloth, and
      * catches a falling weight. The second is over its bending stiffness, which would shrink it.

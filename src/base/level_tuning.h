@@ -9,7 +9,7 @@ typedef struct level_tuning {
     real pair_reach, mesh_boost, stack_boost, rounding, regularity, on_limit;
 
     uint32_t least_newtons, spacing, cycles_per_coupling, most_cycles;
-    real least_cycles, flex_cycles, accuracy;
+    real least_cycles, flex_cycles, accuracy, unsettled, spare_cycles;
     real burden, bending, tension, most_tension, contact_flex, contact_burden;
     real retention, forgiveness, gain, slack_share, relaxation, warm_start, warm_flex;
 

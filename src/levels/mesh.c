@@ -96,17 +96,24 @@ static void relax_particles(const island *isle, const twill_cloth *cloth, bool b
     twill_press_rows(isle, cloth->levels.job);
 }
 
+/* Twice the energy of moving all of the cloth by a share of gravity's drop in a substep. */
+static real worth_of_move(const island *isle, const twill_cloth *cloth, real share) {
+    const real rate = inertia_rate(cloth);
+    const real move = share * vec3_length(isle->world->gravity) / rate;
+    return cloth->levels.survey.mass * rate * move * move;
+}
+
 /* Conjugate gradients, with a cycle through the levels for each direction of search. Every stride
  * lowers the system's energy, however poor its direction is. */
 static void search(const island *isle, const twill_cloth *cloth) {
     const level_kernels *kernels = &isle->world->kernels.levels;
     level_job *job = cloth->levels.job;
-    const real rate = inertia_rate(cloth);
-    const real miss = LEVELS(accuracy) * vec3_length(isle->world->gravity) / rate;
-    const real negligible = cloth->levels.survey.mass * rate * miss * miss;
+    const real negligible = worth_of_move(isle, cloth, LEVELS(accuracy));
+    const real unsettled = worth_of_move(isle, cloth, LEVELS(unsettled));
     const uint32_t cycles = newton_cycles(cloth, isle->dt);
+    const uint32_t spare = cloth->levels.survey.burden > 0 ? (uint32_t)LEVELS(spare_cycles) : 0;
     real heading_energy = 0;
-    for (uint32_t k = 0; k < cycles; k++) {
+    for (uint32_t k = 0; k < cycles + spare; k++) {
         real sums[SEARCH_SUMS];
         relax_particles(isle, cloth, false);
         twill_cycle_levels(isle, job, (cycle_form){LEVELS(mesh_visits), LEVELS(mesh_boost)});
@@ -122,7 +129,7 @@ static void search(const island *isle, const twill_cloth *cloth) {
         if (!(released < FLT_MAX))
             return;
         twill_run_on_system(isle, job, kernels->advance);
-        if (released < negligible)
+        if (released < (k + 1 < cycles ? negligible : unsettled))
             return;
     }
 }

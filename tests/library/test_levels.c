@@ -203,6 +203,26 @@ static void a_heavy_bar_swings_as_a_pendulum(void **state) {
     }
 }
 
+/* The bar is four weights. Thrown apart, they jerk the slack cloth between them again and again. */
+static void weights_that_snap_cloth_taut_gain_no_energy(void **state) {
+    (void)state;
+    static float velocities[3 * SWATCH_MOST];
+    for (uint32_t kind = 0; kind < 3; kind++) {
+        twill_world *world = hang_banner(kind == 1, kind == 2);
+        sheet.settings.substeps = 4;
+        assert_done(twill_cloth_set_settings(sheet.cloth, &sheet.settings, NULL));
+        for (uint32_t k = 1; k <= 4; k++)
+            strided_set(velocities, 0, sheet.vertex_count - k, V3(0, k % 2 ? 3 : -3, 0));
+        assert_done(twill_cloth_set_velocities(sheet.cloth, velocities, 0, NULL));
+        const double start = add_up(GRAVITY).energy;
+        for (uint32_t step = 0; step < 240; step++) {
+            swatch_run(world, 1);
+            assert_between(add_up(GRAVITY).energy - start, -2 * 40 * GRAVITY, 0.1 * 40 * GRAVITY);
+        }
+        twill_world_destroy(world);
+    }
+}
+
 static void a_heavy_fabric_is_a_burden_too(void **state) {
     (void)state;
     swatch_lay(&sheet, 4, 20, NOTHING, V3(0.2, 0, 0), V3(0, 0, 1));
@@ -367,6 +387,7 @@ int main(void) {
         cmocka_unit_test(energy_does_not_grow_in_twenty_seconds),
         cmocka_unit_test(a_stiff_strip_droops_as_theory_says),
         cmocka_unit_test(a_heavy_bar_swings_as_a_pendulum),
+        cmocka_unit_test(weights_that_snap_cloth_taut_gain_no_energy),
         cmocka_unit_test(a_heavy_fabric_is_a_burden_too),
         cmocka_unit_test(pins_that_pull_cloth_apart_do_not_break_it),
         cmocka_unit_test(a_plate_lands_on_its_edge_and_lies_still),
