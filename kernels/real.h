@@ -19,9 +19,11 @@ typedef float real;
 
 #define REAL(x) ((real)(x))
 
+/* With forced inlining, a sanitized kernel takes several times as long to compile. The sanitized
+ * builds define TWILL_NO_FORCED_INLINE. */
 #if defined(_MSC_VER)
 #define FORCE_INLINE static __forceinline
-#elif defined(__OPTIMIZE__)
+#elif defined(__OPTIMIZE__) && !defined(TWILL_NO_FORCED_INLINE)
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #else
 #define FORCE_INLINE static inline
