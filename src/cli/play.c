@@ -17,6 +17,7 @@ typedef struct player {
     new_file report, snapshot;
     trace tracer;
     twill_profile profile;
+    float *step_times; /* s, for a report */
 } player;
 
 static bool spares_inputs(const options *given, const scene *s) {
@@ -70,6 +71,7 @@ static bool sample(player *p) {
 
 static bool play_frames(player *p) {
     simulation *sim = p->sim;
+    p->step_times = NEW(&sim->memory, float, p->given->report ? sim->s->frames : 0);
     bool ok = sample(p);
     for (uint32_t frame = 1; ok && frame <= sim->s->frames; frame++) {
         progress_show("simulating", frame, sim->s->frames);
@@ -77,6 +79,9 @@ static bool play_frames(player *p) {
         ok = simulation_step(sim) && sample(p) && (!checks || simulation_check(sim)) &&
              (!p->given->profile || profile_add(&p->profile, sim)) &&
              (!p->given->trace || trace_flush(&p->tracer));
+        if (p->given->report) {
+            p->step_times[frame - 1] = (float)sim->last_step_seconds;
+        }
     }
     progress_clear();
     return ok;
@@ -89,7 +94,8 @@ static bool finish_files(player *p) {
         ok = out->format->finish(out, p->sim);
     }
     bytes snapshot;
-    return ok && (!given->report || report_write(&p->report, p->sim, given->contacts)) &&
+    return ok &&
+           (!given->report || report_write(&p->report, p->sim, p->step_times, given->contacts)) &&
            (!given->trace || trace_end(&p->tracer)) &&
            (!given->save || (simulation_save(p->sim, &snapshot) &&
                              file_write(&p->snapshot, snapshot.data, snapshot.size)));

@@ -63,6 +63,21 @@ class Assets(CommandTest):
         ):
             self.assert_near(found, wanted)
 
+    def test_the_rest_shape_is_the_bind_pose(self) -> None:
+        posed = json.loads(character_gltf())
+        posed["nodes"][0]["scale"] = [2, 2, 2]
+        posed["nodes"][1]["translation"] = [0.2, 1, 0]
+        self.write("hero.gltf", json.dumps(posed))
+        scene = self.scene({"mesh": "hero.gltf", "nodes": "Body"}, gravity=[0, 0, 0], frames=30)
+        frames = self.frames(scene)
+        self.assertAlmostEqual(math.dist(*frames[0][:2]), 0.6, 5)
+        self.assertAlmostEqual(self.report(scene)["cloths"][0]["area"], 0.02, 6)
+
+    def test_each_step_is_timed(self) -> None:
+        report = self.report(*CAPE, "--frames", 7)
+        self.assertEqual(len(report["each_step_ms"]), 7)
+        self.assertAlmostEqual(sum(report["each_step_ms"]) / 7 / report["step_ms"], 1, 4)
+
     def test_an_animated_collider_pushes(self) -> None:
         patch = {"grid": {"columns": 4, "rows": 4, "u": [0, 0.1, 0], "v": [0, 0, 0.1]}}
         cloth = patch | {"translate": [0.6, 0.7, -0.5]}

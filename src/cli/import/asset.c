@@ -46,10 +46,10 @@ static bool *mark_nodes(import *in, const char *const *names, bool all_if_unname
     return marks;
 }
 
-static uint32_t add_joint(import *in, uint32_t node, affine bind) {
+static uint32_t add_joint(import *in, uint32_t node, affine bind, uint32_t skin) {
     rig *skeleton = in->skeleton;
     GROW(in->memory, skeleton->joints, (size_t)skeleton->joint_count + 1);
-    skeleton->joints[skeleton->joint_count] = (rig_joint){node, bind};
+    skeleton->joints[skeleton->joint_count] = (rig_joint){node, bind, skin};
     return skeleton->joint_count++;
 }
 
@@ -72,13 +72,14 @@ static void add_weight(mesh *out, size_t vertex, uint32_t joint, float weight) {
 /* A vertex with no weights follows its mesh's own node. */
 static bool add_skin(import *in, const struct aiMesh *piece, uint32_t node, mesh *out) {
     size_t first = out->vertex_count;
+    uint32_t skin = in->skeleton->joint_count;
     for (uint32_t b = 0; b < piece->mNumBones; b++) {
         const struct aiBone *bone = piece->mBones[b];
         uint32_t bone_node;
         if (!import_find_node(in, bone->mName.data, &bone_node)) {
             return fail("the joint \"%.80s\" is not in the scene", bone->mName.data);
         }
-        uint32_t joint = add_joint(in, bone_node, affine_of(&bone->mOffsetMatrix));
+        uint32_t joint = add_joint(in, bone_node, affine_of(&bone->mOffsetMatrix), skin);
         for (uint32_t w = 0; w < bone->mNumWeights; w++) {
             struct aiVertexWeight weight = bone->mWeights[w];
             if (weight.mVertexId < piece->mNumVertices && weight.mWeight > 0) {
@@ -86,7 +87,7 @@ static bool add_skin(import *in, const struct aiMesh *piece, uint32_t node, mesh
             }
         }
     }
-    uint32_t own_joint = add_joint(in, node, NO_CHANGE);
+    uint32_t own_joint = add_joint(in, node, NO_CHANGE, in->skeleton->joint_count);
     if (own_joint >= MAX_JOINTS) {
         return fail("there are more joints than the limit of %d", MAX_JOINTS);
     }
@@ -208,6 +209,7 @@ static bool take_stored_pose(import *in, mesh *out) {
         }
         store3(out->positions, v, p);
     }
+    rig_find_rest(in->memory, out);
     return true;
 }
 

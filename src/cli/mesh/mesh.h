@@ -16,6 +16,7 @@ typedef struct mesh_part {
 typedef struct mesh {
     const char *name;
     float *positions;
+    float *rest; /* a skinned mesh's bind pose, if `positions` is another shape; or NULL */
     uint32_t vertex_count;
     uint32_t *triangles;
     uint32_t triangle_count;
@@ -29,6 +30,10 @@ typedef struct mesh {
     uint32_t *joints;      /* four for each vertex, with a rig */
     float *weights;
 } mesh;
+
+static inline const float *rest_positions(const mesh *shape) {
+    return shape->rest ? shape->rest : shape->positions;
+}
 
 /* What to take from a file that holds nodes and animations. */
 typedef struct mesh_request {

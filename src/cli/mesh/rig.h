@@ -29,7 +29,8 @@ typedef struct rig_node {
 
 typedef struct rig_joint {
     uint32_t node;
-    affine bind; /* from the bound positions to the node's space */
+    affine bind;   /* from the bound positions to the node's space */
+    uint32_t skin; /* joints that were bound together are neighbours, and share this number */
 } rig_joint;
 
 typedef struct rig {
@@ -63,5 +64,8 @@ void rig_pose(const rig *skeleton, double time);
 
 /* Where a vertex is, after rig_pose. */
 vec3 rig_vertex(const mesh *shape, size_t vertex);
+
+/* Sets the mesh's `rest`, after rig_pose for the pose that its `positions` are in. */
+void rig_find_rest(pool *memory, mesh *shape);
 
 #endif

@@ -118,7 +118,8 @@ static bool add_contacts(json_t *report, const simulation *sim) {
     return ok;
 }
 
-bool report_write(const new_file *file, const simulation *sim, bool with_contacts) {
+bool report_write(const new_file *file, const simulation *sim, const float *step_times,
+                  bool with_contacts) {
     char hash[17];
     (void)snprintf(hash, sizeof hash, "%016" PRIx64, twill_world_hash(sim->world));
     json_t *warnings = json_array();
@@ -136,6 +137,11 @@ bool report_write(const new_file *file, const simulation *sim, bool with_contact
     for (uint32_t i = 0; warning_at(i); i++) {
         json_array_append_new(warnings, json_text(warning_at(i)));
     }
+    json_t *times = json_array();
+    for (uint32_t i = 0; i < sim->steps_taken; i++) {
+        json_array_append_new(times, number(1e3 * step_times[i]));
+    }
+    json_object_set_new(report, "each_step_ms", times);
     bool ok = !with_contacts || add_contacts(report, sim);
     for (uint32_t i = 0; ok && i < sim->s->cloth_count; i++) {
         ok = add_cloth(cloths, sim, i);

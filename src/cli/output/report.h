@@ -13,7 +13,9 @@ json_t *json_text(const char *text);
 /* The mean wall time of a frame's step. */
 double step_milliseconds(const simulation *sim);
 
-bool report_write(const new_file *file, const simulation *sim, bool with_contacts);
+/* `step_times` has the seconds of each step. */
+bool report_write(const new_file *file, const simulation *sim, const float *step_times,
+                  bool with_contacts);
 
 /* Adds the last step to `total`, which starts as zeros. */
 bool profile_add(twill_profile *total, const simulation *sim);

@@ -58,7 +58,7 @@ static twill_pattern_def describe(pool *memory, const scene_cloth *cloth) {
     double scale = cloth->source.scale;
     twill_pattern_def def;
     twill_pattern_defaults(&def, sizeof def);
-    def.positions = scaled(memory, shape->positions, 3 * (size_t)shape->vertex_count, scale);
+    def.positions = scaled(memory, rest_positions(shape), 3 * (size_t)shape->vertex_count, scale);
     def.vertex_count = shape->vertex_count;
     def.triangles = shape->triangles;
     def.triangle_count = shape->triangle_count;

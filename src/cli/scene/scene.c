@@ -77,6 +77,7 @@ static uint64_t hash_content(const mesh *m) {
     size_t triangles = m->triangle_count;
     uint64_t hash = hash_bytes(vertices, m->positions, 3 * vertices * sizeof(float));
     hash = hash_bytes(hash + triangles, m->triangles, 3 * triangles * sizeof(uint32_t));
+    hash = hash_bytes(hash + 1, m->rest, m->rest ? 3 * vertices * sizeof(float) : 0);
     hash = hash_bytes(hash + 1, m->uvs, m->uvs ? 6 * triangles * sizeof(float) : 0);
     hash = hash_bytes(hash + 1, m->paint, m->paint ? vertices * sizeof(float) : 0);
     hash = hash_bytes(hash + 1, m->stitches, m->stitch_count * sizeof(twill_stitch));

@@ -27,7 +27,7 @@ typedef struct simulation {
     double gravity_delay;
     uint32_t threads;
     uint32_t steps_taken; /* in this run */
-    double step_seconds;
+    double step_seconds, last_step_seconds;
     uint32_t substeps, iterations; /* the most that simulation_check has seen */
     bool quiet, warned_of_contacts;
 } simulation;

@@ -39,7 +39,7 @@ static bool place(simulation *sim, const scene_cloth *cloth, twill_cloth *handle
         !accepted(twill_cloth_teleport(handle, &shift, false, library_error()))) {
         return fail_in("translate");
     }
-    if (!source.shape->rig) {
+    if (!source.shape->rig && !source.shape->rest) {
         return true;
     }
     placed_positions(source, 0, NO_MOVE, NULL, source.shape->vertex_count, sim->scratch);
@@ -112,7 +112,9 @@ static bool bind_render_mesh(simulation *sim, const scene_cloth *cloth, running_
     if (!fine) {
         return true;
     }
-    placed_positions((placed_mesh){fine, cloth->source.scale, {0, 0, 0}}, 0, NO_MOVE, NULL,
+    mesh unposed = {.positions =
+                        cloth->source.shape->rest && fine->rest ? fine->rest : fine->positions};
+    placed_positions((placed_mesh){&unposed, cloth->source.scale, {0, 0, 0}}, 0, NO_MOVE, NULL,
                      fine->vertex_count, sim->scratch);
     return accepted(twill_binding_create(running->pattern, sim->scratch, 0, NULL, 0,
                                          fine->vertex_count, &running->binding, library_error())) ||

@@ -12,7 +12,8 @@ double simulation_time(const simulation *sim) {
 static bool take_step(simulation *sim) {
     double start = clock_seconds();
     twill_status status = twill_world_step(sim->world, (float)(1 / sim->s->fps), library_error());
-    sim->step_seconds += clock_seconds() - start;
+    sim->last_step_seconds = clock_seconds() - start;
+    sim->step_seconds += sim->last_step_seconds;
     sim->steps_taken++;
     if (status != TWILL_LIMIT_EXCEEDED) {
         return accepted(status);
