@@ -35,8 +35,6 @@ add_library(twill_knobs OBJECT tune/knobs.c ${PROJECT_SOURCE_DIR}/src/base/tunin
 twill_c_options(twill_knobs)
 target_include_directories(twill_knobs PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
-target_compile_definitions(twill_knobs PRIVATE $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE>)
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/base/tuning.c
-    PROPERTY COMPILE_DEFINITIONS twill_tuning=twill_shipped_tuning)
+target_compile_definitions(twill_knobs PRIVATE TWILL_TUNABLE $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE>)
 add_executable(twill_tune tune/main.cpp tune/trials.cpp)
 target_link_libraries(twill_tune PRIVATE twill_knobs twill_bench_common)

@@ -26,9 +26,9 @@ function(twill_wide_objects name lanes)
     endif()
 endfunction()
 
-file(GLOB TWILL_SOURCES CONFIGURE_DEPENDS
-    kernels/reference/*.c src/base/*.c src/bake/*.c src/collide/*.c src/levels/*.c
-    src/parallel/*.c src/solver/*.c)
+file(GLOB_RECURSE TWILL_SOURCES CONFIGURE_DEPENDS
+    kernels/reference/*.c src/api/*.c src/store/*.c src/step/*.c src/multilevel/*.c
+    src/constraints/*.c src/collide/*.c src/model/*.c src/bake/*.c src/parallel/*.c src/base/*.c)
 twill_objects(twill_core ${TWILL_SOURCES})
 twill_wide_objects(wide128 128)
 set(TWILL_OBJECTS $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)

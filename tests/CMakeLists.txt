@@ -24,3 +24,8 @@ foreach(source ${programs})
 endforeach()
 
 add_subdirectory(ports)
+
+find_package(Python3 COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_test(NAME layout COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layout/includes.py)
+endif()

@@ -2,9 +2,6 @@
 
 #include "base/tuning.h"
 
-/* The library's own twill_tuning, which the build renames so that this file can take its place. */
-const tuning *twill_shipped_tuning(void);
-
 typedef struct knob {
     const char *name;
     size_t offset;
@@ -75,21 +72,8 @@ static const knob knobs[] = {
     QUALITY("accurate", 3),
 };
 
-static tuning *table(void) {
-    static tuning current;
-    static bool filled;
-    if (!filled)
-        current = *twill_shipped_tuning();
-    filled = true;
-    return &current;
-}
-
-const tuning *twill_tuning(void) {
-    return table();
-}
-
 static real *place_of(size_t index) {
-    return (real *)((char *)table() + knobs[index].offset);
+    return (real *)((char *)&twill_tuning + knobs[index].offset);
 }
 
 size_t knob_count(void) {

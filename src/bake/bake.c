@@ -249,5 +249,5 @@ twill_status twill_bake(const twill_pattern_def *def, const bake_tuning *constan
 
 twill_status twill_pattern_create(const twill_pattern_def *def, twill_pattern **pattern,
                                   twill_error *error) {
-    return twill_bake(def, &twill_tuning()->bake, pattern, error);
+    return twill_bake(def, &twill_tuning.bake, pattern, error);
 }

@@ -1,7 +1,7 @@
 #include "bake/graph.h"
 
-#include "base/level_tuning.h"
 #include "base/sort.h"
+#include "base/tuning.h"
 
 #include <float.h>
 #include <string.h>

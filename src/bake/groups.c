@@ -1,7 +1,7 @@
 #include "bake/groups.h"
 
 #include "bake/graph.h"
-#include "base/level_tuning.h"
+#include "base/tuning.h"
 
 #include <string.h>
 

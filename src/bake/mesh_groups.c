@@ -1,7 +1,7 @@
 /* A pattern's levels. They follow from its mesh alone, so pins and masses can change freely. */
 #include "bake/groups.h"
 #include "bake/pattern.h"
-#include "base/level_tuning.h"
+#include "base/tuning.h"
 
 bool twill_lay_out_ties(arena *own, const twill_pattern *pattern, link_table *ties) {
     const layout *shape = &pattern->layout;

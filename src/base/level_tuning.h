@@ -1,4 +1,4 @@
-/* The levels' tuning constants. level_tuning.c gives each its value, its unit and its reason. */
+/* The levels' tuning constants. level_tuning.inc gives each its value, its unit and its reason. */
 #ifndef TWILL_BASE_LEVEL_TUNING_H
 #define TWILL_BASE_LEVEL_TUNING_H
 
@@ -20,9 +20,5 @@ typedef struct level_tuning {
     real least_flex, rate_share, least_sweeps;
     real substep_cost, newton_cost, cycle_cost, cycle_share, load_sweeps, sweep_plies, deep_share;
 } level_tuning;
-
-extern const level_tuning twill_level_tuning;
-
-#define LEVELS(name) (twill_level_tuning.name)
 
 #endif

@@ -65,4 +65,10 @@ static inline rigid rigid_of(const twill_transform *transform) {
     return (rigid){{t[0], t[1], t[2]}, quat_unit((quat){{q[0], q[1], q[2]}, q[3]})};
 }
 
+static inline bool same_pose(const rigid *a, const rigid *b) {
+    return a->origin.x == b->origin.x && a->origin.y == b->origin.y && a->origin.z == b->origin.z &&
+           a->turn.v.x == b->turn.v.x && a->turn.v.y == b->turn.v.y && a->turn.v.z == b->turn.v.z &&
+           a->turn.w == b->turn.w;
+}
+
 #endif

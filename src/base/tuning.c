@@ -4,7 +4,7 @@
 
 #include "twill/twill.h"
 
-static const tuning table = {
+TUNING twill_tuning = {
     /* m. Split seams are closer, and a fine mesh's vertices are farther apart. */
     .bake.weld_distance = REAL(1e-4),
     /* A triangle's height over its longest side, below which float cannot give its normal. */
@@ -147,14 +147,20 @@ static const tuning table = {
     /* The share of the iterations that is left when they fall. */
     .pace.easing = REAL(0.85),
 
+    /* A cloth's sizes. Cloths whose paths come this near share an island, since a whip's tip
+     * outruns what drives it. */
+    .island_margin = REAL(0.125),
     /* m/s and s: under 0.1 mm in a frame, for longer than a cape's turn at the end of a swing. */
     .sleep_speed = REAL(0.004),
     .sleep_time = REAL(0.5),
     /* Flex times the substep, over the root of the iterations, above which a drape is visibly
      * too limp. */
     .resolved_flex = 2,
-};
 
-const tuning *twill_tuning(void) {
-    return &table;
-}
+    .contact =
+#include "base/contact_tuning.inc"
+        ,
+    .levels =
+#include "base/level_tuning.inc"
+        ,
+};

@@ -1,9 +1,10 @@
-/* Every tuning constant and tolerance of baking and stepping. tuning.c gives each its value, its
+/* The root of every tuning constant and tolerance. tuning.c gives each its value, its
  * unit and its reason. None is part of a fabric. */
 #ifndef TWILL_BASE_TUNING_H
 #define TWILL_BASE_TUNING_H
 
-#include "kernels/real.h"
+#include "base/contact_tuning.h"
+#include "base/level_tuning.h"
 
 /* m/s^2. Scales that must not change with a world's gravity are taken from it. */
 #define STANDARD_GRAVITY REAL(9.81)
@@ -55,9 +56,21 @@ typedef struct tuning {
     row_tuning rows;
     quality_tuning qualities[QUALITY_COUNT];
     pace_tuning pace;
-    real sleep_speed, sleep_time, resolved_flex;
+    contact_tuning contact;
+    level_tuning levels;
+    real island_margin, sleep_speed, sleep_time, resolved_flex;
 } tuning;
 
-const tuning *twill_tuning(void);
+/* Only the tuner's build may write to it. */
+#ifdef TWILL_TUNABLE
+#define TUNING tuning
+#else
+#define TUNING const tuning
+#endif
+
+extern TUNING twill_tuning;
+
+#define TUNED(name) (twill_tuning.contact.name)
+#define LEVELS(name) (twill_tuning.levels.name)
 
 #endif

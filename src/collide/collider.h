@@ -3,7 +3,7 @@
 #define TWILL_COLLIDE_COLLIDER_H
 
 #include "collide/patches.h"
-#include "solver/world.h"
+#include "model/world.h"
 
 struct twill_collider {
     heap heap;

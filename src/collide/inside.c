@@ -3,7 +3,7 @@
 
 #include "base/sort.h"
 #include "base/stream.h"
-#include "collide/contact_tuning.h"
+#include "base/tuning.h"
 #include "kernels/reference/contact_closest.h"
 
 #include <float.h>

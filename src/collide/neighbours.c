@@ -1,7 +1,7 @@
 #include "collide/neighbours.h"
 
 #include "base/sort.h"
-#include "collide/contact_tuning.h"
+#include "base/tuning.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * time is swapped into the reference's table, so a failure names the entry. The cloths are seeded,
  * and have partial blocks, pinned lanes, coincident particles, clamped moves and wild fabrics. */
 #include "base/stream.h"
-#include "solver/world.h"
+#include "model/world.h"
 #include "support/sample.h"
 
 #include <string.h>

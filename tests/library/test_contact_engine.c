@@ -1,7 +1,7 @@
 /* Contact in an engine: threads, kernels, snapshots and the host's memory. */
 #include "support/swatch.h"
 
-#include "collide/state.h"
+#include "constraints/contact/state.h"
 #include "support/ledger.h"
 
 static swatch cloths[3], mesh;

@@ -1,7 +1,7 @@
 /* A visit's force against differences of energies that are written out here from the fabric's
  * figures, its matrix against differences of that force, and its solve against a known answer. */
 #include "kernels/reference/visit.h"
-#include "solver/world.h"
+#include "model/world.h"
 #include "support/sample.h"
 
 enum {
@@ -81,7 +81,7 @@ static double hinge_energy(const uint32_t *t) {
             fabs(signed_area(t[0], t[1], t[2])) + fabs(signed_area(other[0], other[1], other[2]));
         sum += pow(distance(rest, shared[0], shared[1]) * angle, 2) / (4 * area);
     }
-    return twill_tuning()->bake.hinge_scale * s.fabric.bend[0] * sum;
+    return twill_tuning.bake.hinge_scale * s.fabric.bend[0] * sum;
 }
 
 static void lay_sheet(void) {

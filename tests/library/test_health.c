@@ -1,5 +1,5 @@
 /* What a cloth reports about itself, and how it recovers from a step that is not finite. */
-#include "solver/cloth.h"
+#include "model/cloth.h"
 #include "support/sample.h"
 
 #include <stdlib.h>

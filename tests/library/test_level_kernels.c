@@ -1,6 +1,6 @@
 /* Every kernel of the levels, at every width, against its reference. A world of seeded random
  * cloths is stepped with a table that runs each call in all widths from the same memory. */
-#include "solver/world.h"
+#include "model/world.h"
 #include "support/sample.h"
 
 #include <stdlib.h>

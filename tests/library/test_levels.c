@@ -1,5 +1,5 @@
 /* The levels of a mesh: stiff and heavy cloth in one game step, and when they are chosen. */
-#include "solver/world.h"
+#include "model/world.h"
 #include "support/sample.h"
 
 #define DENSITY 0.2

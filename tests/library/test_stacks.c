@@ -1,6 +1,6 @@
 /* The levels across contacts, and what an engine needs of both kinds of levels. */
-#include "collide/state.h"
-#include "solver/world.h"
+#include "constraints/contact/state.h"
+#include "model/world.h"
 #include "support/ledger.h"
 #include "support/sample.h"
 
@@ -49,7 +49,7 @@ static void a_stack_lands_stops_and_weighs_on_the_floor(void **state) {
     pile_up(world, PLIES, SIDE, 0.05);
     for (uint32_t step = 0; step < 35; step++) {
         swatch_run(world, 1);
-        const island_contact *rows = &plies[0].cloth->contact->island;
+        const island_contact *rows = contact_of(world->islands);
         for (uint32_t row = 0; row < rows->row_count; row++)
             assert_true(rows->blocks[row / BLOCK].push[row % BLOCK] >= 0);
     }
@@ -150,7 +150,7 @@ static void plies_that_fall_together_are_not_joined(void **state) {
     scrap.cloth = plies[0].cloth;
     for (uint32_t step = 0; step < 5; step++) {
         step_and_count(world);
-        assert_true(plies[0].cloth->contact->island.row_count > 0);
+        assert_true(contact_of(world->islands)->row_count > 0);
         assert_int_equal(all_joined, 0);
     }
     twill_world_destroy(world);

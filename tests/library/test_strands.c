@@ -1,5 +1,5 @@
 /* Strands: where they are laid, the tension that they find, and the cloth that they hold up. */
-#include "solver/world.h"
+#include "model/world.h"
 #include "support/sample.h"
 
 static swatch s;
@@ -95,7 +95,7 @@ static void one_solve_finds_the_weight_below_each_chord(void **state) {
 
 static float peak_strain(bool with_strands, bool woven) {
     const uint32_t side = 32;
-    tuning table = *twill_tuning();
+    tuning table = twill_tuning;
     table.rows.strand_gain *= (real)with_strands;
     sample_level(&s, side);
     sample_roughen(&s, side, 2);

@@ -1,5 +1,5 @@
 /* The order of a sweep: updates inside the visits, and the regions of a large cloth. */
-#include "solver/world.h"
+#include "model/world.h"
 #include "support/sample.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Tethers keep each vertex within its distance along the cloth from the nearest pin. */
-#include "solver/cloth.h"
+#include "model/cloth.h"
 #include "support/sample.h"
 
 static swatch sheet, twin;

@@ -1,6 +1,6 @@
 #include "support/sample.h"
 
-#include "solver/world.h"
+#include "model/world.h"
 
 #include "base/stream.h"
 

@@ -1,0 +1,205 @@
+/* A cloth's life and its settings. */
+#include "base/error.h"
+#include "base/system.h"
+#include "constraints/contact/contact.h"
+#include "constraints/tether.h"
+#include "step/step.h"
+
+void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
+    const twill_cloth_settings defaults = {.quality = TWILL_QUALITY_DEFAULT,
+                                           .linear_inertia = 1,
+                                           .angular_inertia = 1,
+                                           .layers = UINT32_MAX};
+    twill_give_defaults(settings, size, &defaults, sizeof defaults);
+}
+
+static void take_optional_state(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t face_blocks = blocks_for(pattern->triangle_count);
+    cloth_job *job = &cloth->job;
+    heap *own = &cloth->heap;
+    if (pattern->layout.weave) {
+        job->weave_multipliers = TAKE(own, vec3_block, face_blocks);
+        job->weave_stiffness = TAKE(own, record, (size_t)(face_blocks + 1) * BLOCK);
+        job->weave_bias = TAKE(own, record, (size_t)(face_blocks + 1) * BLOCK);
+        job->yarn_errors = TAKE(own, real_block, face_blocks);
+    }
+    if (pattern->layout.curls.spans || pattern->scales.damping > 0)
+        job->bend_forces = TAKE(own, vec3_block, pattern->block_count);
+    if (pattern->layout.air)
+        cloth->pushes = TAKE(own, sum_block, pattern->block_count);
+    if (pattern->stitch_count > 0) {
+        job->stitch_states = TAKE(own, stitch_state, blocks_for(pattern->stitch_count));
+        twill_cloth_reserve_loads(cloth);
+    }
+}
+
+/* The strands and the triangles are never at work together, so they share their scratch. The block
+ * of zeros after the triangles' lies beyond the strands'. */
+static void take_scratch(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const size_t guesses = padded_count(pattern) + BLOCK;
+    const size_t strands =
+        guesses + pattern->layout.strands.slot_count * (sizeof(strand_work) / sizeof(record));
+    const size_t faces = (size_t)blocks_for(pattern->triangle_count) * BLOCK;
+    const size_t shared = strands > faces ? strands : faces;
+    record *scratch = TAKE(&cloth->heap, record, shared + BLOCK);
+    if (!scratch)
+        return;
+    cloth->job.guesses = scratch;
+    cloth->job.strand_work = (strand_work *)(scratch + guesses);
+    cloth->job.faces = scratch + shared - faces;
+}
+
+static bool take_state(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t blocks = pattern->block_count;
+    const uint32_t count = padded_count(pattern);
+    cloth_job *job = &cloth->job;
+    heap *own = &cloth->heap;
+    cloth->particles.start = TAKE(own, record, count + 1);
+    cloth->particles.points = TAKE(own, record, count + 1);
+    cloth->particles.motion = TAKE(own, motion_block, blocks);
+    cloth->particles.aims = TAKE(own, aim_block, blocks);
+    cloth->particles.masses = TAKE(own, real, count);
+    cloth->good = TAKE(own, record, count);
+    job->inverse_masses = TAKE(own, real_block, blocks);
+    job->pin_goals = TAKE(own, vec3_block, blocks);
+    job->rows = TAKE(own, row_state, pattern->layout.row_slots + 1);
+    job->edge_errors = TAKE(own, real_block, blocks);
+    job->clamps = TAKE(own, uint32_t, blocks);
+    take_scratch(cloth);
+    take_optional_state(cloth);
+    return !own->failed;
+}
+
+static void start_at_rest(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t count = padded_count(pattern);
+    cloth_job *job = &cloth->job;
+    job->layout = pattern->layout;
+    job->stitches = pattern->stitch_blocks;
+    job->spare = ref_of(count);
+    cloth->origin = pattern->origin;
+    cloth->placement = (rigid){pattern->origin, {.w = 1}};
+    for (uint32_t p = 0; p < count; p++) {
+        const record rest = pattern->rest[p];
+        cloth->particles.start[p] = record_of(record_xyz(rest), 0);
+        cloth->particles.masses[p] = rest.w;
+        job->inverse_masses[p / BLOCK].of[p % BLOCK] = rest.w > 0 ? 1 / rest.w : 0;
+        blocks_set(job->pin_goals, p, record_xyz(rest));
+    }
+    for (uint32_t k = 0; k < pattern->clamped_count; k++)
+        job->inverse_masses[pattern->clamped[k] / BLOCK].of[pattern->clamped[k] % BLOCK] = 0;
+}
+
+twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
+                                const twill_cloth_settings *settings, twill_cloth **cloth,
+                                twill_error *error) {
+    REQUIRE(world);
+    REQUIRE(pattern);
+    REQUIRE(cloth);
+    twill_cloth_settings chosen;
+    twill_cloth_defaults(&chosen, sizeof chosen);
+    if (settings) {
+        TRY(twill_check_settings(settings, error));
+        chosen = *settings;
+    }
+    if (!twill_heap_reserve(&world->heap, &world->cloths, world->cloth_count + 1,
+                            sizeof(twill_cloth *)) ||
+        !twill_reserve_islands(world, world->cloth_count + 1))
+        return NO_MEMORY(error, "the cloth");
+    heap own = twill_heap(&world->heap.allocator, &world->allocator_lock);
+    twill_cloth *made = TAKE(&own, twill_cloth, 1);
+    if (!made)
+        return NO_MEMORY(error, "the cloth");
+    *made = (twill_cloth){.heap = own,
+                          .world = world,
+                          .pattern = pattern,
+                          .index = world->cloth_count,
+                          .settings = chosen,
+                          .load_changes = 1};
+    if (!take_state(made) || !twill_cloth_reserve_for(made, &chosen)) {
+        twill_heap_release(&made->heap);
+        return NO_MEMORY(error, "the cloth");
+    }
+    const float_mode mode = twill_enter_float_mode();
+    start_at_rest(made);
+    twill_leave_float_mode(mode);
+    twill_pattern_hold(pattern);
+    world->cloths[world->cloth_count++] = *cloth = made;
+    return TWILL_OK;
+}
+
+/* Others may be lying on it. */
+static void wake_its_island(twill_cloth *cloth) {
+    const twill_world *world = cloth->world;
+    for (uint32_t k = 0; cloth->settings.self_contact && k < world->cloth_count; k++)
+        if (world->cloths[k]->settings.self_contact)
+            twill_cloth_wake(world->cloths[k]);
+}
+
+void twill_cloth_destroy(twill_cloth *cloth) {
+    if (!cloth)
+        return;
+    twill_world *world = cloth->world;
+    twill_contact_forget_cloth(cloth);
+    wake_its_island(cloth);
+    world->cloth_count--;
+    for (uint32_t k = cloth->index; k < world->cloth_count; k++) {
+        world->cloths[k] = world->cloths[k + 1];
+        world->cloths[k]->index = k;
+    }
+    twill_pattern_destroy(cloth->pattern);
+    twill_heap_release(&cloth->heap);
+}
+
+static bool same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
+    return a->quality == b->quality && a->substeps == b->substeps &&
+           a->iterations == b->iterations && a->multilevel == b->multilevel &&
+           a->linear_damping == b->linear_damping && a->linear_inertia == b->linear_inertia &&
+           a->angular_inertia == b->angular_inertia && a->layers == b->layers &&
+           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep &&
+           a->paused == b->paused && a->wind[0] == b->wind[0] && a->wind[1] == b->wind[1] &&
+           a->wind[2] == b->wind[2];
+}
+
+twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_settings *settings,
+                                      twill_error *error) {
+    REQUIRE(cloth);
+    TRY(twill_check_settings(settings, error));
+    if (same_settings(settings, &cloth->settings))
+        return TWILL_OK;
+    if (!twill_cloth_reserve_for(cloth, settings))
+        return NO_MEMORY(error, "the settings");
+    if (settings->quality != cloth->settings.quality)
+        cloth->pace.iterations = 0;
+    if (settings->paused != cloth->settings.paused)
+        cloth->jumps++;
+    if (settings->paused || !settings->self_contact)
+        wake_its_island(cloth);
+    cloth->settings = *settings;
+    twill_cloth_wake(cloth);
+    return TWILL_OK;
+}
+
+twill_status twill_cloth_get_settings(const twill_cloth *cloth, twill_cloth_settings *settings,
+                                      twill_error *error) {
+    REQUIRE(cloth);
+    TRY(twill_check_size("settings", settings, sizeof *settings, error));
+    *settings = cloth->settings;
+    return TWILL_OK;
+}
+
+void twill_cloth_set_user(twill_cloth *cloth, void *user) {
+    if (cloth)
+        cloth->user = user;
+}
+
+void *twill_cloth_user(const twill_cloth *cloth) {
+    return cloth ? cloth->user : NULL;
+}
+
+bool twill_cloth_asleep(const twill_cloth *cloth) {
+    return cloth && cloth->asleep;
+}

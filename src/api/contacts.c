@@ -1,0 +1,73 @@
+/* What the host can read about contact after a step. */
+#include "constraints/contact/contact.h"
+
+#include "base/error.h"
+#include "constraints/contact/state.h"
+
+static bool pressed(const memory *m) {
+    return vec3_dot(m->force, m->normal) > 0;
+}
+
+void twill_contact_health(const twill_cloth *cloth, twill_health *health) {
+    const cloth_contact *c = cloth->contact;
+    if (!c)
+        return;
+    health->contacts = c->pressed_count;
+    health->penetration = (float)c->penetration;
+    health->guarded_moves = c->guarded_moves;
+    health->crossings = c->first_crossings > c->crossings ? c->first_crossings : c->crossings;
+    health->warnings |= c->crossings ? (uint32_t)TWILL_WARNING_CROSSED : 0;
+    health->warnings |= c->crowded ? (uint32_t)TWILL_WARNING_CROWDED : 0;
+}
+
+uint64_t twill_contact_count(const twill_world *world) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < world->cloth_count; i++)
+        count += world->cloths[i]->contact ? world->cloths[i]->contact->row_count : 0;
+    return count;
+}
+
+size_t twill_contact_bytes(const twill_world *world) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; world->contact && i < world->contact->collider_count; i++)
+        bytes += world->contact->colliders[i]->heap.bytes;
+    return bytes;
+}
+
+static twill_contact describe(twill_cloth *cloth, const memory *m) {
+    twill_contact contact = {.cloth = cloth, .vertex = cloth->pattern->vertex_of[m->particle]};
+    if (m->body & CLOTH_BODY)
+        contact.other_cloth = cloth->world->cloths[m->body & ~CLOTH_BODY];
+    else
+        contact.collider = cloth->world->contact->colliders[m->body];
+    strided_set(contact.position, 0, 0, m->position);
+    strided_set(contact.normal, 0, 0, m->normal);
+    strided_set(contact.force, 0, 0, m->force);
+    return contact;
+}
+
+twill_status twill_world_get_contacts(const twill_world *world, twill_contact *contacts,
+                                      size_t contact_size, uint32_t capacity, uint32_t *count,
+                                      twill_error *error) {
+    REQUIRE(world);
+    REQUIRE(count);
+    if (capacity > 0) {
+        REQUIRE(contacts);
+        if (contact_size != sizeof *contacts)
+            return REFUSE(error, "contact_size is %llu, and this library's is %llu",
+                          (unsigned long long)contact_size, (unsigned long long)sizeof *contacts);
+    }
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < world->cloth_count; i++) {
+        const cloth_contact *c = world->cloths[i]->contact;
+        for (uint32_t n = 0; c && n < c->memory_count; n++) {
+            if (!pressed(&c->memories[n]))
+                continue;
+            if (found < capacity)
+                contacts[found] = describe(world->cloths[i], &c->memories[n]);
+            found++;
+        }
+    }
+    *count = found;
+    return TWILL_OK;
+}

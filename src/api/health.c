@@ -1,0 +1,179 @@
+/* How a cloth is doing, in figures and in words. Nothing here feeds the state. */
+#include "base/error.h"
+#include "constraints/contact/contact.h"
+#include "model/world.h"
+
+#include <stdio.h>
+
+typedef struct strain_sum {
+    double total, unexplained;
+    real most;
+} strain_sum;
+
+static void add_strain(strain_sum *sum, real strain, real explained) {
+    sum->total += real_max(strain, 0);
+    sum->unexplained += real_max(strain - explained, 0);
+    sum->most = real_max(strain, sum->most);
+}
+
+static vec3 position_of(const twill_cloth *cloth, uint32_t particle) {
+    return record_xyz(cloth->particles.start[particle]);
+}
+
+static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
+    const layout *shape = &cloth->pattern->layout;
+    const span edges = shape->plans[p / BLOCK].edges;
+    const uint32_t l = p % BLOCK;
+    for (uint32_t slot = edges.first; slot < edges.first + edges.count; slot++) {
+        const row_slot *row = &shape->rows[slot];
+        const real rest = shape->rests[slot].of[l];
+        if (rest == 0)
+            continue;
+        real length = vec3_length(
+            vec3_sub(position_of(cloth, index_of(row->other[l])), position_of(cloth, p)));
+        real compliance = shape->compliances ? shape->compliances[slot].of[l] : 0;
+        add_strain(sum, length / rest - 1,
+                   cloth->job.rows[slot].multiplier[l] * length * compliance / rest);
+    }
+}
+
+static void add_yarns(const twill_cloth *cloth, uint32_t t, strain_sum *sum) {
+    const weave_block *weave = &cloth->pattern->layout.weave[t / BLOCK];
+    const uint32_t *corners = cloth->pattern->triangles[t];
+    const uint32_t l = t % BLOCK;
+    const vec3 d0 = vec3_sub(position_of(cloth, corners[1]), position_of(cloth, corners[0]));
+    const vec3 d1 = vec3_sub(position_of(cloth, corners[2]), position_of(cloth, corners[0]));
+    const vec3 multiplier = blocks_get(cloth->job.weave_multipliers, t);
+    const real warp =
+        vec3_length(vec3_step(vec3_scale(weave->warp[0][l], d0), weave->warp[1][l], d1));
+    const real weft =
+        vec3_length(vec3_step(vec3_scale(weave->weft[0][l], d0), weave->weft[1][l], d1));
+    add_strain(sum, warp - 1, multiplier.x * warp * weave->compliance[WARP][l]);
+    add_strain(sum, weft - 1, multiplier.y * weft * weave->compliance[WEFT][l]);
+}
+
+static void measure_particles(const twill_cloth *cloth, twill_health *health) {
+    const twill_pattern *pattern = cloth->pattern;
+    strain_sum strain = {0};
+    double speeds = 0;
+    for (uint32_t p = 0; p < padded_count(pattern); p++) {
+        if (pattern->vertex_of[p] == NONE)
+            continue;
+        const float speed =
+            (float)vec3_length(block_get(&cloth->particles.motion[p / BLOCK].velocity, p % BLOCK));
+        speeds += speed;
+        health->max_speed = speed > health->max_speed ? speed : health->max_speed;
+        add_edges(cloth, p, &strain);
+    }
+    for (uint32_t t = 0; pattern->layout.weave && t < pattern->triangle_count; t++)
+        add_yarns(cloth, t, &strain);
+    for (uint32_t b = 0; b < pattern->block_count; b++)
+        health->clamped_moves += cloth->job.clamps[b];
+    health->mean_speed = (float)(speeds / pattern->info.particle_count);
+    health->mean_strain = (float)(strain.total / pattern->scales.strain_rows);
+    health->residual = (float)(strain.unexplained / pattern->scales.strain_rows);
+    health->max_strain = (float)strain.most;
+}
+
+static real widest_stitch(const twill_cloth *cloth) {
+    real widest = 0;
+    for (uint32_t k = 0; k < cloth->pattern->stitch_count; k++)
+        widest = real_max(stitch_gap(cloth, &cloth->pattern->stitches[k]), widest);
+    return widest;
+}
+
+/* Substeps that the fabric's bending needs, over those that the last step took. */
+static real bending_shortfall(const twill_cloth *cloth) {
+    if (cloth->budget.iterations == 0 || cloth->levels.mesh)
+        return 0;
+    return cloth->pattern->scales.flex * cloth->pace.last_dt /
+           (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));
+}
+
+/* While the iterations can still rise, a passing excess is no fault of the settings. */
+static bool is_stretched(const twill_cloth *cloth, real residual) {
+    const quality_tuning *quality = quality_of(cloth);
+    const bool rising = cloth->settings.iterations == 0 &&
+                        (real)cloth->budget.iterations < quality->most_iterations;
+    return cloth->budget.substeps > 0 &&
+           residual > (rising ? 2 * quality->strain : quality->strain);
+}
+
+twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,
+                                    twill_error *error) {
+    REQUIRE(cloth);
+    TRY(twill_check_size("health", health, sizeof *health, error));
+    *health = (twill_health){.size = sizeof *health,
+                             .substeps = cloth->budget.substeps,
+                             .iterations = cloth->budget.iterations,
+                             .multilevel = cloth->levels.used,
+                             .asleep = cloth->asleep,
+                             .seam_gap = (float)widest_stitch(cloth),
+                             .recoveries = cloth->recoveries,
+                             .bytes = cloth->heap.bytes};
+    measure_particles(cloth, health);
+    twill_contact_health(cloth, health);
+    if (is_stretched(cloth, health->residual))
+        health->warnings |= TWILL_WARNING_STRETCHED;
+    if (bending_shortfall(cloth) > 1)
+        health->warnings |= TWILL_WARNING_UNRESOLVED;
+    if (cloth->recovered)
+        health->warnings |= TWILL_WARNING_RECOVERED;
+    return TWILL_OK;
+}
+
+static int put_words(const twill_cloth *cloth, const twill_health *health, twill_warning warning,
+                     char *text, size_t capacity) {
+    const double shortfall = bending_shortfall(cloth);
+    switch (warning) {
+    case TWILL_WARNING_STRETCHED:
+        return snprintf(
+            text, capacity,
+            "the cloth is stretched %.2g%% more than its fabric allows, where its quality aims at "
+            "%.2g%%: %u substeps of %u iterations are too few, or pins pull it apart. Raise the "
+            "quality, substeps or iterations, or tether cloth that hangs from pins",
+            100.0 * health->residual, 100.0 * quality_of(cloth)->strain, health->substeps,
+            health->iterations);
+    case TWILL_WARNING_UNRESOLVED:
+        return snprintf(
+            text, capacity,
+            "the substep is %.1f times too long for the fabric's bending on this mesh, so it will "
+            "not drape as measured. Use at least %.0f substeps, a higher quality, multilevel, or a "
+            "coarser mesh",
+            shortfall, ceil(shortfall * health->substeps));
+    case TWILL_WARNING_RECOVERED:
+        return snprintf(
+            text, capacity,
+            "the last step did not stay finite, so the cloth was put back where it was, at rest "
+            "(%u times so far). Look for huge forces, masses, speeds or moves of pins",
+            health->recoveries);
+    case TWILL_WARNING_CROSSED:
+        return snprintf(
+            text, capacity,
+            "%u edges pass through a triangle, and have no contact there until they "
+            "come apart. Untangle the start pose, and keep pins and panels that are sewn "
+            "clear of other cloth",
+            health->crossings);
+    case TWILL_WARNING_CROWDED:
+        return snprintf(
+            text, capacity,
+            "plies started closer than their thickness, and are eased apart. Start them farther "
+            "apart, or lower the fabric's thickness");
+    }
+    return 0;
+}
+
+twill_status twill_cloth_explain(const twill_cloth *cloth, twill_warning warning, char *text,
+                                 size_t capacity, twill_error *error) {
+    REQUIRE(text);
+    const unsigned bit = (unsigned)warning;
+    if (bit == 0 || bit > TWILL_WARNING_CROWDED || (bit & (bit - 1)) != 0)
+        return REFUSE(error, "warning is %u, which is not one twill_warning", bit);
+    if (capacity == 0)
+        return REFUSE(error, "capacity is 0");
+    twill_health health = {.size = sizeof health};
+    TRY(twill_cloth_get_health(cloth, &health, error));
+    if (!(health.warnings & bit) || put_words(cloth, &health, warning, text, capacity) <= 0)
+        text[0] = '\0';
+    return TWILL_OK;
+}

@@ -1,0 +1,41 @@
+/* What a step asks of contact, beside its rows, in the order in which it asks. */
+#ifndef TWILL_CONSTRAINTS_CONTACT_CONTACT_H
+#define TWILL_CONSTRAINTS_CONTACT_CONTACT_H
+
+#include "base/stream.h"
+#include "model/island.h"
+
+/* Readies the colliders' motion, and wakes cloths that a changed collider may touch. */
+void twill_contact_begin_step(twill_world *world, team *crew, real dt);
+
+/* About how far, in m, the colliders that enter a box of the world move in this step. */
+real twill_collider_travel(const twill_cloth *cloth, box bounds);
+
+/* The least budget at which contact holds at this quality; 0 and 0 if nothing can be touched. */
+budget twill_contact_budget(const island *isle, twill_quality quality);
+
+/* The speed under which prediction takes a particle to be at rest; 0 if it touches nothing. */
+real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth);
+
+/* The substep's slack_share, given the usual one. */
+real twill_contact_slack_share(const island *isle, real usual);
+
+/* Sums forces on colliders. Reports contacts that did not fit. */
+twill_status twill_contact_end_step(twill_world *world, twill_error *error);
+
+/* Sets penetration, contacts, guarded_moves and crossings, and adds contact's warnings. */
+void twill_contact_health(const twill_cloth *cloth, twill_health *health);
+
+/* Rows in the last substep, over the whole world, and bytes outside its own and its cloths' heaps.
+ */
+uint64_t twill_contact_count(const twill_world *world);
+size_t twill_contact_bytes(const twill_world *world);
+
+/* Before the cloth leaves the world's list, and before the world's heap is released. */
+void twill_contact_forget_cloth(twill_cloth *cloth);
+void twill_contact_forget_world(twill_world *world);
+
+/* Colliders' poses and all contact state, for snapshots. The cloths come earlier in the stream. */
+void twill_contact_transfer(twill_world *world, stream *s);
+
+#endif

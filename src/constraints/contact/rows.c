@@ -1,0 +1,237 @@
+/* Makes rows of touches, and adds them to the particles' loads before each sweep. */
+#include "constraints/contact/rows.h"
+
+#include "constraints/contact/search.h"
+#include "constraints/contact/travel.h"
+
+#include <string.h>
+
+enum {
+    START_GRAIN = 8, /* blocks of rows */
+    PRESS_GRAIN = 32,
+    FEW_ROWS = 1024 /* are loaded sooner than a team is told */
+};
+
+static void choose_among_rivals(const island *isle, island_contact *rows) {
+    heap *own = &isle->memory->heap;
+    touch_list *all = &rows->rivals;
+    all->count = 0;
+    for (uint32_t i = 0; i < rows->chunk_count; i++) {
+        const touch_list *part = &rows->chunks[i]->rivals;
+        if (part->count && twill_touches_reserve(own, all, part->count, &rows->trouble)) {
+            memcpy(all->items + all->count, part->items, part->count * sizeof *part->items);
+            all->count += part->count;
+        }
+    }
+    twill_carry_touches(isle, 1, all);
+    twill_choose_touches(all, 0, rows->winners);
+    twill_carry_touches(isle, 2, all);
+}
+
+static bool can_move(const touch *t) {
+    for (uint32_t e = 0; e < end_count(t); e++)
+        if (cloth_at(t, e)->particles.points[t->particles[e]].w > 0)
+            return true;
+    return false;
+}
+
+static const touch_list *list_at(const island_contact *rows, uint32_t i) {
+    return i < rows->chunk_count ? &rows->chunks[i]->touches : &rows->rivals;
+}
+
+/* Rows with one end go first, so that their blocks fetch one point. */
+static void list_rows(const island *isle, island_contact *rows) {
+    heap *own = &isle->memory->heap;
+    size_t most = 0;
+    for (uint32_t i = 0; i <= rows->chunk_count; i++)
+        most += list_at(rows, i)->count;
+    if (most > TWILL_MAX_CONTACTS) {
+        rows->trouble = TWILL_LIMIT_EXCEEDED;
+        most = TWILL_MAX_CONTACTS;
+    }
+    if (most > rows->row_capacity) {
+        uint32_t roomy = (uint32_t)(most + most / 2) + 4 * BLOCK;
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers */
+        if (RESERVE(own, rows->touches, roomy) && RESERVE(own, rows->blocks, blocks_for(roomy)))
+            rows->row_capacity = roomy;
+        else
+            rows->trouble = TWILL_OUT_OF_MEMORY;
+    }
+    most = most < rows->row_capacity ? most : rows->row_capacity;
+    rows->row_count = 0;
+    for (uint32_t several = 0; several < 2; several++) {
+        for (uint32_t i = 0; i <= rows->chunk_count; i++) {
+            const touch_list *list = list_at(rows, i);
+            for (uint32_t n = 0; n < list->count && rows->row_count < most; n++)
+                if ((end_count(&list->items[n]) > 1) == several && can_move(&list->items[n]))
+                    rows->touches[rows->row_count++] = &list->items[n];
+        }
+    }
+}
+
+/* A vertex slides from one feature to the next, so its contact is known by its normal. */
+static const memory *recall(const touch *t) {
+    const cloth_contact *c = t->cloth->contact;
+    if (t->own > 1)
+        return t->memory == NONE ? NULL : &c->memories[t->memory];
+    for (uint32_t at = c->first_memory[t->feature]; at != NONE; at = c->memories[at].next) {
+        const memory *m = &c->memories[at];
+        if (m->body == t->body && vec3_dot(m->normal, t->normal) > TUNED(same_contact))
+            return m;
+    }
+    return NULL;
+}
+
+static void fill_row(const island *isle, const touch *t, contact_block *b, uint32_t lane) {
+    uint32_t ends = end_count(t);
+    for (uint32_t e = 0; e < ends; e++) {
+        b->points[e][lane] = ref_of(cloth_at(t, e)->contact->first + t->particles[e]);
+        b->weights[e][lane] = t->weights[e];
+    }
+    b->ends = ends > b->ends ? ends : b->ends;
+    block_set(&b->normal, lane, t->normal);
+    block_set(&b->offset, lane, t->slip);
+    b->clearance[lane] = t->height - row_target(t, isle->dt);
+    b->friction[lane] = t->friction;
+    real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
+    b->stiffness[lane] = real_max(penalty * (real)isle->budget.iterations, TUNED(least_penalty));
+    const memory *m = recall(t);
+    if (m) {
+        block_set(&b->grip, lane, vec3_scale(m->lasting, m->force));
+        block_set(&b->anchor, lane, m->anchor);
+        b->spread[lane] = m->lasting * vec3_dot(m->force, m->normal) / t->skin;
+    }
+}
+
+/* What the loops over blocks share. */
+typedef struct row_pass {
+    const island *isle;
+    const island_contact *rows;
+    const contact_kernels *kernels;
+    const record *points;
+    real rate;
+} row_pass;
+
+static row_pass prepare_pass(const island *isle, real rate) {
+    const island_contact *rows = contact_of(isle);
+    for (uint32_t i = 0; isle->cloth_count > 1 && i < isle->cloth_count; i++) {
+        const twill_cloth *cloth = isle->cloths[i];
+        memcpy(rows->joined + cloth->contact->first, cloth->particles.points,
+               padded_count(cloth->pattern) * sizeof(record));
+    }
+    return (row_pass){isle, rows, &isle->world->kernels.contact,
+                      isle->cloth_count > 1 ? rows->joined : isle->cloths[0]->particles.points,
+                      rate};
+}
+
+static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const row_pass *pass = context;
+    const island_contact *rows = pass->rows;
+    contact_rule rule = TUNED(rows);
+    rule.caution = pass->isle->world->tuning->rows.relaxation; /* or resting cloth would hop */
+    for (uint32_t i = begin; i < end; i++) {
+        contact_block *b = &rows->blocks[i];
+        memset(b, 0, offsetof(contact_block, forces));
+        for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
+            fill_row(pass->isle, rows->touches[row], b, row % BLOCK);
+        pass->kernels->start_contacts(b, 1, pass->points, &rule);
+    }
+}
+
+static bool add_ends(heap *from, bucket *to, contact_ends ends) {
+    if (to->count == to->capacity) {
+        if (!RESERVE(from, to->ends, 2 * to->count + BLOCK))
+            return false;
+        to->capacity = 2 * to->count + BLOCK;
+    }
+    to->ends[to->count++] = ends;
+    return true;
+}
+
+static uint64_t ends_within(const contact_block *b, uint64_t ends, uint32_t first, uint32_t count) {
+    uint64_t within = 0;
+    while (ends) {
+        uint32_t end = take_bit(&ends);
+        within |= (uint64_t)(index_of(b->points[end / BLOCK][end % BLOCK]) - first < count) << end;
+    }
+    return within;
+}
+
+/* Shares out a block's ends, a bucket at a time. */
+static void fill_buckets(const island *isle, island_contact *rows, uint32_t block) {
+    const contact_block *b = &rows->blocks[block];
+    for (uint64_t left = b->moving; left;) {
+        uint32_t end = lowest_bit(left);
+        const touch *t = rows->touches[block * BLOCK + end % BLOCK];
+        const twill_cloth *cloth = cloth_at(t, end / BLOCK);
+        uint32_t part = t->particles[end / BLOCK] / rows->bucket_size;
+        uint32_t first = part * rows->bucket_size;
+        uint32_t rest = padded_count(cloth->pattern) - first;
+        uint64_t ends = rows->bucket_count == 1
+                            ? left
+                            : ends_within(b, left, cloth->contact->first + first,
+                                          rest < rows->bucket_size ? rest : rows->bucket_size);
+        if (!add_ends(&isle->memory->heap, &rows->buckets[cloth->contact->first_bucket + part],
+                      (contact_ends){ends, block}))
+            rows->trouble = TWILL_OUT_OF_MEMORY;
+        left &= ~ends;
+    }
+}
+
+void twill_start_rows(const island *isle) {
+    island_contact *rows = contact_of(isle);
+    choose_among_rivals(isle, rows);
+    list_rows(isle, rows);
+    rows->load_count = 0;
+    if (rows->row_count == 0)
+        return;
+    row_pass pass = prepare_pass(isle, 0);
+    twill_team_for(isle->crew, isle->worker, blocks_for(rows->row_count), START_GRAIN, start_blocks,
+                   &pass);
+    /* Each particle adds up its rows in one order, however the particles are shared out. */
+    for (uint32_t i = 0; i < rows->bucket_count; i++)
+        rows->buckets[i].count = 0;
+    for (uint32_t block = 0; block < blocks_for(rows->row_count); block++)
+        fill_buckets(isle, rows, block);
+}
+
+static void press_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const row_pass *pass = context;
+    pass->kernels->press_contacts(pass->rows->blocks + begin, end - begin, pass->points,
+                                  pass->rate);
+}
+
+static void load_buckets(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const row_pass *pass = context;
+    for (const bucket *b = pass->rows->buckets + begin; b < pass->rows->buckets + end; b++)
+        pass->kernels->load_contacts(pass->rows->blocks, b->ends, b->count,
+                                     b->cloth->contact->first, &b->cloth->particles);
+}
+
+void twill_load_rows(const island *isle, bool first_sweep) {
+    row_pass pass = prepare_pass(isle, first_sweep ? 0 : TUNED(rows).rate);
+    contact_of(isle)->load_count++;
+    team *crew = pass.rows->row_count > FEW_ROWS ? isle->crew : NULL;
+    twill_team_for(crew, isle->worker, blocks_for(pass.rows->row_count), PRESS_GRAIN, press_blocks,
+                   &pass);
+    twill_team_for(crew, isle->worker, pass.rows->bucket_count, 1, load_buckets, &pass);
+}
+
+static void finish_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const row_pass *pass = context;
+    pass->kernels->finish_contacts(pass->rows->blocks + begin, end - begin, pass->points,
+                                   &TUNED(rows));
+}
+
+void twill_finish_rows(const island *isle) {
+    const island_contact *rows = contact_of(isle);
+    if (!rows || rows->row_count == 0)
+        return;
+    row_pass pass = prepare_pass(isle, 0);
+    twill_team_for(isle->crew, isle->worker, blocks_for(rows->row_count), PRESS_GRAIN,
+                   finish_blocks, &pass);
+}

@@ -1,0 +1,262 @@
+/* The broad phase: from bodies down to pairs of patches. */
+#include "constraints/contact/search.h"
+
+#include <string.h>
+
+enum {
+    BOUND_GRAIN = 8 /* chunks */
+};
+
+/* A patch's box in the space of a meeting. */
+static box box_in_meeting(const meeting *m, uint32_t t, box b) {
+    if (m->turned) {
+        const vec3 *rows = m->turns[t];
+        const vec3 sizes[3] = {vec3_abs(rows[0]), vec3_abs(rows[1]), vec3_abs(rows[2])};
+        vec3 center = rows_times(rows, box_center(b));
+        vec3 half = rows_times(sizes, vec3_sub(b.high, box_center(b)));
+        b = (box){vec3_sub(center, half), vec3_add(center, half)};
+    }
+    return t ? box_shift(b, m->drift) : b;
+}
+
+/* Whether one face of a solid keeps a box out of reach. Only the first few are worth trying. */
+static bool beyond_a_face(const meeting *m, const box sweep[2]) {
+    real reach = real_max(m->solid_rule.reach, m->solid_rule.stop);
+    for (uint32_t f = 0; f < m->solid.face_count && f < 6; f++) {
+        vec3 normal = record_xyz(m->solid.faces[f]);
+        real limit = reach + (m->solid.faces[f].w - vec3_dot(normal, m->base));
+        bool beyond = true;
+        for (uint32_t t = 0; t < 2; t++) {
+            vec3 center = box_center(sweep[t]);
+            real depth = vec3_dot(vec3_abs(normal), vec3_sub(sweep[t].high, center));
+            beyond = beyond && vec3_dot(normal, center) - depth > limit;
+        }
+        if (beyond)
+            return true;
+    }
+    return false;
+}
+
+static point_source cloth_source(const search *s, const twill_cloth *cloth, uint32_t t,
+                                 vec3 shift) {
+    bool moved = t && s->goal != FIND_CROSSINGS;
+    return (point_source){.from = moved ? cloth->particles.points : cloth->particles.start,
+                          .shift = shift};
+}
+
+void twill_pose_own_patch(encounter *e) {
+    if (e->posed)
+        return;
+    const meeting *m = e->meeting;
+    point_source sources[2] = {cloth_source(e->search, e->chunk->cloth, 0, (vec3){0, 0, 0}),
+                               cloth_source(e->search, e->chunk->cloth, 1, m->drift)};
+    for (uint32_t t = 0; t < 2 && m->turned; t++)
+        sources[t].turn = m->turns[t];
+    e->kernels->pose_patch(sources, e->patch->vertices, &e->poses[0]);
+    e->posed = true;
+}
+
+static moving_tree tree_of(const meeting *m) {
+    const twill_collider *c = m->collider;
+    if (!c)
+        return (moving_tree){&m->other->contact->trees[0], &m->other->contact->trees[1], NULL};
+    bool part = c->deforming && (m->times[0] > 0 || m->times[1] < 1);
+    return (moving_tree){&c->trees[0], &c->trees[c->deforming], part ? m->times : NULL};
+}
+
+/* Two patches of cloth are met from the earlier one, unless only the later is stirred. */
+static bool met_elsewhere(const encounter *e, uint32_t other) {
+    const twill_cloth *cloth = e->chunk->cloth;
+    const twill_cloth *theirs = e->meeting->other;
+    if (!theirs || !e->search->only_stirred)
+        return false;
+    if (e->search->goal == FIND_CROSSINGS)
+        return !cloth->contact->stirred[e->index] && !theirs->contact->stirred[other];
+    bool earlier = theirs == cloth ? other < e->index : theirs->index < cloth->index;
+    return earlier && theirs->contact->stirred[other];
+}
+
+/* The patches that this one cannot meet, or NULL. */
+static const neighbourhood *plain_around(const encounter *e) {
+    const cloth_contact *c = e->chunk->cloth->contact;
+    const neighbourhood *around = &c->shared->neighbours.around[e->index];
+    if (e->meeting->other != e->chunk->cloth || !around->plain)
+        return NULL;
+    box all = box_get(&c->normals[e->index / BLOCK], e->index % BLOCK);
+    for (const uint32_t *other = around->patches; *other != NONE; other++)
+        all = box_union(all, box_get(&c->normals[*other / BLOCK], *other % BLOCK));
+    vec3 spread = vec3_sub(all.high, all.low);
+    return vec3_dot(spread, spread) < TUNED(plain_turn) * TUNED(plain_turn) ? around : NULL;
+}
+
+static void meet_features(encounter *e, const box own[2]) {
+    const meeting *m = e->meeting;
+    const search *s = e->search;
+    const box sweep[2] = {box_grow(box_shift(own[0], m->base), m->reaches[FACE]),
+                          box_grow(box_shift(own[1], m->base), m->reaches[FACE])};
+    bool later_only = m->other == e->chunk->cloth && !s->only_stirred && s->goal != FIND_CROSSINGS;
+    uint32_t first = e->chunk->touches.count;
+    moving_tree tree = tree_of(m);
+    const neighbourhood *plain = plain_around(e);
+    uint32_t neighbour = 0;
+    tree_walk walk;
+    twill_tree_walk(&walk, e->kernels, tree, sweep, later_only ? e->index : 0);
+    for (uint32_t other = 0; twill_tree_next(&walk, &other);) {
+        if (met_elsewhere(e, other) || (plain && is_neighbour(plain, other, &neighbour)))
+            continue;
+        box theirs[2];
+        moving_leaf(tree, other, theirs);
+        for (uint32_t t = 0; t < 2; t++)
+            theirs[t] = box_shift(theirs[t], vec3_scale(-1, m->base));
+        twill_meet_patch(e, other, theirs);
+    }
+    twill_flush_pairs(e);
+    if (e->chunk->touches.count > first && s->goal != FIND_CROSSINGS)
+        twill_settle_touches(e, first);
+}
+
+/* Leaves only the triangles at the stirred slots, and fits the box to them. */
+static void narrow_to_stirred(encounter *e, uint32_t slots, box own[2]) {
+    twill_pose_own_patch(e);
+    uint64_t triangles = features_at(e->patch, slots) & TRIANGLE_FEATURES;
+    e->triangles = (uint32_t)(triangles >> FIRST_TRIANGLE);
+    uint64_t used = 0;
+    while (triangles) {
+        const uint8_t *corners = e->patch->corners[take_bit(&triangles)];
+        used |= bit(corners[0]) | bit(corners[1]) | bit(corners[2]);
+    }
+    for (uint32_t t = 0; t < 2; t++) {
+        own[t] = (box){own[t].high, own[t].low};
+        for (uint64_t left = used; left;)
+            own[t] = box_with(own[t], record_xyz(e->poses[0].points[t][take_bit(&left)]));
+    }
+}
+
+static void meet_body(encounter *e, uint32_t index) {
+    const meeting *m = e->meeting;
+    const twill_collider *collider = m->collider;
+    const cloth_contact *c = e->chunk->cloth->contact;
+    box own[2] = {box_in_meeting(m, 0, tree_leaf(&c->trees[0], index)),
+                  box_in_meeting(m, 1, tree_leaf(&c->trees[1], index))};
+    if (collider && beyond_a_face(m, own))
+        return;
+    e->index = index;
+    e->patch = &c->shared->patchwork.patches[index];
+    e->posed = e->prisms_made = false;
+    e->sunk = 0;
+    if (collider && collider->shape != TWILL_SHAPE_MESH)
+        twill_add_solid_touches(e);
+    else if (collider && collider->closed)
+        twill_add_sunk_touches(e);
+    if (collider && !(collider->patchwork.patch_count &&
+                      collider->least_radius < TUNED(thin_radius) * e->patch->longest))
+        return;
+    e->triangles = first_bits(e->patch->triangle_count);
+    if (e->search->goal == FIND_HITS && has_inside(collider))
+        narrow_to_stirred(e, c->stirred[index], own);
+    meet_features(e, own);
+}
+
+static void search_chunk(encounter *e, chunk *part) {
+    const search *s = e->search;
+    const cloth_contact *c = part->cloth->contact;
+    e->chunk = part;
+    part->touches.count = part->rivals.count = 0;
+    uint32_t used = tree_lanes(&c->trees[0], 0, part->block);
+    uint32_t stirred[2] = {0, 0}; /* for bodies without an inside, and with one */
+    for (uint64_t left = used; left;) {
+        uint32_t lane = take_bit(&left);
+        uint32_t how = c->stirred[part->block * BLOCK + lane];
+        stirred[0] |= (uint32_t)(how != 0) << lane;
+        stirred[1] |= (uint32_t)((how & ALL_LANES) != 0) << lane;
+    }
+    for (uint32_t i = 0; i < c->meeting_count; i++) {
+        const meeting *m = &c->meetings[i];
+        bool all = s->goal == FIND_CROSSINGS || (s->goal == FIND_ROWS && m->collider);
+        uint64_t lanes = all ? used : stirred[has_inside(m->collider)];
+        if (lanes)
+            lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],
+                                         &c->trees[1].blocks[part->block], NULL, m->bounds);
+        if (!lanes)
+            continue;
+        vec3 back = vec3_scale(-1, m->base);
+        e->meeting = m;
+        e->other_patchwork = m->collider ? &m->collider->patchwork : patchwork_of(m->other);
+        for (uint32_t t = 0; t < 2; t++)
+            e->other_sources[t] = m->collider ? collider_source(m->collider, m->times[t], back)
+                                              : cloth_source(s, m->other, t, back);
+        while (lanes)
+            meet_body(e, part->block * BLOCK + take_bit(&lanes));
+    }
+}
+
+static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    encounter e;
+    e.search = context;
+    e.kernels = &e.search->isle->world->kernels.contact;
+    e.held_count = 1;
+    for (uint32_t kind = 0; kind < 3; kind++)
+        e.waiting[kind].count = 0;
+    for (uint32_t i = begin; i < end; i++)
+        search_chunk(&e, contact_of(e.search->isle)->chunks[i]);
+}
+
+bool twill_stir_patches(const twill_cloth *cloth) {
+    const cloth_contact *c = cloth->contact;
+    const patchwork *s = patchwork_of(cloth);
+    uint32_t all = 0;
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        all |= c->strays[b];
+    for (uint32_t i = 0; all && i < s->patch_count; i++) {
+        uint32_t slots = 0;
+        for (uint32_t slot = 0; slot < BLOCK; slot++) {
+            uint32_t particle = index_of(s->refs[i / BLOCK].slots[slot][i % BLOCK]);
+            slots |= ((uint32_t)c->strays[particle / BLOCK] >> particle % BLOCK & 1) << slot;
+        }
+        c->stirred[i] |= slots;
+    }
+    memset(c->strays, 0, cloth->pattern->block_count * sizeof *c->strays);
+    return all != 0;
+}
+
+/* Bounds each chunk's patches at the end of their paths. */
+static void bound_chunks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const search *s = context;
+    const contact_kernels *kernels = &s->isle->world->kernels.contact;
+    for (uint32_t i = begin; i < end; i++) {
+        const chunk *part = contact_of(s->isle)->chunks[i];
+        const cloth_contact *c = part->cloth->contact;
+        const record *points = cloth_source(s, part->cloth, 1, (vec3){0, 0, 0}).from;
+        kernels->bound_patches(points, &c->shared->patchwork.refs[part->block],
+                               &c->trees[1].blocks[part->block]);
+        if (!s->cloths)
+            continue;
+        box_block *normals = &c->normals[part->block];
+        kernels->bound_normals(part->cloth->particles.start, points,
+                               &c->shared->neighbours.corners[part->block], normals);
+        for (uint32_t lane = 0; lane < BLOCK; lane++) {
+            box b = box_get(normals, lane);
+            c->turns[part->block * BLOCK + lane] =
+                real_min(vec3_length(vec3_sub(b.high, b.low)), 1);
+        }
+    }
+}
+
+void twill_search(const search *s) {
+    const island *isle = s->isle;
+    island_contact *rows = contact_of(isle);
+    search copy = *s;
+    twill_team_for(isle->crew, isle->worker, rows->chunk_count, BOUND_GRAIN, bound_chunks, &copy);
+    for (uint32_t i = 0; i < isle->cloth_count; i++)
+        twill_tree_fit(&isle->cloths[i]->contact->trees[1]);
+    bool any = twill_list_meetings(s);
+    twill_team_for(any ? isle->crew : NULL, isle->worker, rows->chunk_count, 1, search_chunks,
+                   &copy);
+    for (uint32_t i = 0; i < rows->chunk_count; i++) {
+        if (rows->chunks[i]->trouble != TWILL_OK)
+            rows->trouble = rows->chunks[i]->trouble;
+        rows->chunks[i]->trouble = TWILL_OK;
+    }
+}

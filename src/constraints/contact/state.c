@@ -1,0 +1,228 @@
+/* Makes and forgets contact's state. */
+#include "constraints/contact/state.h"
+
+#include "constraints/contact/seams.h"
+
+#include "constraints/contact/contact.h"
+
+#include <string.h>
+
+bool twill_contact_of_world(twill_world *world) {
+    if (!world->contact)
+        world->contact = TAKE(&world->heap, world_contact, 1);
+    return world->contact != NULL;
+}
+
+static void release_pattern(twill_world *world, pattern_contact *shared) {
+    twill_patches_release(&world->heap, &shared->patchwork);
+    twill_heap_give_back(&world->heap, shared->neighbours.around);
+    twill_heap_give_back(&world->heap, shared->neighbours.corners);
+    twill_heap_give_back(&world->heap, shared->sewn);
+    twill_heap_give_back(&world->heap, shared->sewn_starts);
+    twill_heap_give_back(&world->heap, shared->panel_of);
+    twill_heap_give_back(&world->heap, shared);
+}
+
+static pattern_contact *make_pattern(twill_world *world, const twill_pattern *pattern) {
+    pattern_contact *shared = TAKE(&world->heap, pattern_contact, 1);
+    if (!shared)
+        return NULL;
+    shared->pattern = pattern;
+    mesh_view mesh = {pattern->rest, pattern->block_count * BLOCK,
+                      (const uint32_t *)pattern->triangles, pattern->triangle_count};
+    if (!twill_patches_build(&world->heap, &mesh, &shared->patchwork) ||
+        !twill_neighbours_build(&world->heap, &mesh, &shared->patchwork, &shared->neighbours) ||
+        !twill_list_seams(&world->heap, shared)) {
+        release_pattern(world, shared);
+        return NULL;
+    }
+    for (uint32_t p = 0; p < mesh.vertex_count; p++)
+        shared->thickness = real_max(shared->thickness, thickness_at(pattern, p));
+    shared->next = world->contact->patterns;
+    world->contact->patterns = shared;
+    return shared;
+}
+
+static pattern_contact *hold_pattern(twill_world *world, const twill_pattern *pattern) {
+    pattern_contact *shared = world->contact->patterns;
+    while (shared && shared->pattern != pattern)
+        shared = shared->next;
+    if (!shared)
+        shared = make_pattern(world, pattern);
+    if (shared)
+        shared->users++;
+    return shared;
+}
+
+static void drop_pattern(twill_world *world, pattern_contact *shared) {
+    if (--shared->users > 0)
+        return;
+    pattern_contact **link = &world->contact->patterns;
+    while (*link != shared)
+        link = &(*link)->next;
+    *link = shared->next;
+    release_pattern(world, shared);
+}
+
+static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
+    heap *own = &cloth->heap;
+    uint32_t patches = c->shared->patchwork.patch_count;
+    uint32_t count = padded_count(cloth->pattern);
+    if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_memory, patches * FEATURES) ||
+        !RESERVE(own, c->tangled, count) || !RESERVE(own, c->expected, count) ||
+        !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) ||
+        !RESERVE(own, c->travel, patches) || !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
+        !RESERVE(own, c->chunks, blocks_for(patches)) ||
+        !RESERVE(own, c->normals, blocks_for(patches)) ||
+        (c->shared->panel_of && !RESERVE(own, c->open_to, c->shared->panel_count)) ||
+        !twill_tree_reserve(own, &c->trees[0], patches) ||
+        !twill_tree_reserve(own, &c->trees[1], patches))
+        return false;
+    memset(c->first_memory, 0xFF, sizeof *c->first_memory * patches * FEATURES);
+    for (uint32_t b = 0; b < blocks_for(patches); b++)
+        c->chunks[b] = (chunk){.cloth = cloth, .block = b};
+    c->fresh = true;
+    return true;
+}
+
+static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
+    void *parts[] = {c->first_memory,
+                     c->tangled,
+                     c->expected,
+                     c->strays,
+                     c->stirred,
+                     c->chunks,
+                     c->trees[0].blocks,
+                     c->trees[1].blocks,
+                     c->normals,
+                     c->travel,
+                     c->turns,
+                     c->open_to,
+                     c};
+    if (c->shared)
+        drop_pattern(cloth->world, c->shared);
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        twill_heap_give_back(&cloth->heap, parts[i]);
+}
+
+bool twill_contact_of_cloth(twill_cloth *cloth) {
+    if (cloth->contact)
+        return true;
+    cloth_contact *c =
+        twill_contact_of_world(cloth->world) ? TAKE(&cloth->heap, cloth_contact, 1) : NULL;
+    if (!c)
+        return false;
+    c->shared = hold_pattern(cloth->world, cloth->pattern);
+    if (c->shared && fill_cloth(cloth, c))
+        cloth->contact = c;
+    else
+        release_unfinished(cloth, c);
+    return cloth->contact != NULL;
+}
+
+void twill_link_memories(cloth_contact *c) {
+    for (uint32_t i = 0; i < c->memory_count; i++) {
+        memory *m = &c->memories[i];
+        m->next = c->first_memory[m->feature];
+        c->first_memory[m->feature] = i;
+        c->sunk |= m->other_feature == SUNK;
+    }
+}
+
+void twill_unlink_memories(cloth_contact *c) {
+    for (uint32_t i = 0; i < c->memory_count; i++)
+        c->first_memory[c->memories[i].feature] = NONE;
+    c->sunk = false;
+}
+
+void twill_start_afresh(cloth_contact *c) {
+    twill_unlink_memories(c);
+    c->memory_count = c->kept_count = c->push_count = c->row_count = 0;
+    c->crossings = c->first_crossings = c->guarded_moves = c->pressed_count = 0;
+    c->penetration = c->closing = 0;
+    c->stepped = c->surveyed = c->forced = c->near = c->crowded = c->bounded = false;
+    c->fresh = true;
+}
+
+static uint32_t renumbered(uint32_t other, uint32_t body, bool removed) {
+    return removed && other > body && (other & CLOTH_BODY) == (body & CLOTH_BODY) ? other - 1
+                                                                                  : other;
+}
+
+/* Says whether the cloth touched the body. */
+static bool forget_in(cloth_contact *c, uint32_t body, bool removed) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < c->push_count; i++) {
+        if (c->pushes[i].collider == body)
+            continue;
+        c->pushes[kept] = c->pushes[i];
+        c->pushes[kept++].collider = renumbered(c->pushes[i].collider, body, removed);
+    }
+    c->push_count = kept;
+    kept = 0;
+    for (uint32_t i = 0; i < c->kept_count; i++) {
+        if (c->kept[i].body == body)
+            continue;
+        c->kept[kept] = c->kept[i];
+        c->kept[kept++].body = renumbered(c->kept[i].body, body, removed);
+    }
+    c->kept_count = kept;
+    twill_unlink_memories(c);
+    kept = 0;
+    for (uint32_t i = 0; i < c->memory_count; i++) {
+        if (c->memories[i].body == body)
+            continue;
+        c->memories[kept] = c->memories[i];
+        c->memories[kept++].body = renumbered(c->memories[i].body, body, removed);
+    }
+    bool touched = kept < c->memory_count;
+    c->memory_count = kept;
+    twill_link_memories(c);
+    return touched;
+}
+
+void twill_forget_body(twill_world *world, uint32_t body, bool removed) {
+    for (uint32_t i = 0; i < world->cloth_count; i++) {
+        twill_cloth *cloth = world->cloths[i];
+        if (cloth->contact && forget_in(cloth->contact, body, removed))
+            twill_cloth_wake(cloth);
+    }
+}
+
+bool twill_touches_reserve(heap *from, touch_list *list, uint32_t more, twill_status *trouble) {
+    size_t needed = (size_t)list->count + more;
+    if (needed <= list->capacity)
+        return true;
+    if (needed > TWILL_MAX_CONTACTS) {
+        *trouble = TWILL_LIMIT_EXCEEDED;
+        return false;
+    }
+    size_t roomy = 2 * needed < TWILL_MAX_CONTACTS ? 2 * needed : TWILL_MAX_CONTACTS;
+    if (!RESERVE(from, list->items, roomy)) {
+        *trouble = TWILL_OUT_OF_MEMORY;
+        return false;
+    }
+    list->capacity = (uint32_t)roomy;
+    return true;
+}
+
+void twill_contact_forget_cloth(twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    twill_world *world = cloth->world;
+    for (uint32_t i = 0; c && i < c->memory_count; i++)
+        if (c->memories[i].body & CLOTH_BODY)
+            twill_cloth_wake(world->cloths[c->memories[i].body & ~CLOTH_BODY]);
+    cloth->contact = NULL;
+    if (!world->contact)
+        return;
+    twill_forget_body(world, CLOTH_BODY | cloth->index, true);
+    if (c)
+        drop_pattern(world, c->shared);
+}
+
+void twill_contact_forget_world(twill_world *world) {
+    for (uint32_t i = 0; world->contact && i < world->contact->collider_count; i++)
+        twill_heap_release(&world->contact->colliders[i]->heap);
+    if (world->contact)
+        world->contact->collider_count = 0;
+}

@@ -1,0 +1,267 @@
+/* What contact keeps for a world, a cloth and an island.
+ *
+ * Only colliders, memories, kept touches, travel, pushes, tangles and a few flags last from step to
+ * step, and snapshots hold them. Everything else is made again in each substep. */
+#ifndef TWILL_CONSTRAINTS_CONTACT_STATE_H
+#define TWILL_CONSTRAINTS_CONTACT_STATE_H
+
+#include "base/tuning.h"
+#include "collide/collider.h"
+#include "collide/neighbours.h"
+#include "model/island.h"
+
+/* A body is a collider's index, or this bit with a cloth's. */
+#define CLOTH_BODY 0x80000000U
+
+/* In place of the other feature: a vertex meets a solid, or is inside a collider. */
+#define ON_SOLID 0xFFFFFFFEU
+#define SUNK 0xFFFFFFFDU
+
+/* Why a search must look at a patch. This matters to cloth and to open meshes. The bits below it
+ * are slots that have moved so much that it matters to colliders with an inside too; cloth that
+ * only sinks into one is brought out again. */
+#define STIRRED (ALL_LANES + 1)
+
+/* A feature of a cloth that is near a feature of some body. The first `own` particles are that
+ * cloth's, and have positive weights. The rest are the other cloth's, or a collider's vertices. */
+typedef struct touch {
+    twill_cloth *cloth;
+    twill_cloth *other; /* NULL on a collider */
+    uint32_t feature, body, other_feature;
+    uint32_t particles[4];
+    real weights[4];
+    vec3 normal, slip; /* as in approach_block */
+    real height, distance, order;
+    real skin; /* m, the part of the gap that is the cloth's thickness */
+    real core; /* m, the part that is a round collider's radius */
+    real friction;
+    uint32_t memory; /* of the last substep, or NONE */
+    uint32_t rival;  /* touches with one number compete for rows */
+    uint8_t own;
+    bool interior, nearest;
+} touch;
+
+typedef struct touch_list {
+    touch *items;
+    uint32_t count, capacity;
+} touch_list;
+
+/* A contact that pressed in the last substep, or a vertex that was inside a collider. */
+typedef struct memory {
+    vec3 normal, force, anchor;
+    vec3 position; /* in the world */
+    real lasting;  /* the share of the force that was not an impact */
+    uint32_t feature, body, other_feature;
+    uint32_t particle; /* the nearest */
+    uint32_t next;     /* of the same feature, or NONE */
+} memory;
+
+/* A touch between two patches of cloth that may not be searched in the next substep. */
+typedef struct kept_touch {
+    vec3 normal;
+    real weights[4];
+    real skin, friction;
+    uint32_t feature, body, other_feature;
+    uint32_t particles[4];
+    bool interior;
+} kept_touch;
+
+/* A cloth's mean force and torque on one collider in its last step. */
+typedef struct push {
+    vec3 force, torque;
+    uint32_t collider;
+} push;
+
+/* A body that a cloth is near in this substep. They meet in the body's own space, less `base`, so
+ * that the cloth's coordinates stay small. */
+typedef struct meeting {
+    const twill_collider *collider; /* or NULL */
+    twill_cloth *other;             /* or NULL */
+    uint32_t body;
+    vec3 base;
+    vec3 drift; /* of the cloth's origin during the substep */
+    vec3 turns[2][3];
+    bool turned;
+    real times[2]; /* shares of the step */
+    box bounds[2]; /* within reach of the body, in the cloth's space */
+    solid solid;
+    approach_rule solid_rule, vertex_rule, edge_rule;
+    real reaches[PRISM_LIMITS]; /* m, beyond which features are culled */
+} meeting;
+
+/* What one block of a cloth's patches found. Each is filled by one worker. */
+typedef struct chunk {
+    twill_cloth *cloth;
+    uint32_t block;
+    touch_list touches;
+    touch_list rivals; /* vertices on cloth, which other chunks may have found too */
+    twill_status trouble;
+} chunk;
+
+/* The rows' ends in one range of one cloth's particles. Each is loaded by one worker. */
+typedef struct bucket {
+    twill_cloth *cloth;
+    contact_ends *ends;
+    uint32_t count, capacity;
+} bucket;
+
+/* A particle that the guard has joined to a rigid zone. */
+typedef struct member {
+    twill_cloth *cloth;
+    uint32_t particle;
+    uint32_t parent;
+    vec3 momentum; /* this and the rest are of the whole zone, at its root */
+    real mass;
+    bool pinned, changed;
+} member;
+
+/* An island's rows in this substep. Row i is lane i % BLOCK of block i / BLOCK, and was made from
+ * touches[i]. Rows number the island's particles in one sequence, cloth after cloth. */
+typedef struct island_contact {
+    uint32_t row_count, row_capacity;
+    uint32_t load_count; /* times that they were loaded, for sweeps and for the levels */
+    bool update_due;     /* of the multipliers, at the next load */
+    contact_block *blocks;
+    const touch **touches;
+    uint32_t particle_count;
+    record *joined; /* every cloth's points, if there are several cloths */
+
+    bool active;   /* whether anything can be touched in this step */
+    box_tree tree; /* around its cloths, if they meet each other */
+    sited *order;  /* the cloth of each leaf */
+    chunk **chunks;
+    uint32_t chunk_count;
+    touch_list rivals;      /* all vertices on cloth, and then the edges that carried over */
+    uint32_t (*winners)[2]; /* for each particle */
+    bucket *buckets;
+    uint32_t bucket_count;
+    uint32_t bucket_size; /* particles */
+    real closing[2];      /* sums of the squares and cubes of the speeds at which plies met */
+    member *members;
+    uint32_t member_count;
+    uint32_t *member_of; /* for each particle, 1 more than its member; or 0 */
+    twill_status trouble;
+} island_contact;
+
+/* A pattern's patches, which its cloths in one world share. */
+typedef struct pattern_contact {
+    struct pattern_contact *next;
+    const twill_pattern *pattern;
+    uint32_t users;
+    patchwork patchwork;
+    neighbours neighbours;
+    real thickness;               /* m, the largest */
+    uint32_t *sewn, *sewn_starts; /* the particles that each is stitched to; or NULL */
+    uint32_t *panel_of;           /* for each particle; NULL without stitches */
+    uint32_t panel_count;
+} pattern_contact;
+
+typedef struct cloth_contact {
+    pattern_contact *shared;
+
+    memory *memories;
+    uint32_t memory_count, memory_capacity;
+    uint32_t *first_memory; /* for each feature */
+    bool sunk;              /* whether any memory is */
+    kept_touch *kept;
+    uint32_t kept_count, kept_capacity;
+    real *travel; /* m, for each patch; see travel.h */
+    real closing; /* m/s, at which it met cloth in the last step */
+    push *pushes;
+    uint32_t push_count;
+    uint8_t *tangled; /* for each particle: whether it is part of a crossing */
+    uint32_t jumps;   /* the cloth's count when it last stepped */
+    uint32_t layers;  /* and its layers then */
+    bool stepped;     /* since it last started afresh */
+    bool forced;      /* a pair was let through, and may have crossed */
+    bool fresh;       /* it is new or has jumped, so it may be deep inside anything */
+    bool surveyed;    /* whether its crossings are known */
+    bool near;        /* to a collider, in the last substep */
+    bool crowded;
+    uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
+    real penetration;
+
+    bool sewing;       /* whether any seam between panels is open */
+    uint64_t *open_to; /* for each panel, a bit for each that it has an open seam with */
+    box_tree trees[2];
+    box_block *normals; /* around each patch's, during self contact */
+    real *turns;        /* for each patch, the diagonal of that box, up to 1 */
+    bool bounded;       /* trees[0] is around the cloth as it sleeps */
+    meeting *meetings;
+    uint32_t meeting_count;
+    uint32_t *found; /* bodies, while its meetings are listed */
+    chunk *chunks;
+    record *expected;  /* the points before the sweeps */
+    uint16_t *strays;  /* for each block of particles, those that the guard must look at again */
+    uint32_t *stirred; /* for each patch */
+    real stray_limit;  /* m */
+    uint32_t first;    /* its first particle and its first bucket in the island */
+    uint32_t first_bucket;
+} cloth_contact;
+
+typedef struct world_contact {
+    twill_collider **colliders;
+    uint32_t collider_count;
+    uint32_t layers;    /* that any collider has */
+    box_tree tree;      /* around the colliders' whole paths in this step */
+    sited *order;       /* the collider of each leaf */
+    uint32_t order_age; /* steps */
+    pattern_contact *patterns;
+} world_contact;
+
+/* Each makes what is missing, and says whether it is all there. */
+bool twill_contact_of_world(twill_world *world);
+bool twill_contact_of_cloth(twill_cloth *cloth);
+
+void twill_start_afresh(cloth_contact *c);
+
+/* Rebuilds `first_memory` and `sunk`, or empties them. */
+void twill_link_memories(cloth_contact *c);
+void twill_unlink_memories(cloth_contact *c);
+
+/* Drops what every cloth remembers of a body, waking those that touched it. With `removed`, the
+ * bodies after it move down by one. */
+void twill_forget_body(twill_world *world, uint32_t body, bool removed);
+
+/* Room for `more` touches at the end of a list. Records a failure in `trouble`. */
+bool twill_touches_reserve(heap *from, touch_list *list, uint32_t more, twill_status *trouble);
+
+static inline island_contact *contact_of(const island *isle) {
+    island_contact *rows = isle->memory->contact;
+    return rows && rows->active ? rows : NULL;
+}
+
+static inline const patchwork *patchwork_of(const twill_cloth *cloth) {
+    return &cloth->contact->shared->patchwork;
+}
+
+/* The ends of a touch that are particles. */
+static inline uint32_t end_count(const touch *t) {
+    return t->other ? 4 : t->own;
+}
+
+static inline twill_cloth *cloth_at(const touch *t, uint32_t end) {
+    return end < t->own ? t->cloth : t->other;
+}
+
+/* Whether neither side of a touch between plies is at a crease. */
+static inline bool lies_flat(const touch *t) {
+    return real_max(t->cloth->contact->turns[t->feature / FEATURES],
+                    t->other->contact->turns[t->other_feature / FEATURES]) < TUNED(flat_turn);
+}
+
+static inline uint32_t find_memory(const cloth_contact *c, uint32_t feature, uint32_t body,
+                                   uint32_t other_feature) {
+    uint32_t at = c->first_memory[feature];
+    while (at != NONE &&
+           (c->memories[at].body != body || c->memories[at].other_feature != other_feature))
+        at = c->memories[at].next;
+    return at;
+}
+
+static inline real thickness_at(const twill_pattern *pattern, uint32_t particle) {
+    return real_max(particle_fabric(pattern, particle)->thickness,
+                    TUNED(least_thickness) * pattern->edge);
+}
+
+#endif

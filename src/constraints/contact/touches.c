@@ -1,0 +1,310 @@
+/* Turns the pairs that were found into touches. */
+#include "constraints/contact/seams.h"
+#include "constraints/contact/search.h"
+
+static touch *room_for(encounter *e, touch_list *list, uint32_t count) {
+    chunk *part = e->chunk;
+    if (list->count + count > list->capacity &&
+        !twill_touches_reserve(&part->cloth->heap, list, count, &part->trouble))
+        return NULL;
+    return list->items + list->count;
+}
+
+static void set_collider_gap(touch *t, const twill_collider *collider) {
+    const twill_pattern *pattern = t->cloth->pattern;
+    t->skin = thickness_at(pattern, t->particles[0]) / 2 * (t->own > 1 ? TUNED(edge_gap) : 1);
+    t->friction =
+        real_sqrt(particle_fabric(pattern, t->particles[0])->friction * collider->friction);
+    t->core = 0;
+}
+
+static void leave_meeting_space(const meeting *m, touch *t) {
+    if (m->turned) {
+        t->normal = columns_times(m->turns[1], t->normal);
+        t->slip = columns_times(m->turns[1], t->slip);
+    }
+}
+
+static touch vertex_touch(const encounter *e, uint32_t slot) {
+    touch t = {.cloth = e->chunk->cloth,
+               .feature = e->index * FEATURES + slot,
+               .body = e->meeting->body,
+               .particles = {index_of(e->patch->vertices[slot])},
+               .weights = {1},
+               .memory = NONE,
+               .own = 1};
+    set_collider_gap(&t, e->meeting->collider);
+    return t;
+}
+
+/* How far the triangles between vertices on a round collider would cut into it. */
+static real sag_on(const twill_collider *collider, const patch *p) {
+    bool by_vertices = collider->least_radius >= TUNED(thin_radius) * p->longest;
+    return by_vertices ? TUNED(chord_sag) * p->longest * p->longest / collider->least_radius : 0;
+}
+
+void twill_add_solid_touches(encounter *e) {
+    const meeting *m = e->meeting;
+    if (e->patch->owned_vertices == 0)
+        return;
+    twill_pose_own_patch(e);
+    approach_block found;
+    uint64_t lanes = e->kernels->approach_solid(&e->poses[0], &m->solid, e->patch->owned_vertices,
+                                                &m->solid_rule, &found);
+    touch_list *list = &e->chunk->touches;
+    if (!lanes || !room_for(e, list, BLOCK))
+        return;
+    real sag = sag_on(m->collider, e->patch);
+    while (lanes) {
+        uint32_t slot = take_bit(&lanes);
+        touch *t = &list->items[list->count++];
+        *t = vertex_touch(e, slot);
+        t->skin = real_max(t->skin, sag);
+        t->normal = block_get(&found.normal, slot);
+        t->slip = block_get(&found.slip, slot);
+        t->height = found.height[slot];
+        t->distance = found.distance[slot];
+        t->other_feature = t->distance < 0 ? SUNK : ON_SOLID;
+        e->sunk |= (uint32_t)(t->distance < 0) << slot;
+        leave_meeting_space(m, t);
+    }
+}
+
+/* If a vertex starts inside a mesh, makes the touch that leads it to the nearest way out. */
+static bool lead_out(encounter *e, uint32_t slot, touch *t) {
+    const meeting *m = e->meeting;
+    twill_pose_own_patch(e);
+    vec3 start = block_get(&e->poses[0].at[0], slot);
+    foot nearest;
+    if (!twill_collider_holds(m->collider, m->times[0], vec3_add(start, m->base), &nearest))
+        return false;
+    *t = vertex_touch(e, slot);
+    t->other_feature = SUNK;
+    t->normal = vec3_scale(-1, nearest.normal);
+    t->height = t->distance = -nearest.distance;
+    t->slip = vec3_sub(block_get(&e->poses[0].at[1], slot), start);
+    for (uint32_t k = 0; k < 3; k++)
+        t->slip = vec3_step(t->slip, -nearest.weights[k],
+                            vec3_sub(source_point(&e->other_sources[1], nearest.vertices[k]),
+                                     source_point(&e->other_sources[0], nearest.vertices[k])));
+    leave_meeting_space(m, t);
+    e->sunk |= 1U << slot;
+    return true;
+}
+
+void twill_add_sunk_touches(encounter *e) {
+    const cloth_contact *c = e->chunk->cloth->contact;
+    bool unknown = e->search->isle->substep == 0 && (c->fresh || e->meeting->collider->fresh);
+    touch_list *list = &e->chunk->touches;
+    if (e->search->goal != FIND_ROWS || !(unknown || c->sunk) || !room_for(e, list, BLOCK))
+        return;
+    for (uint32_t slot = 0; slot < e->patch->owned_vertices; slot++)
+        if (unknown || find_memory(c, e->index * FEATURES + slot, e->meeting->body, SUNK) != NONE)
+            list->count += lead_out(e, slot, &list->items[list->count]);
+}
+
+static bool any_tangled(const twill_cloth *cloth, const uint32_t *ends, uint32_t count) {
+    bool any = false;
+    for (uint32_t i = 0; cloth->contact->crossings && i < count; i++)
+        any |= cloth->contact->tangled[ends[i]];
+    return any;
+}
+
+/* Narrows the gap between parts of one cloth that are neighbours. Says whether they need a row. */
+static bool limit_own_gap(touch *t, search_goal goal) {
+    const twill_pattern *pattern = t->cloth->pattern;
+    const uint32_t *starts = t->cloth->contact->shared->sewn_starts;
+    vec3 apart = {0, 0, 0};
+    for (uint32_t i = 0; i < 4; i++) {
+        apart = vec3_step(apart, t->weights[i], record_xyz(pattern->rest[t->particles[i]]));
+        if (starts && starts[t->particles[i]] != starts[t->particles[i] + 1])
+            t->skin = real_min(t->skin, TUNED(seam_gap) * pattern->edge);
+    }
+    real rest = vec3_length(apart);
+    /* Plies that lie on each other in the rest shape are not neighbours. */
+    t->skin =
+        real_min(t->skin, real_max(TUNED(rest_gap) * rest, TUNED(least_thickness) * pattern->edge));
+    if (goal == FIND_ROWS && t->order > real_max(TUNED(rest_reach) * rest, t->skin))
+        return false;
+    return !twill_sewn_together(t->cloth, t->particles, t->own, 4);
+}
+
+/* Flat triangles follow a crease only so closely, and plies that lie nearer than that snag. */
+static real crease_gap(const twill_cloth *cloth, uint32_t feature) {
+    return TUNED(crease_gap) * cloth->pattern->edge * cloth->contact->turns[feature / FEATURES];
+}
+
+/* Says whether the touch counts. */
+static bool set_cloth_gap(touch *t, search_goal goal) {
+    const twill_pattern *own = t->cloth->pattern;
+    const twill_pattern *other = t->other->pattern;
+    t->skin = (thickness_at(own, t->particles[0]) + thickness_at(other, t->particles[3])) / 2;
+    t->skin = real_max(t->skin, real_max(crease_gap(t->cloth, t->feature),
+                                         crease_gap(t->other, t->other_feature)));
+    t->skin *= t->own > 1 ? TUNED(ply_edge_gap) : 1;
+    t->core = 0;
+    if (t->cloth == t->other && !limit_own_gap(t, goal))
+        return false;
+    t->friction = real_sqrt(particle_fabric(own, t->particles[0])->friction *
+                            particle_fabric(other, t->particles[3])->friction);
+    return t->distance > 0 && !(any_tangled(t->cloth, t->particles, t->own) &&
+                                any_tangled(t->other, t->particles + t->own, 4U - t->own));
+}
+
+/* One side of a pair. */
+typedef struct party {
+    twill_cloth *cloth;
+    uint32_t body;
+    const patch *patch;
+    uint32_t feature;
+} party;
+
+/* The kernels put a vertex first. With `reversed` it is the second party's. */
+static void read_pair(party first, party second, const approach_block *found, uint32_t lane,
+                      bool reversed, touch *t) {
+    uint32_t own = corner_count(first.feature);
+    real sign = reversed ? -1 : 1;
+    t->cloth = first.cloth;
+    t->other = second.cloth;
+    t->feature = first.feature;
+    t->body = second.body;
+    t->other_feature = second.feature;
+    t->own = (uint8_t)own;
+    for (uint32_t i = 0; i < 4; i++) {
+        t->particles[i] = i < own ? feature_vertex(first.patch, first.feature, i)
+                                  : feature_vertex(second.patch, second.feature, i - own);
+        t->weights[i] = sign * found->weights[(i + reversed) % 4][lane];
+    }
+    t->normal = vec3_scale(sign, block_get(&found->normal, lane));
+    t->slip = vec3_scale(sign, block_get(&found->slip, lane));
+    t->height = found->height[lane];
+    t->distance = found->distance[lane];
+    t->order = found->order[lane];
+    t->interior = found->interior >> lane & 1;
+    t->memory =
+        own > 1 ? find_memory(t->cloth->contact, t->feature, t->body, t->other_feature) : NONE;
+}
+
+void twill_add_pairs(encounter *e, const pair_queue *queue, const approach_block *found,
+                     uint32_t lanes) {
+    const meeting *m = e->meeting;
+    chunk *part = e->chunk;
+    for (uint64_t left = lanes; left;) {
+        uint32_t lane = take_bit(&left);
+        uint32_t index = e->held[queue->poses[lane]];
+        party own = {part->cloth, CLOTH_BODY | part->cloth->index, e->patch,
+                     e->index * FEATURES + queue->own[lane]};
+        party other = {m->other, m->body, &e->other_patchwork->patches[index],
+                       index * FEATURES + queue->others[lane]};
+        uint32_t corners = corner_count(own.feature);
+        bool rivalled = m->other && corners != 2 && e->search->goal == FIND_ROWS;
+        touch_list *list = rivalled ? &part->rivals : &part->touches;
+        touch *t = room_for(e, list, 1);
+        if (!t)
+            return;
+        if (m->other && corners == 3)
+            read_pair(other, own, found, lane, false, t);
+        else
+            read_pair(own, other, found, lane, corners == 3, t);
+        t->rival = rivalled ? t->cloth->contact->first + t->particles[0] : queue->own[lane];
+        list->count += !m->other || set_cloth_gap(t, e->search->goal);
+    }
+}
+
+/* A second row is for a contact from another side. Beyond a feature's border that is only certain
+ * if it faces the other way: it could be the same surface, seen from further along. */
+static bool from_another_side(const touch *t, const touch *first) {
+    return vec3_dot(t->normal, first->normal) < (t->interior ? TUNED(other_side) : 0);
+}
+
+void twill_choose_touches(touch_list *list, uint32_t first, uint32_t (*winners)[2]) {
+    touch *items = list->items;
+    for (uint32_t i = first; i < list->count; i++)
+        winners[items[i].rival][0] = winners[items[i].rival][1] = NONE;
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        for (uint32_t i = first; i < list->count; i++) {
+            uint32_t *won = winners[items[i].rival];
+            if ((rank == 0 || from_another_side(&items[i], &items[won[0]])) &&
+                (won[rank] == NONE || items[i].order < items[won[rank]].order))
+                won[rank] = i;
+        }
+    }
+    uint32_t kept = first;
+    for (uint32_t i = first; i < list->count; i++) {
+        const uint32_t *won = winners[items[i].rival];
+        items[i].nearest = won[0] == i;
+        if (won[0] == i || won[1] == i || items[i].memory != NONE)
+            items[kept++] = items[i];
+    }
+    list->count = kept;
+}
+
+static bool has_sunk_end(const encounter *e, const touch *t) {
+    const cloth_contact *c = t->cloth->contact;
+    if (features_at(e->patch, e->sunk) & bit(t->feature % FEATURES))
+        return true;
+    for (uint32_t i = 0; c->sunk && t->own > 1 && i < t->own; i++)
+        if (find_memory(c, c->shared->patchwork.feature_of[t->particles[i]], t->body, SUNK) != NONE)
+            return true;
+    return false;
+}
+
+static surroundings surroundings_of(const twill_collider *collider, const touch *t) {
+    uint32_t vertices[3] = {t->particles[3]};
+    uint32_t count = 0;
+    for (uint32_t i = t->own; i < 4; i++)
+        if (t->weights[i] < -TUNED(world_rounding))
+            vertices[count++] = t->particles[i];
+    return twill_collider_surroundings(collider, vertices, count ? count : 1, t->normal);
+}
+
+/* A collider's edge or corner has come through the cloth, and is to be pushed back. */
+static void turn_inside_out(touch *t) {
+    t->normal = vec3_scale(-1, t->normal);
+    t->height = -t->height;
+    t->distance = real_min(t->height, 0);
+}
+
+/* Says whether a touch on a collider's triangles counts, and may change it. */
+static bool faces_cloth(encounter *e, touch *t) {
+    const twill_collider *collider = e->meeting->collider;
+    bool for_rows = e->search->goal == FIND_ROWS;
+    if (!collider->closed && (t->own == 1 || !for_rows))
+        return true;
+    surroundings around = surroundings_of(collider, t);
+    if (!collider->closed || around.facing > TUNED(behind))
+        return !for_rows || t->own == 1 || t->memory != NONE || around.rise < TUNED(ridge_slope);
+    if (!for_rows || !t->nearest)
+        return false;
+    if (t->own == 1)
+        return lead_out(e, t->feature % FEATURES, t);
+    turn_inside_out(t);
+    return t->interior && around.fall < TUNED(ridge_slope);
+}
+
+static bool complete_on_collider(encounter *e, touch *t) {
+    const twill_collider *collider = e->meeting->collider;
+    if (has_sunk_end(e, t) || (collider->triangle_count && !faces_cloth(e, t)))
+        return false;
+    if (t->other_feature == SUNK)
+        return true;
+    set_collider_gap(t, collider);
+    for (uint32_t i = t->own; collider->most_radius > 0 && i < 4; i++)
+        t->core -= t->weights[i] * collider->points[0][t->particles[i]].w;
+    leave_meeting_space(e->meeting, t);
+    return true;
+}
+
+void twill_settle_touches(encounter *e, uint32_t first) {
+    touch_list *list = &e->chunk->touches;
+    uint32_t winners[FEATURES][2];
+    if (e->search->goal == FIND_ROWS)
+        twill_choose_touches(list, first, winners);
+    if (!e->meeting->collider)
+        return;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < list->count; i++)
+        if (complete_on_collider(e, &list->items[i]))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}

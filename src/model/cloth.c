@@ -1,0 +1,76 @@
+/* Changes of a cloth's state that both the public calls and the step make. */
+#include "model/world.h"
+
+bool twill_cloth_reserve_loads(twill_cloth *cloth) {
+    return RESERVE(&cloth->heap, cloth->particles.loads, padded_count(cloth->pattern)) &&
+           RESERVE(&cloth->heap, cloth->particles.loaded, cloth->pattern->block_count);
+}
+
+bool twill_cloth_reserve_forces(twill_cloth *cloth) {
+    return RESERVE(&cloth->heap, cloth->pushes, cloth->pattern->block_count) &&
+           RESERVE(&cloth->heap, cloth->forces, cloth->pattern->block_count);
+}
+
+void twill_cloth_wake(twill_cloth *cloth) {
+    cloth->asleep = false;
+    cloth->pace.rest_time = 0;
+}
+
+static void clear(void *array, size_t count, size_t item_size) {
+    if (array)
+        memset(array, 0, count * item_size);
+}
+
+void twill_cloth_forget_forces(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const size_t face_blocks = blocks_for(pattern->triangle_count);
+    cloth_job *job = &cloth->job;
+    for (uint32_t b = 0; b < pattern->block_count; b++) {
+        motion_block *motion = &cloth->particles.motion[b];
+        *motion = (motion_block){.velocity = motion->velocity};
+    }
+    clear(job->rows, pattern->layout.row_slots, sizeof *job->rows);
+    clear(job->weave_multipliers, face_blocks, sizeof *job->weave_multipliers);
+    clear(job->weave_stiffness, face_blocks * BLOCK, sizeof(record));
+    clear(job->weave_bias, face_blocks * BLOCK, sizeof(record));
+    clear(job->stitch_states, blocks_for(pattern->stitch_count), sizeof *job->stitch_states);
+    cloth->pace.center = cloth->pace.spin = (vec3){0, 0, 0};
+    cloth->pace.error = 0;
+    cloth->jumps++;
+}
+
+void twill_cloth_stop(twill_cloth *cloth) {
+    memset(cloth->particles.motion, 0, cloth->pattern->block_count * sizeof(motion_block));
+    twill_cloth_forget_forces(cloth);
+    cloth->frame.before_dt = 0;
+}
+
+void twill_cloth_load_particle(twill_cloth *cloth, uint32_t p, bool pinned) {
+    cloth->job.inverse_masses[p / BLOCK].of[p % BLOCK] =
+        pinned ? 0 : 1 / cloth->particles.masses[p];
+    cloth->load_changes++;
+    twill_cloth_wake(cloth);
+}
+
+bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned) {
+    if (is_pinned(cloth, particle) == pinned)
+        return false;
+    blocks_set(cloth->job.pin_goals, particle, record_xyz(cloth->particles.start[particle]));
+    twill_cloth_load_particle(cloth, particle, pinned);
+    return true;
+}
+
+void twill_cloth_aim(twill_cloth *cloth, vec3_block *goals, uint32_t particle, vec3 goal) {
+    const vec3 old = blocks_get(goals, particle);
+    if (old.x != goal.x || old.y != goal.y || old.z != goal.z)
+        twill_cloth_wake(cloth);
+    blocks_set(goals, particle, goal);
+}
+
+void twill_cloth_find_normals(twill_cloth *cloth, record *positions) {
+    const cloth_kernels *kernels = &cloth->world->kernels.cloth;
+    cloth_job *job = twill_cloth_job(cloth);
+    job->particles.start = positions;
+    kernels->face_areas(job, 0, blocks_for(cloth->pattern->triangle_count));
+    kernels->sum_normals(job, 0, cloth->pattern->block_count);
+}

@@ -1,0 +1,145 @@
+/* One moving instance of a pattern. */
+#ifndef TWILL_MODEL_CLOTH_H
+#define TWILL_MODEL_CLOTH_H
+
+#include "bake/pattern.h"
+#include "kernels/cloth_kernels.h"
+#include "model/levels.h"
+
+/* What one step leaves for the next to go by. */
+typedef struct cloth_pace {
+    real last_dt;    /* s, of the last substep; 0 before the first */
+    real usual_dt;   /* s, the longest of late */
+    real iterations; /* that the strain has called for; 0 before the first step */
+    real error;      /* the mean strain that no multiplier explains */
+    real ease_time;  /* s for which fewer iterations would have done */
+    real rest_time;  /* s for which it has been slow enough to sleep */
+    vec3 center;     /* of mass, from the origin */
+    vec3 spin;       /* rad/s, of the rigid motion with the same angular momentum */
+} cloth_pace;
+
+/* The character's root, which the cloth may be carried along with. */
+typedef struct cloth_frame {
+    rigid before, now, goal;
+    real before_dt; /* s from `before` to `now`; 0 if it was still */
+    bool known;
+} cloth_frame;
+
+/* The animated pose, and the limits around it. The job names the spheres that are in use. */
+typedef struct cloth_pose {
+    moving_spheres leashes, backstops; /* the leashes' goals are the pose */
+    vec3_block *normals;               /* at the end of the next step */
+    real_block *backstop_depths;       /* m back along the normal to the sphere's centre */
+    uint32_t *made_pins;               /* for each block, a bit for each pin that the leash made */
+    skin_block *skin;
+    record *joints;
+    uint32_t joint_count; /* 0 without a skin */
+} cloth_pose;
+
+struct twill_cloth {
+    heap heap;
+    twill_world *world;
+    twill_pattern *pattern;
+    uint32_t index; /* in the world's list, which keeps the order of creation */
+    twill_cloth_settings settings;
+    void *user;
+    place origin; /* changes only between steps */
+    particles particles;
+    uint32_t jumps; /* counts teleports and new positions, after which contacts are stale */
+    bool asleep;
+    struct cloth_contact *contact; /* belongs to contact, and lies in this cloth's heap */
+    cloth_levels levels;           /* belongs to the multilevel pass */
+
+    cloth_job job; /* owns the rest of the state; twill_cloth_job keeps its particles current */
+    uint32_t load_changes; /* counts changes of pins and masses */
+    rigid placement;       /* takes the pattern's space to the world, for unused vertices */
+    record *good;          /* the positions at the start of the step; scratch between steps */
+    sum_block *pushes;     /* in the job while there is air or a force */
+    vec3_block *forces;    /* the host's, likewise */
+    struct tether_work *tether_work;
+    uint32_t tethered_at; /* the count of load changes that the tethers were measured for */
+    cloth_pose pose;
+    cloth_frame frame;
+    cloth_pace pace;
+    budget budget; /* of the last step */
+    bool recovered;
+    uint32_t recoveries;
+};
+
+static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
+    cloth->job.particles = cloth->particles;
+    return &cloth->job;
+}
+
+static inline bool is_idle(const twill_cloth *cloth) {
+    return cloth->asleep || cloth->settings.paused;
+}
+
+/* Farther than anything is from anything, and still finite when squared. */
+#define UNLIMITED REAL(1e15)
+
+static inline bool is_pinned(const twill_cloth *cloth, uint32_t particle) {
+    return cloth->job.inverse_masses[particle / BLOCK].of[particle % BLOCK] == 0;
+}
+
+/* m, at the start of the substep. */
+static inline real stitch_gap(const twill_cloth *cloth, const stitch *s) {
+    const record *points = cloth->particles.start;
+    const vec3 a = record_xyz(points[s->a]);
+    const vec3 goal = vec3_step(a, s->t, vec3_sub(record_xyz(points[s->b]), a));
+    return vec3_length(vec3_sub(record_xyz(points[s->particle]), goal));
+}
+
+/* One particle's vector, in an array of blocks. */
+static inline vec3 blocks_get(const vec3_block *blocks, uint32_t particle) {
+    return block_get(&blocks[particle / BLOCK], particle % BLOCK);
+}
+
+static inline void blocks_set(vec3_block *blocks, uint32_t particle, vec3 value) {
+    block_set(&blocks[particle / BLOCK], particle % BLOCK, value);
+}
+
+/* Each makes optional arrays if they are not there yet, and gives false when memory runs out. */
+bool twill_cloth_reserve_loads(twill_cloth *cloth);
+bool twill_cloth_reserve_forces(twill_cloth *cloth);
+
+twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error);
+
+void twill_cloth_wake(twill_cloth *cloth);
+
+/* Forgets multipliers and the integrator's history, which no longer fit the positions. */
+void twill_cloth_forget_forces(twill_cloth *cloth);
+
+/* The same, and brings it to rest. */
+void twill_cloth_stop(twill_cloth *cloth);
+
+/* Moves the origin near to `toward`, which is measured from it, if that is far from it. */
+void twill_cloth_move_origin(twill_cloth *cloth, vec3 toward);
+
+/* Moves the cloth, its pins, its pose and its frame at once, and turns its motion with them. */
+void twill_cloth_displace(twill_cloth *cloth, rigid by);
+
+/* Sets one of the goals of pins or leashes, and wakes the cloth if it has changed. */
+void twill_cloth_aim(twill_cloth *cloth, vec3_block *goals, uint32_t particle, vec3 goal);
+
+/* The cloth's motion as a whole. */
+typedef struct cloth_motion {
+    vec3 center;
+    vec3 spin;
+    real fastest; /* m/s */
+    bool finite;
+} cloth_motion;
+
+cloth_motion twill_cloth_motion(twill_cloth *cloth);
+
+/* Leaves the unit normals of the cloth at `positions` in `points`, which is scratch between steps.
+ */
+void twill_cloth_find_normals(twill_cloth *cloth, record *positions);
+
+/* Gives the particle its inverse mass, after a change of its mass or its pin. */
+void twill_cloth_load_particle(twill_cloth *cloth, uint32_t p, bool pinned);
+
+/* Pins the particle where it is, or releases it. Gives false if it already was so. */
+bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned);
+
+#endif

@@ -1,0 +1,50 @@
+/* A cloth's motion as a whole. */
+#include "model/world.h"
+
+static vec3 total(const vec3_block *sums, real scale) {
+    vec3 sum = {0, 0, 0};
+    for (uint32_t l = 0; l < BLOCK; l++)
+        sum = vec3_add(sum, block_get(sums, l));
+    return vec3_scale(scale, sum);
+}
+
+/* The angular velocity of a body with this momentum and these second moments about its centre. A
+ * little is added to its inertia, so that a body drawn out to a line has one too. */
+static vec3 spin_of(vec3 momentum, vec3 squares, vec3 products) {
+    const real trace = (squares.x + squares.y + squares.z) * (1 + REAL(1e-5));
+    if (!(trace > NO_LENGTH))
+        return (vec3){0, 0, 0};
+    const vec3 x = vec3_scale(1 / trace, (vec3){trace - squares.x, -products.x, -products.y});
+    const vec3 y = vec3_scale(1 / trace, (vec3){-products.x, trace - squares.y, -products.z});
+    const vec3 z = vec3_scale(1 / trace, (vec3){-products.y, -products.z, trace - squares.z});
+    const mat3 cofactors = {vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y)};
+    const real determinant = vec3_dot(x, cofactors.x);
+    return vec3_scale(determinant > REAL(1e-6) ? 1 / (trace * determinant) : 0,
+                      mat3_apply(cofactors, momentum));
+}
+
+cloth_motion twill_cloth_motion(twill_cloth *cloth) {
+    moments sums = {0};
+    cloth_job *job = twill_cloth_job(cloth);
+    job->moments = &sums;
+    cloth->world->kernels.cloth.measure(job, 0, cloth->pattern->block_count);
+    job->moments = NULL;
+
+    real mass = 0;
+    real fastest = 0;
+    for (uint32_t l = 0; l < BLOCK; l++) {
+        mass += sums.mass[l];
+        fastest = real_max(sums.fastest[l], fastest);
+    }
+    const vec3 c = total(&sums.position, 1 / mass);
+    const vec3 momentum =
+        vec3_sub(total(&sums.spin, 1 / mass), vec3_cross(c, total(&sums.velocity, 1 / mass)));
+    const vec3 squares =
+        vec3_sub(total(&sums.squares, 1 / mass), (vec3){c.x * c.x, c.y * c.y, c.z * c.z});
+    const vec3 products =
+        vec3_sub(total(&sums.products, 1 / mass), (vec3){c.x * c.y, c.x * c.z, c.y * c.z});
+    const vec3 spin = spin_of(momentum, squares, products);
+    const real all = vec3_dot(squares, (vec3){1, 1, 1}) + vec3_dot(momentum, (vec3){1, 1, 1}) +
+                     vec3_dot(spin, spin) + fastest;
+    return (cloth_motion){c, spin, real_sqrt(fastest), all - all == 0};
+}

@@ -1,0 +1,162 @@
+/* Which cloths use the levels of their mesh in a step. Costs are counted in sweeps. */
+#include "multilevel/levels.h"
+#include "multilevel/mesh.h"
+
+/* kg, of the whole cloth if all its fabrics were as light as the lightest. */
+static real lightest_mass(const twill_pattern *pattern) {
+    real density = pattern->fabrics[0].density;
+    for (uint32_t k = 1; k < pattern->fabric_count; k++)
+        density = real_min(pattern->fabrics[k].density, density);
+    return density * pattern->edge * pattern->edge * (real)pattern->triangle_count / 2;
+}
+
+static void survey_loads(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    load_survey *survey = &cloth->levels.survey;
+    if (survey->made_at == cloth->load_changes)
+        return;
+    *survey = (load_survey){.made_at = cloth->load_changes};
+    double bend = 0;
+    double fabric = 0;
+    double added = 0;
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < padded_count(pattern); p++) {
+        if (is_pinned(cloth, p)) {
+            survey->pinned = survey->pinned || pattern->rest[p].w > 0;
+            continue;
+        }
+        bend += pattern->layout.constants[p / BLOCK].bend[p % BLOCK];
+        fabric += pattern->rest[p].w;
+        added += real_max(cloth->particles.masses[p] - pattern->rest[p].w, 0);
+        survey->heaviest = real_max(cloth->particles.masses[p], survey->heaviest);
+        count++;
+    }
+    const real light =
+        pattern->fabric_count > 1 ? real_min((real)fabric, lightest_mass(pattern)) : (real)fabric;
+    survey->burden = (real)added + ((real)fabric - light);
+    survey->mass = light + survey->burden;
+    survey->flex = light > 0 && bend > 0 ? real_sqrt((real)bend / light) : 0;
+    survey->share = count > 0 ? light / (real)count : 0;
+}
+
+/* Limp cloth that carries nothing and hangs from nothing leaves a Newton step nothing to do. With
+ * one iteration a single step would have to be exact, and firm rows would gain energy. */
+static bool has_work(const island *isle, const twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    const real dt = isle->step_dt / (real)(cloth->settings.substeps ? cloth->settings.substeps : 1);
+    return survey->share > 0 && cloth->settings.iterations != 1 &&
+           (survey->pinned || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
+}
+
+/* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
+static real load_sweeps(const island *isle, const twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    if (!(survey->burden > 0) || cloth->settings.tethers || !(survey->pinned || cloth->contact))
+        return 0;
+    const real pull = survey->heaviest / survey->share * vec3_length(isle->world->gravity);
+    const real give = quality_of(cloth)->strain * cloth->pattern->size;
+    return LEVELS(load_sweeps) * isle->step_dt * real_sqrt(pull / give);
+}
+
+uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
+    const quality_tuning *quality = quality_of(cloth);
+    const twill_pattern *pattern = cloth->pattern;
+    const real fall = real_sqrt(STANDARD_GRAVITY * pattern->size) / pattern->edge;
+    const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
+    const real least = twill_rate_share(cloth) * real_max(quality->fall * fall, quality->rate);
+    const real rate = real_min(real_max(least, quality->flex * flex), quality->most_rate);
+    const uint32_t set = cloth->settings.substeps;
+    return set ? set : whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
+}
+
+/* Of the island's step, as its cloths are now set. The iterations that follow the strain and the
+ * contact are left out, lest the choice swing to and fro with them. */
+static real island_cost(const island *isle) {
+    real substeps = 1;
+    real iterations = 1;
+    real for_loads = 0;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        const twill_cloth *cloth = isle->cloths[k];
+        const uint32_t set = cloth->settings.iterations;
+        substeps = real_max((real)twill_own_substeps(isle, cloth), substeps);
+        const real own =
+            real_max(quality_of(cloth)->least_iterations, twill_least_iterations(cloth));
+        iterations = real_max(set ? (real)set : own, iterations);
+        if (!cloth->levels.mesh && cloth->settings.substeps == 0)
+            for_loads = real_max(load_sweeps(isle, cloth), for_loads);
+    }
+    const real sweeps = real_max(substeps * (iterations + LEVELS(substep_cost)), for_loads);
+    const uint32_t newtons = newton_count(count_near(iterations, TWILL_MAX_ITERATIONS));
+    real cost = 0;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        const twill_cloth *cloth = isle->cloths[k];
+        const real most = (real)newton_cycles(cloth, isle->step_dt / substeps);
+        const real cycles = 1 + LEVELS(cycle_share) * (most - 1);
+        const real newton = LEVELS(newton_cost) + LEVELS(cycle_cost) * cycles;
+        cost += (real)cloth->pattern->block_count *
+                (sweeps + (cloth->levels.mesh ? substeps * (real)newtons * newton : 0));
+    }
+    return cost;
+}
+
+/* Where the host has set the substeps, there are none to replace. */
+static bool is_left_to_choose(const twill_cloth *cloth) {
+    return cloth->settings.multilevel == TWILL_MULTILEVEL_AUTO && cloth->settings.substeps == 0;
+}
+
+/* Tries the levels on each cloth that asks for more work without them, and keeps all or none. */
+static void choose(const island *isle) {
+    const real without = island_cost(isle);
+    bool tried = false;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        if (!is_left_to_choose(cloth) || !has_work(isle, cloth))
+            continue;
+        const uint32_t plain = twill_own_substeps(isle, cloth);
+        const quality_tuning *quality = quality_of(cloth);
+        cloth->levels.mesh = quality->flex * cloth->pattern->scales.flex > quality->rate ||
+                             load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
+        tried = tried || cloth->levels.mesh;
+    }
+    const bool dearer = tried && island_cost(isle) >= without;
+    for (uint32_t k = 0; dearer && k < isle->cloth_count; k++)
+        if (is_left_to_choose(isle->cloths[k]))
+            isle->cloths[k]->levels.mesh = false;
+}
+
+/* Stiff cloth starts from its last correction, or the drop of a substep would kink it at its pins.
+ * Under a burden that would shake the light cloth, which the Newton steps settle last. */
+static void tune_rows(const island *isle, twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    const real flex = survey->flex * isle->step_dt / (real)twill_own_substeps(isle, cloth);
+    const real against = LEVELS(warm_flex) * LEVELS(warm_flex) + survey->burden / survey->share;
+    row_tuning *rows = &cloth->levels.rows;
+    *rows = isle->world->tuning->rows;
+    rows->warm_start = LEVELS(warm_start) * flex * flex / (flex * flex + against);
+    rows->retention = LEVELS(retention);
+    rows->forgiveness = LEVELS(forgiveness);
+    rows->gain = LEVELS(gain);
+    rows->slack_share = LEVELS(slack_share);
+    rows->relaxation = LEVELS(relaxation);
+}
+
+void twill_levels_begin_step(const island *isle) {
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        survey_loads(cloth);
+        cloth->levels.used = cloth->settings.multilevel == TWILL_MULTILEVEL_ON;
+        cloth->levels.mesh = cloth->levels.used && has_work(isle, cloth);
+    }
+    choose(isle);
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        cloth_levels *levels = &cloth->levels;
+        levels->used = levels->used || levels->mesh;
+        if (levels->used && !twill_reserve_mesh_job(cloth)) {
+            levels->starved = true;
+            levels->used = levels->mesh = false;
+        }
+        if (levels->mesh)
+            tune_rows(isle, cloth);
+    }
+}

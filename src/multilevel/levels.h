@@ -1,0 +1,53 @@
+/* What the solver asks of the levels, in the order in which a step asks it. */
+#ifndef TWILL_MULTILEVEL_LEVELS_H
+#define TWILL_MULTILEVEL_LEVELS_H
+
+#include "base/stream.h"
+#include "base/tuning.h"
+#include "model/island.h"
+
+/* Before the budget is chosen: decides which cloths use the levels of their mesh. */
+void twill_levels_begin_step(const island *isle);
+
+/* What they change in a cloth's budget, apart from the substeps for its bending: the share of its
+ * quality's least rate of substeps that it keeps, and the sweeps that it must have. */
+static inline real twill_rate_share(const twill_cloth *cloth) {
+    const bool exact = cloth->settings.quality == TWILL_QUALITY_ACCURATE;
+    return cloth->levels.mesh && !exact ? LEVELS(rate_share) : 1;
+}
+
+static inline real twill_least_iterations(const twill_cloth *cloth) {
+    return cloth->levels.mesh ? LEVELS(least_sweeps) : 1;
+}
+
+/* The substeps that one cloth asks for, apart from contact. */
+uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth);
+
+/* The constants of a cloth's rows in this step. */
+static inline const row_tuning *twill_row_tuning(const twill_cloth *cloth) {
+    return cloth->levels.mesh ? &cloth->levels.rows : &cloth->world->tuning->rows;
+}
+
+/* Between prediction and the start of the rows: raises their penalty. */
+void twill_levels_weigh(const island *isle, twill_cloth *cloth);
+
+/* Whether firm rows may move their multipliers after this sweep. */
+bool twill_levels_allow_update(const island *isle);
+
+/* Before each sweep, and before rows add their loads. May move `points`, and the multipliers of
+ * contacts. */
+void twill_levels_correct(const island *isle);
+
+/* Whether that may move the cloth's points between this sweep and the next. */
+bool twill_levels_intervene(const island *isle, const twill_cloth *cloth);
+
+/* After the last sweep: gives free cloth back the momentum that the sweeps lost. */
+void twill_levels_end_substep(const island *isle);
+
+/* Reports levels that were left out for want of memory. */
+twill_status twill_levels_end_step(const twill_world *world, twill_error *error);
+
+/* For snapshots. */
+void twill_levels_transfer(twill_world *world, stream *s);
+
+#endif

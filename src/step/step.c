@@ -1,0 +1,171 @@
+/* The whole step. Read it from the end: the world, an island, a substep, a sweep. */
+#include "step/step.h"
+
+#include "constraints/contact/contact.h"
+#include "constraints/rows.h"
+#include "multilevel/levels.h"
+
+static void begin_substep(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    const twill_pattern *pattern = cloth->pattern;
+    const cloth_job *job = &cloth->job;
+    const uint32_t face_blocks = blocks_for(pattern->triangle_count);
+    twill_plan_substep(isle, cloth);
+    twill_run_on_particles(isle, cloth, kernels->predict);
+    twill_levels_weigh(isle, cloth);
+    twill_run_on_particles(isle, cloth, kernels->begin_rows);
+    if (job->step.chords)
+        twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
+    if (job->layout.weave)
+        twill_run_kernel(isle, cloth, kernels->begin_weave, 0, face_blocks);
+    if (job->layout.curls.spans)
+        twill_run_kernel(isle, cloth, kernels->face_normals, 0, face_blocks);
+    if (job->bend_forces)
+        twill_run_on_particles(isle, cloth, kernels->sum_bending);
+    if (job->tethers || job->leashes.now)
+        twill_run_on_particles(isle, cloth, kernels->move_spheres);
+}
+
+/* The first colour has no rows to earlier blocks, and the last has none to later ones. */
+static void visit_colours(const island *isle, twill_cloth *cloth, bool updating) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint32_t colours = pattern->info.colour_count;
+    const bool half_done = isle->iteration > 0 && cloth->job.update_earlier;
+    for (uint32_t c = 0, first = 0; c < colours; first = pattern->colour_ends[c++]) {
+        cloth->job.update_later = half_done && c + 1 < colours;
+        cloth->job.update_earlier = updating && c > 0;
+        twill_run_kernel(isle, cloth, isle->world->kernels.cloth.visit, first,
+                         pattern->colour_ends[c] - first);
+    }
+    isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
+}
+
+static void sweep(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    const twill_pattern *pattern = cloth->pattern;
+    const bool last = isle->iteration + 1 == isle->budget.iterations;
+
+    /* The last update waits for the next substep, which measures every row anyway. */
+    const bool updates = !last && (!cloth->levels.mesh || twill_levels_allow_update(isle));
+    const bool apart = updates && twill_levels_intervene(isle, cloth);
+    visit_colours(isle, cloth, updates && !apart);
+    if (apart)
+        twill_run_on_particles(isle, cloth, kernels->update_rows);
+    if (updates && pattern->layout.weave)
+        twill_run_kernel(isle, cloth, kernels->update_weave, 0,
+                         blocks_for(pattern->triangle_count));
+}
+
+static void end_substep(const island *isle, twill_cloth *cloth) {
+    twill_run_on_particles(isle, cloth, isle->world->kernels.cloth.finish);
+    record *old = cloth->particles.start;
+    cloth->particles.start = cloth->particles.points;
+    cloth->particles.points = old;
+}
+
+static void take_substep(island *isle) {
+    const row_kind *const *kind = NULL;
+    twill_each_cloth(isle, TWILL_PHASE_PREDICT, begin_substep);
+    for (kind = twill_row_kinds; *kind; kind++)
+        if ((*kind)->begin)
+            (*kind)->begin(isle);
+    for (isle->iteration = 0; isle->iteration < isle->budget.iterations; isle->iteration++) {
+        twill_levels_correct(isle);
+        for (kind = twill_row_kinds; *kind; kind++)
+            (*kind)->load(isle);
+        twill_each_cloth(isle, TWILL_PHASE_SWEEP, sweep);
+        for (kind = twill_row_kinds; *kind; kind++)
+            if ((*kind)->update && twill_levels_allow_update(isle))
+                (*kind)->update(isle);
+    }
+    twill_levels_end_substep(isle);
+    while (kind-- != twill_row_kinds)
+        if ((*kind)->end)
+            (*kind)->end(isle);
+    twill_each_cloth(isle, TWILL_PHASE_FINISH, end_substep);
+}
+
+static bool all_asleep(const island *isle) {
+    for (uint32_t k = 0; k < isle->cloth_count; k++)
+        if (!isle->cloths[k]->asleep)
+            return false;
+    return true;
+}
+
+/* Cloths that can touch sleep together or not at all. */
+static void consider_sleep(const island *isle) {
+    for (uint32_t k = 0; k < isle->cloth_count; k++)
+        if (isle->cloths[k]->pace.rest_time < isle->world->tuning->sleep_time)
+            return;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        twill_cloth *cloth = isle->cloths[k];
+        cloth->asleep = true;
+        for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+            memset(&cloth->particles.motion[b].velocity, 0, sizeof(vec3_block));
+    }
+}
+
+static void step_island(island *isle) {
+    if (all_asleep(isle))
+        return;
+    for (uint32_t k = 0; k < isle->cloth_count; k++)
+        if (isle->cloths[k]->asleep)
+            twill_cloth_wake(isle->cloths[k]);
+    twill_each_cloth(isle, TWILL_PHASE_PREPARE, twill_begin_cloth_step);
+    twill_levels_begin_step(isle);
+    isle->budget = twill_choose_budget(isle);
+    isle->dt = isle->step_dt / (real)isle->budget.substeps;
+    for (isle->substep = 0; isle->substep < isle->budget.substeps; isle->substep++)
+        take_substep(isle);
+    twill_each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
+    consider_sleep(isle);
+}
+
+typedef struct step_plan {
+    twill_world *world;
+    team *crew;
+    real dt;
+    uint32_t large; /* islands that take all the workers in turn; they come first */
+} step_plan;
+
+static void run_island(const step_plan *plan, uint32_t index, team *crew, uint32_t worker) {
+    island *isle = plan->world->schedule[index];
+    isle->crew = crew;
+    isle->worker = worker;
+    isle->step_dt = plan->dt;
+    step_island(isle);
+}
+
+static void run_small(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const step_plan *plan = context;
+    for (uint32_t k = begin; k < end; k++)
+        run_island(plan, plan->large + k, NULL, worker);
+}
+
+static void lead_step(void *context, uint32_t worker) {
+    step_plan *plan = context;
+    twill_world *world = plan->world;
+    const island whole = {.world = world, .worker = worker};
+    twill_phase_begin(&whole, TWILL_PHASE_PREPARE);
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        if (!world->cloths[k]->settings.paused)
+            twill_cloth_move_origin(world->cloths[k], world->cloths[k]->pace.center);
+    twill_contact_begin_step(world, plan->crew, plan->dt);
+    twill_form_islands(world, plan->dt);
+    plan->large = twill_schedule_islands(world);
+    twill_phase_end(&whole, TWILL_PHASE_PREPARE);
+    for (uint32_t k = 0; k < plan->large; k++)
+        run_island(plan, k, plan->crew, worker);
+    twill_team_each(plan->crew, worker, world->island_count - plan->large, run_small, plan);
+}
+
+twill_status twill_take_step(twill_world *world, real dt, twill_error *error) {
+    step_plan plan = {.world = world, .crew = twill_crew_for_step(world), .dt = dt};
+    if (plan.crew)
+        twill_team_run(plan.crew, lead_step, &plan);
+    else
+        lead_step(&plan, 0);
+    const twill_status levels = twill_levels_end_step(world, error);
+    const twill_status contact = twill_contact_end_step(world, error);
+    return contact != TWILL_OK ? contact : levels;
+}

@@ -1,0 +1,36 @@
+/* The parts of a step. step.c puts them in order. */
+#ifndef TWILL_STEP_STEP_H
+#define TWILL_STEP_STEP_H
+
+#include "model/island.h"
+
+twill_status twill_take_step(twill_world *world, real dt, twill_error *error);
+
+/* Makes room for the islands of so many cloths. Gives false when memory runs out. */
+bool twill_reserve_islands(twill_world *world, uint32_t cloth_count);
+void twill_release_islands(twill_world *world);
+
+/* Puts each cloth that is not paused in one island, with all that it can touch in `dt` seconds. */
+void twill_form_islands(twill_world *world, real dt);
+
+/* The world's workers, or NULL if there is too little work to share. */
+team *twill_crew_for_step(const twill_world *world);
+
+/* Fills the world's `schedule`. Gives how many islands, at its start, need all the workers. */
+uint32_t twill_schedule_islands(twill_world *world);
+
+/* For each cloth: before the first substep, the constants of one substep, and after the last. */
+void twill_begin_cloth_step(const island *isle, twill_cloth *cloth);
+void twill_plan_substep(const island *isle, twill_cloth *cloth);
+void twill_end_cloth_step(const island *isle, twill_cloth *cloth);
+
+/* The largest budget that its cloths and its contact ask for. */
+budget twill_choose_budget(const island *isle);
+
+/* Follows the strain with the iterations that the next step will ask for. */
+void twill_adapt_budget(const island *isle, twill_cloth *cloth);
+
+/* Sets the job's `carry_` terms for this step. Gives false if the frame does nothing. */
+bool twill_follow_frame(twill_cloth *cloth, real dt);
+
+#endif

@@ -1,0 +1,180 @@
+/* Contact's part of a snapshot. */
+#include "constraints/contact/contact.h"
+
+#include "constraints/contact/state.h"
+
+#include <string.h>
+
+static void transfer_count(stream *s, uint32_t *field) {
+    twill_stream_indices(s, field, 1, STREAM_ANY);
+}
+
+static void transfer_collider(stream *s, twill_collider *c) {
+    twill_stream_match(s, c->shape_hash, "has a collider of another shape");
+    transfer_count(s, &c->layers);
+    twill_stream_rigid(s, &c->poses[0]);
+    twill_stream_rigid(s, &c->poses[1]);
+    STREAM_ITEMS(s, &c->friction, 1);
+    STREAM_ITEMS(s, &c->force, 1);
+    STREAM_ITEMS(s, &c->torque, 1);
+    twill_stream_flag(s, &c->fresh);
+    if (c->shape != TWILL_SHAPE_MESH)
+        return;
+    STREAM_ITEMS(s, c->points[0], c->patchwork.vertex_count);
+    if (twill_stream_flag(s, &c->deforming))
+        STREAM_ITEMS(s, c->points[1], c->patchwork.vertex_count);
+    if (s->mode == STREAM_READ)
+        twill_collider_fit(c, 0, NULL);
+}
+
+static uint32_t collider_count(const twill_world *world) {
+    return world->contact ? world->contact->collider_count : 0;
+}
+
+static void lack_memory(stream *s) {
+    twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory for its contacts");
+}
+
+static bool has_state(stream *s, twill_cloth *cloth) {
+    if (!twill_contact_of_cloth(cloth))
+        lack_memory(s);
+    return s->status == TWILL_OK;
+}
+
+static uint32_t feature_count(const twill_cloth *cloth) {
+    return patchwork_of(cloth)->patch_count * FEATURES;
+}
+
+static void transfer_memory(stream *s, const twill_cloth *cloth, memory *m) {
+    const twill_world *world = cloth->world;
+    twill_stream_reals(s, m, offsetof(memory, feature) / sizeof(real));
+    twill_stream_indices(s, &m->feature, 1, feature_count(cloth));
+    uint32_t kind = twill_stream_value(s, (m->body & CLOTH_BODY) != 0, 1) ? CLOTH_BODY : 0;
+    uint32_t index = m->body & ~CLOTH_BODY;
+    twill_stream_indices(s, &index, 1, kind ? world->cloth_count : collider_count(world));
+    if (s->mode == STREAM_READ)
+        m->body = kind | index;
+    transfer_count(s, &m->other_feature);
+    twill_stream_indices(s, &m->particle, 1, padded_count(cloth->pattern));
+}
+
+static void transfer_memories(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t count =
+        twill_stream_count(s, c->memory_count, TWILL_MAX_CONTACTS, offsetof(memory, next));
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->memories, count))
+        lack_memory(s);
+    if (s->mode == STREAM_READ) {
+        twill_unlink_memories(c);
+        c->memory_count = count;
+    }
+    memory unread = {0};
+    for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++)
+        transfer_memory(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->memories[i]);
+    if (s->mode == STREAM_READ)
+        twill_link_memories(c);
+}
+
+/* An index that steers what follows. */
+static uint32_t transfer_index(stream *s, uint32_t *index, uint32_t count) {
+    uint32_t value = twill_stream_value(s, *index, count - 1);
+    if (s->mode == STREAM_READ)
+        *index = value;
+    return value;
+}
+
+static void transfer_kept_touch(stream *s, const twill_cloth *cloth, kept_touch *t) {
+    twill_stream_reals(s, t, offsetof(kept_touch, feature) / sizeof(real));
+    twill_stream_flag(s, &t->interior);
+    uint32_t index = t->body & ~CLOTH_BODY;
+    twill_cloth *other = cloth->world->cloths[transfer_index(s, &index, cloth->world->cloth_count)];
+    if (s->mode == STREAM_READ)
+        t->body = CLOTH_BODY | index;
+    if (!has_state(s, other))
+        return;
+    uint32_t own = corner_count(transfer_index(s, &t->feature, feature_count(cloth)));
+    transfer_index(s, &t->other_feature, feature_count(other));
+    twill_stream_indices(s, t->particles, own, padded_count(cloth->pattern));
+    twill_stream_indices(s, t->particles + own, 4 - own, padded_count(other->pattern));
+}
+
+static void transfer_kept_touches(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t count =
+        twill_stream_count(s, c->kept_count, TWILL_MAX_CONTACTS, offsetof(kept_touch, interior));
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->kept, count))
+        lack_memory(s);
+    if (s->mode == STREAM_READ)
+        c->kept_count = count;
+    kept_touch unread = {0};
+    for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++)
+        transfer_kept_touch(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->kept[i]);
+    STREAM_ITEMS(s, c->travel, patchwork_of(cloth)->patch_count);
+}
+
+static void transfer_pushes(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t colliders = collider_count(cloth->world);
+    uint32_t count = twill_stream_value(s, c->push_count, colliders);
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->pushes, count))
+        lack_memory(s);
+    if (s->mode == STREAM_READ)
+        c->push_count = count;
+    for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++) {
+        STREAM_ITEMS(s, &c->pushes[i].force, 1);
+        STREAM_ITEMS(s, &c->pushes[i].torque, 1);
+        twill_stream_indices(s, &c->pushes[i].collider, 1, colliders);
+    }
+}
+
+static void transfer_tangles(stream *s, const twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    uint32_t crossings = twill_stream_value(s, c->crossings, UINT32_MAX);
+    if (s->mode == STREAM_READ) {
+        c->crossings = crossings;
+        memset(c->tangled, 0, padded_count(cloth->pattern));
+    }
+    for (uint32_t first = 0; crossings && first < padded_count(cloth->pattern); first += BLOCK) {
+        uint32_t lanes = 0;
+        for (uint32_t lane = 0; lane < BLOCK; lane++)
+            lanes |= (uint32_t)c->tangled[first + lane] << lane;
+        lanes = twill_stream_value(s, lanes, ALL_LANES);
+        for (uint32_t lane = 0; s->mode == STREAM_READ && lane < BLOCK; lane++)
+            c->tangled[first + lane] = lanes >> lane & 1;
+    }
+}
+
+/* A cloth that has no contact state is saved like one whose state is to be started afresh. */
+static void transfer_cloth(stream *s, twill_cloth *cloth) {
+    cloth_contact *c = cloth->contact;
+    bool stepped = twill_stream_value(s, c && c->stepped && c->jumps == cloth->jumps, 1);
+    if (s->mode == STREAM_READ && c) {
+        twill_start_afresh(c);
+        c->stepped = stepped;
+        c->jumps = cloth->jumps;
+    }
+    if (!stepped || !has_state(s, cloth))
+        return;
+    c = cloth->contact;
+    bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->near, &c->crowded};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        twill_stream_flag(s, flags[i]);
+    uint32_t *counts[] = {&c->layers, &c->first_crossings, &c->guarded_moves, &c->row_count,
+                          &c->pressed_count};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        transfer_count(s, counts[i]);
+    STREAM_ITEMS(s, &c->penetration, 1);
+    STREAM_ITEMS(s, &c->closing, 1);
+    transfer_memories(s, cloth);
+    transfer_kept_touches(s, cloth);
+    transfer_pushes(s, cloth);
+    transfer_tangles(s, cloth);
+}
+
+void twill_contact_transfer(twill_world *world, stream *s) {
+    twill_stream_match(s, collider_count(world), "has another number of colliders");
+    for (uint32_t i = 0; i < collider_count(world); i++)
+        transfer_collider(s, world->contact->colliders[i]);
+    for (uint32_t i = 0; i < world->cloth_count; i++)
+        transfer_cloth(s, world->cloths[i]);
+}
