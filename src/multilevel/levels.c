@@ -45,21 +45,6 @@ static void correct_stack(const island *isle) {
     twill_phase_end(isle, TWILL_PHASE_LEVELS);
 }
 
-/* A collider's row is made for one particle, but here it stops all that the particle carries: as
- * much of the cloth as its bending reaches in a substep, and its burden. */
-static void stiffen_collider_rows(const island *isle) {
-    const island_contact *rows = contact_of(isle);
-    for (uint32_t row = 0; row < rows->row_count; row++) {
-        const touch *t = rows->touches[row];
-        if (t->other || !t->cloth->levels.mesh)
-            continue;
-        const load_survey *survey = &t->cloth->levels.survey;
-        const real reached = real_min(survey->flex * isle->dt * survey->share, survey->mass);
-        const real mass = LEVELS(contact_flex) * reached + LEVELS(contact_burden) * survey->burden;
-        rows->blocks[row / BLOCK].stiffness[row % BLOCK] += mass / (isle->dt * isle->dt);
-    }
-}
-
 static void correct_mesh(const island *isle, twill_cloth *cloth) {
     if (cloth->levels.mesh)
         twill_newton_step(isle, cloth);
@@ -93,8 +78,6 @@ void twill_levels_correct(const island *isle) {
     if (stack_precedes(isle, isle->iteration))
         correct_stack(isle);
     if (any_on_mesh(isle) && newton_precedes(isle, isle->iteration)) {
-        if (isle->iteration == 0 && touching(isle))
-            stiffen_collider_rows(isle);
         twill_contact_rows.load(isle);
         twill_each_cloth(isle, TWILL_PHASE_LEVELS, correct_mesh);
     }

@@ -136,6 +136,10 @@ static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
         for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
             fill_row(pass->isle, rows->touches[row], b, row % BLOCK);
         pass->kernels->start_contacts(b, 1, pass->points, &rule);
+        for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
+            if (!rows->touches[row]->other)
+                b->stiffness[row % BLOCK] += rows->touches[row]->cloth->levels.carried_mass /
+                                             (pass->isle->dt * pass->isle->dt);
     }
 }
 
