@@ -212,4 +212,6 @@ void twill_guard(const island *isle) {
         hold_to_meshes(isle);
     if (needed && isle->self_contact)
         move_in_zones(isle);
+    /* The last pass's moves count as travel, which is saved. No mark outlasts the substep. */
+    stir_moved(isle);
 }
