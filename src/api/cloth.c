@@ -1,5 +1,5 @@
 /* A cloth's life and its settings. */
-#include "base/error.h"
+#include "api/sized.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
 #include "constraints/tether.h"
@@ -101,10 +101,9 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
     REQUIRE(cloth);
     twill_cloth_settings chosen;
     twill_cloth_defaults(&chosen, sizeof chosen);
-    if (settings) {
-        TRY(twill_check_settings(settings, error));
-        chosen = *settings;
-    }
+    if (settings)
+        TRY(TAKE_SIZED("settings", settings, &chosen, error));
+    TRY(twill_check_settings(&chosen, error));
     if (!twill_heap_reserve(&world->heap, &world->cloths, world->cloth_count + 1,
                             sizeof(twill_cloth *)) ||
         !twill_reserve_islands(world, world->cloth_count + 1))
@@ -167,6 +166,9 @@ static bool same_settings(const twill_cloth_settings *a, const twill_cloth_setti
 twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_settings *settings,
                                       twill_error *error) {
     REQUIRE(cloth);
+    twill_cloth_settings whole = cloth->settings;
+    TRY(TAKE_SIZED("settings", settings, &whole, error));
+    settings = &whole;
     TRY(twill_check_settings(settings, error));
     if (same_settings(settings, &cloth->settings))
         return TWILL_OK;
@@ -186,8 +188,8 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
 twill_status twill_cloth_get_settings(const twill_cloth *cloth, twill_cloth_settings *settings,
                                       twill_error *error) {
     REQUIRE(cloth);
-    TRY(twill_check_size("settings", settings, sizeof *settings, error));
-    *settings = cloth->settings;
+    TRY(CHECK_SIZED("settings", settings, error));
+    twill_give_sized(settings, &cloth->settings);
     return TWILL_OK;
 }
 

@@ -1,5 +1,5 @@
 /* The public calls on colliders. */
-#include "base/error.h"
+#include "api/sized.h"
 #include "base/system.h"
 #include "constraints/contact/state.h"
 
@@ -46,7 +46,9 @@ twill_status twill_collider_create(twill_world *world, const twill_collider_def 
                                    twill_collider **collider, twill_error *error) {
     REQUIRE(world);
     REQUIRE(collider);
-    TRY(twill_check_size("def", def, sizeof *def, error));
+    twill_collider_def whole;
+    twill_collider_defaults(&whole, sizeof whole);
+    TRY(TAKE_SIZED("def", def, &whole, error));
     heap own = twill_heap(&world->heap.allocator, &world->allocator_lock);
     twill_collider *c = TAKE(&own, twill_collider, 1);
     if (!c)
@@ -54,7 +56,7 @@ twill_status twill_collider_create(twill_world *world, const twill_collider_def 
     c->heap = own;
     c->world = world;
     float_mode mode = twill_enter_float_mode();
-    twill_status status = build(c, def, error);
+    twill_status status = build(c, &whole, error);
     twill_leave_float_mode(mode);
     if (status == TWILL_OK)
         *collider = c;

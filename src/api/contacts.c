@@ -1,7 +1,7 @@
 /* What the host can read about contact after a step. */
 #include "constraints/contact/contact.h"
 
-#include "base/error.h"
+#include "api/sized.h"
 #include "constraints/contact/state.h"
 
 static bool pressed(const memory *m) {
@@ -53,9 +53,8 @@ twill_status twill_world_get_contacts(const twill_world *world, twill_contact *c
     REQUIRE(count);
     if (capacity > 0) {
         REQUIRE(contacts);
-        if (contact_size != sizeof *contacts)
-            return REFUSE(error, "contact_size is %llu, and this library's is %llu",
-                          (unsigned long long)contact_size, (unsigned long long)sizeof *contacts);
+        TRY(twill_check_size("contact_size", contact_size, LEAST_SIZE(*contacts), sizeof *contacts,
+                             error));
     }
     uint32_t found = 0;
     for (uint32_t i = 0; i < world->cloth_count; i++) {
@@ -63,8 +62,10 @@ twill_status twill_world_get_contacts(const twill_world *world, twill_contact *c
         for (uint32_t n = 0; c && n < c->memory_count; n++) {
             if (!pressed(&c->memories[n]))
                 continue;
-            if (found < capacity)
-                contacts[found] = describe(world->cloths[i], &c->memories[n]);
+            if (found < capacity) {
+                const twill_contact whole = describe(world->cloths[i], &c->memories[n]);
+                memcpy((char *)contacts + found * contact_size, &whole, contact_size);
+            }
             found++;
         }
     }

@@ -1,5 +1,5 @@
 /* How a cloth is doing, in figures and in words. Nothing here feeds the state. */
-#include "base/error.h"
+#include "api/sized.h"
 #include "constraints/contact/contact.h"
 #include "model/world.h"
 
@@ -99,10 +99,7 @@ static bool is_stretched(const twill_cloth *cloth, real residual) {
            residual > (rising ? 2 * quality->strain : quality->strain);
 }
 
-twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,
-                                    twill_error *error) {
-    REQUIRE(cloth);
-    TRY(twill_check_size("health", health, sizeof *health, error));
+static void measure(const twill_cloth *cloth, twill_health *health) {
     *health = (twill_health){.size = sizeof *health,
                              .substeps = cloth->budget.substeps,
                              .iterations = cloth->budget.iterations,
@@ -119,6 +116,15 @@ twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *heal
         health->warnings |= TWILL_WARNING_UNRESOLVED;
     if (cloth->recovered)
         health->warnings |= TWILL_WARNING_RECOVERED;
+}
+
+twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,
+                                    twill_error *error) {
+    REQUIRE(cloth);
+    TRY(CHECK_SIZED("health", health, error));
+    twill_health whole;
+    measure(cloth, &whole);
+    twill_give_sized(health, &whole);
     return TWILL_OK;
 }
 

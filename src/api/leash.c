@@ -1,6 +1,6 @@
 /* The animated pose, given or skinned, and the leashes and backstops that move with it. */
 #include "constraints/leash.h"
-#include "base/error.h"
+#include "api/sized.h"
 #include "base/system.h"
 #include "model/world.h"
 
@@ -69,9 +69,11 @@ twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *de
                                    twill_error *error) {
     REQUIRE(cloth);
     const uint32_t count = cloth->pattern->vertex_count;
-    const twill_leash_def none = {0};
+    twill_leash_def whole;
+    twill_leash_defaults(&whole, sizeof whole);
     if (def) {
-        TRY(twill_check_size("def", def, sizeof *def, error));
+        TRY(TAKE_SIZED("def", def, &whole, error));
+        def = &whole;
         TRY(check_lengths("radii", def->radii, count, 0, INFINITY, error));
         TRY(check_lengths("backstop_radii", def->backstop_radii, count, 0, TWILL_MAX_COORDINATE,
                           error));
@@ -87,7 +89,7 @@ twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *de
         pose_as_it_is(cloth);
     cloth->job.leashes = def ? cloth->pose.leashes : (moving_spheres){0};
     cloth->job.backstops = def && def->backstop_radii ? cloth->pose.backstops : (moving_spheres){0};
-    set_lengths(cloth, def ? def : &none);
+    set_lengths(cloth, &whole);
     twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
     twill_cloth_wake(cloth);

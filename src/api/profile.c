@@ -1,12 +1,9 @@
 /* Time and counts for each phase of the last step. */
-#include "base/error.h"
+#include "api/sized.h"
 #include "constraints/contact/contact.h"
 #include "model/island.h"
 
-twill_status twill_world_get_profile(const twill_world *world, twill_profile *profile,
-                                     twill_error *error) {
-    REQUIRE(world);
-    TRY(twill_check_size("profile", profile, sizeof *profile, error));
+static void measure(const twill_world *world, twill_profile *profile) {
     *profile = (twill_profile){.size = sizeof *profile,
                                .step_seconds = world->step_seconds,
                                .cloths = world->cloth_count,
@@ -35,5 +32,14 @@ twill_status twill_world_get_profile(const twill_world *world, twill_profile *pr
     }
     profile->lane_occupancy =
         profile->particles ? (float)(occupied / (double)profile->particles) : 0;
+}
+
+twill_status twill_world_get_profile(const twill_world *world, twill_profile *profile,
+                                     twill_error *error) {
+    REQUIRE(world);
+    TRY(CHECK_SIZED("profile", profile, error));
+    twill_profile whole;
+    measure(world, &whole);
+    twill_give_sized(profile, &whole);
     return TWILL_OK;
 }

@@ -1,5 +1,5 @@
 /* A world's life, its settings and its kernels. */
-#include "base/error.h"
+#include "api/sized.h"
 #include "base/stream.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
@@ -66,7 +66,6 @@ void twill_world_defaults(twill_world_def *def, size_t size) {
 }
 
 static twill_status check_def(const twill_world_def *def, twill_error *error) {
-    TRY(twill_check_size("def", def, sizeof *def, error));
     TRY(twill_check_vector("gravity", def->gravity, error));
     TRY(twill_check_vector("wind", def->wind, error));
     TRY(twill_check_allocator(&def->allocator, error));
@@ -111,6 +110,10 @@ static twill_status set_up(twill_world *world, const twill_world_def *def, twill
 twill_status twill_world_create(const twill_world_def *def, twill_world **world,
                                 twill_error *error) {
     REQUIRE(world);
+    twill_world_def whole;
+    twill_world_defaults(&whole, sizeof whole);
+    TRY(TAKE_SIZED("def", def, &whole, error));
+    def = &whole;
     TRY(check_def(def, error));
     heap own = twill_heap(&def->allocator, NULL);
     twill_world *made = TAKE(&own, twill_world, 1);

@@ -7,12 +7,6 @@
 #include <assert.h>
 #include <stdio.h>
 
-void twill_pattern_defaults(twill_pattern_def *def, size_t size) {
-    const twill_pattern_def defaults = {
-        .fabric_count = 1, .warp = {1, 0, 0}, .sewing_speed = 0.5F, .weld = true};
-    twill_give_defaults(def, size, &defaults, sizeof defaults);
-}
-
 static twill_status check_count(const char *name, uint32_t count, uint32_t least, uint32_t most,
                                 twill_error *error) {
     if (count < least)
@@ -72,7 +66,6 @@ static twill_status check_stitches(const twill_pattern_def *def, twill_error *er
 }
 
 static twill_status check_def(const twill_pattern_def *def, twill_error *error) {
-    TRY(twill_check_size("def", def, sizeof *def, error));
     TRY(twill_check_allocator(&def->allocator, error));
     TRY(check_count("vertex_count", def->vertex_count, 3, TWILL_MAX_VERTICES, error));
     TRY(check_count("triangle_count", def->triangle_count, 1, TWILL_MAX_TRIANGLES, error));
@@ -110,7 +103,7 @@ static bool copy_fabrics(const twill_pattern_def *def, twill_pattern *pattern) {
     pattern->fabrics = TAKE(&pattern->heap, twill_fabric, def->fabric_count);
     if (!pattern->fabrics)
         return false;
-    twill_fabric_defaults(pattern->fabrics, sizeof *pattern->fabrics);
+    *pattern->fabrics = twill_default_fabric;
     if (def->fabrics)
         memcpy(pattern->fabrics, def->fabrics, def->fabric_count * sizeof *def->fabrics);
     return true;
@@ -243,11 +236,6 @@ twill_status twill_bake(const twill_pattern_def *def, const bake_tuning *constan
     if (status == TWILL_OK)
         *pattern = s.pattern;
     else
-        twill_pattern_destroy(s.pattern);
+        twill_pattern_release(s.pattern);
     return status;
-}
-
-twill_status twill_pattern_create(const twill_pattern_def *def, twill_pattern **pattern,
-                                  twill_error *error) {
-    return twill_bake(def, &twill_tuning.bake, pattern, error);
 }

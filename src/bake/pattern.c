@@ -19,17 +19,9 @@ void twill_pattern_hold(twill_pattern *pattern) {
     shared_add(&pattern->holders, 1);
 }
 
-void twill_pattern_destroy(twill_pattern *pattern) {
+void twill_pattern_release(twill_pattern *pattern) {
     if (pattern && shared_add(&pattern->holders, UINT32_MAX) == 1)
         twill_heap_release(&pattern->heap);
-}
-
-twill_status twill_pattern_get_info(const twill_pattern *pattern, twill_pattern_info *info,
-                                    twill_error *error) {
-    REQUIRE(pattern);
-    TRY(twill_check_size("info", info, sizeof *info, error));
-    *info = pattern->info;
-    return TWILL_OK;
 }
 
 static double nearest_multiple(double value, double step) {

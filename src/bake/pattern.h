@@ -2,6 +2,7 @@
 #ifndef TWILL_BAKE_PATTERN_H
 #define TWILL_BAKE_PATTERN_H
 
+#include "bake/fabric.h"
 #include "base/memory.h"
 #include "base/rigid.h"
 #include "base/tuning.h"
@@ -68,7 +69,7 @@ static inline uint32_t padded_count(const twill_pattern *pattern) {
     return pattern->block_count * BLOCK;
 }
 
-/* twill_pattern_create with other tuning. */
+/* Checks and bakes a definition. It and its fabrics have this library's sizes. */
 twill_status twill_bake(const twill_pattern_def *def, const bake_tuning *constants,
                         twill_pattern **pattern, twill_error *error);
 
@@ -79,12 +80,10 @@ twill_pattern *twill_pattern_new(const twill_allocator *allocator);
 void twill_pattern_complete(twill_pattern *pattern);
 
 void twill_pattern_hold(twill_pattern *pattern);
+void twill_pattern_release(twill_pattern *pattern);
 
 /* Whether no row joins two particles of one colour. */
 bool twill_pattern_is_coloured(const twill_pattern *pattern);
-
-/* `name` goes before the name of the figure that is refused. */
-twill_status twill_check_fabric(const char *name, const twill_fabric *fabric, twill_error *error);
 
 /* The multiple of a power of two, about half of `size`, that is nearest to `center`. Moving an
  * origin by such a step seldom rounds the positions that are measured from it. */

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 void twill_describe(twill_error *error, twill_status status, const char *format, ...) {
     if (!error)
@@ -88,25 +87,4 @@ twill_status twill_check_transform(const char *name, const twill_transform *tran
         return REFUSE(error, "%s.rotation is (%g, %g, %g, %g); it must be finite and not 0", name,
                       (double)q[0], (double)q[1], (double)q[2], (double)q[3]);
     return TWILL_OK;
-}
-
-twill_status twill_check_size(const char *name, const void *sized, size_t size,
-                              twill_error *error) {
-    if (!sized)
-        return REFUSE(error, "%s is NULL", name);
-    size_t given = *(const size_t *)sized;
-    if (given != size)
-        return REFUSE(error,
-                      "%s.size is %llu, and this library's is %llu; set it with the defaults "
-                      "function or sizeof",
-                      name, (unsigned long long)given, (unsigned long long)size);
-    return TWILL_OK;
-}
-
-void twill_give_defaults(void *sized, size_t size, const void *defaults, size_t defaults_size) {
-    if (!sized || size < sizeof size)
-        return;
-    memset(sized, 0, size);
-    memcpy(sized, defaults, size < defaults_size ? size : defaults_size);
-    memcpy(sized, &size, sizeof size);
 }

@@ -60,11 +60,4 @@ twill_status twill_check_indices(const char *name, const uint32_t *indices, size
 twill_status twill_check_transform(const char *name, const twill_transform *transform,
                                    twill_error *error);
 
-/* For a struct that starts with its size. This is its first release, so the size must be `size`; a
- * release that grows the struct must also accept the older sizes. */
-twill_status twill_check_size(const char *name, const void *sized, size_t size, twill_error *error);
-
-/* Copies as much of `defaults` as the caller's struct holds, and sets its size. */
-void twill_give_defaults(void *sized, size_t size, const void *defaults, size_t defaults_size);
-
 #endif

@@ -3,7 +3,6 @@
 #include "model/cloth.h"
 
 twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error) {
-    TRY(twill_check_size("settings", settings, sizeof *settings, error));
     if ((unsigned)settings->quality > TWILL_QUALITY_ACCURATE)
         return REFUSE(error, "quality is %d, which is no twill_quality", (int)settings->quality);
     if ((unsigned)settings->multilevel > TWILL_MULTILEVEL_ON)

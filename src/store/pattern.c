@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/stream.h"
 #include "base/system.h"
+#include "store/store.h"
 
 static const format pattern_format = {"pattern", "TWILLPAT", 1};
 
@@ -155,7 +156,7 @@ static void transfer_fabrics(const file *f) {
             &fabric->bend[WARP], &fabric->bend[WEFT],    &fabric->thickness,     &fabric->friction,
             &fabric->damping,    &fabric->drag,          &fabric->lift};
         if (loading(f))
-            twill_fabric_defaults(fabric, sizeof *fabric);
+            *fabric = twill_default_fabric;
         for (size_t n = 0; n < sizeof figures / sizeof *figures; n++)
             twill_stream_floats(f->s, figures[n], 1);
         expect(f, twill_check_fabric("fabric", fabric, NULL) == TWILL_OK);
@@ -301,17 +302,14 @@ static void transfer_pattern(void *object, stream *s) {
         complete(&f);
 }
 
-twill_status twill_pattern_save(const twill_pattern *pattern, void *buffer, size_t capacity,
-                                size_t *bytes, twill_error *error) {
-    REQUIRE(pattern);
+twill_status twill_write_pattern(const twill_pattern *pattern, void *buffer, size_t capacity,
+                                 size_t *bytes, twill_error *error) {
     return twill_stream_save(&pattern_format, transfer_pattern, (void *)pattern, buffer, capacity,
                              bytes, error);
 }
 
-twill_status twill_pattern_load(const void *buffer, size_t bytes, const twill_allocator *allocator,
+twill_status twill_read_pattern(const void *buffer, size_t bytes, const twill_allocator *allocator,
                                 twill_pattern **pattern, twill_error *error) {
-    REQUIRE(pattern);
-    TRY(twill_check_allocator(allocator, error));
     twill_pattern *made = twill_pattern_new(allocator);
     if (!made)
         return NO_MEMORY(error, "the pattern");
@@ -322,6 +320,6 @@ twill_status twill_pattern_load(const void *buffer, size_t bytes, const twill_al
     if (status == TWILL_OK)
         *pattern = made;
     else
-        twill_pattern_destroy(made);
+        twill_pattern_release(made);
     return status;
 }

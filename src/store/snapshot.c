@@ -6,6 +6,7 @@
 #include "constraints/leash.h"
 #include "constraints/tether.h"
 #include "multilevel/levels.h"
+#include "store/store.h"
 
 static const format snapshot_format = {"snapshot", "TWILLSNP", 1};
 
@@ -164,16 +165,14 @@ static void transfer_world(void *object, stream *s) {
     twill_levels_transfer(world, s);
 }
 
-twill_status twill_world_save(const twill_world *world, void *buffer, size_t capacity,
-                              size_t *bytes, twill_error *error) {
-    REQUIRE(world);
+twill_status twill_write_snapshot(const twill_world *world, void *buffer, size_t capacity,
+                                  size_t *bytes, twill_error *error) {
     return twill_stream_save(&snapshot_format, transfer_world, (void *)world, buffer, capacity,
                              bytes, error);
 }
 
-twill_status twill_world_restore(twill_world *world, const void *buffer, size_t bytes,
+twill_status twill_read_snapshot(twill_world *world, const void *buffer, size_t bytes,
                                  twill_error *error) {
-    REQUIRE(world);
     const float_mode mode = twill_enter_float_mode();
     const twill_status status =
         twill_stream_load(&snapshot_format, transfer_world, world, true, buffer, bytes, error);
