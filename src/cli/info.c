@@ -1,6 +1,6 @@
-#include "base/system.h"
-#include "commands.h"
-#include "output/output.h"
+#include "cli/base/system.h"
+#include "cli/commands.h"
+#include "cli/output/output.h"
 
 #include <jansson.h>
 
@@ -25,7 +25,7 @@ outcome command_info(const options *given) {
     json_t *info =
         json_pack("{ss si so si so ss ss}", "version", twill_version(), "precision",
                   (int)twill_precision(), "isas", isa_names, "threads", (int)default_threads(),
-                  "fabrics", fabrics, "reads", mesh_formats(), "writes", output_formats());
+                  "fabrics", fabrics, "reads", twill_mesh_formats(), "writes", output_formats());
     if (given->json) {
         (void)json_dumpf(info, stdout, JSON_INDENT(2));
         printf("\n");
@@ -34,7 +34,7 @@ outcome command_info(const options *given) {
         print_list("kernels", isa_names);
         printf("%-10s %u\n", "threads", default_threads());
         print_list("fabrics", fabrics);
-        printf("%-10s %s\n%-10s %s\n", "reads", mesh_formats(), "writes", output_formats());
+        printf("%-10s %s\n%-10s %s\n", "reads", twill_mesh_formats(), "writes", output_formats());
     }
     json_decref(info);
     return DONE;

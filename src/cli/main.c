@@ -1,6 +1,7 @@
-#include "base/message.h"
-#include "commands.h"
+#include "cli/base/message.h"
+#include "cli/commands.h"
 
+#include <signal.h>
 #include <string.h>
 
 typedef struct command {
@@ -81,12 +82,29 @@ static outcome dispatch(const char *name, int count, char **words) {
     return WRONG_CALL;
 }
 
+typedef struct call {
+    int count;
+    char **words;
+    outcome result;
+} call;
+
+static bool answer(void *user) {
+    call *asked = user;
+    asked->result = dispatch(asked->words[1], asked->count - 2, asked->words + 2);
+    return true;
+}
+
 int main(int count, char **words) {
     if (count < 2) {
         print_overview(stderr);
         return WRONG_CALL;
     }
-    outcome result = dispatch(words[1], count - 2, words + 2);
+    (void)signal(SIGCHLD, SIG_DFL); /* or a reader's trial would leave no status to wait for */
+    call asked = {count, words, FAILED};
+    if (!run_guarded(command_context(), answer, &asked)) {
+        out_of_memory();
+    }
+    outcome result = asked.result;
     if (result == DONE && (fflush(stdout) != 0 || ferror(stdout))) {
         failure_set("cannot write to standard output");
         result = FAILED;

@@ -1,8 +1,8 @@
-#include "options.h"
+#include "cli/options.h"
 
-#include "base/message.h"
-#include "base/system.h"
-#include "output/output.h"
+#include "cli/base/message.h"
+#include "cli/base/system.h"
+#include "cli/output/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,7 +68,7 @@ static bool parse_whole(const flag *f, const char *word, options *given) {
 }
 
 static bool parse_choice(const flag *f, const char *word, options *given) {
-    return choose(word, f->names, target(f, given));
+    return choose(command_context(), word, f->names, target(f, given));
 }
 
 static bool parse_output(const flag *f, const char *word, options *given) {
@@ -97,13 +97,13 @@ static bool parse_isa(const flag *f, const char *word, options *given) {
     for (int i = 0; i < 31 && twill_isa_name((twill_isa)i); i++) {
         names[i] = twill_isa_name((twill_isa)i);
     }
-    return choose(word, names, target(f, given));
+    return choose(command_context(), word, names, target(f, given));
 }
 
 static bool parse_vector(const flag *f, const char *word, options *given) {
     double v[3] = {0};
     bool ok = numbers_in(f, word, ',', 3, v);
-    *(vec3 *)target(f, given) = (vec3){v[0], v[1], v[2]};
+    memcpy(target(f, given), v, sizeof v);
     return ok;
 }
 
@@ -122,7 +122,7 @@ static bool parse_view(const flag *f, const char *word, options *given) {
     static const double named[][2] = {{0, 0}, {90, 0}, {180, 0}, {270, 0}, {0, 90}, {0, -90}};
     double angles[2];
     uint32_t index;
-    if (choose(word, names, &index)) {
+    if (choose(command_context(), word, names, &index)) {
         memcpy(angles, named[index], sizeof angles);
     } else if (!strchr(word, ',')) {
         return fail_in("it takes AZIMUTH,ELEVATION or a name");
@@ -135,12 +135,12 @@ static bool parse_view(const flag *f, const char *word, options *given) {
 }
 
 static bool parse_pin(const flag *f, const char *word, options *given) {
-    given->pin = same_ignoring_case(word, "none") ? NAN : 0.05;
+    given->bare.pin = same_ignoring_case(word, "none") ? NAN : 0.05;
     if (same_ignoring_case(word, "top") || same_ignoring_case(word, "none")) {
         return true;
     }
     return strncmp(word, "top:", 4) == 0
-               ? numbers_in(f, word + 4, 0, 1, &given->pin)
+               ? numbers_in(f, word + 4, 0, 1, &given->bare.pin)
                : fail("it takes top, top:SHARE or none, not \"%.80s\"", word);
 }
 
@@ -159,18 +159,18 @@ static const flag flags[] = {
     {"contacts", NULL, ANY_RUN, "add the last frame's contacts to the report", parse_switch,
      AT(contacts)},
     {"frames", "N", ANY_STEPS | FOR_VERIFY, "frames to simulate; 0 only loads and bakes",
-     parse_whole, AT(frames), WITHIN(0, MAX_FRAMES)},
-    {"fps", "N", FOR_RUN, "frames in a second [60]", parse_number, AT(fps),
+     parse_whole, AT(overrides.frames), WITHIN(0, MAX_FRAMES)},
+    {"fps", "N", FOR_RUN, "frames in a second [60]", parse_number, AT(overrides.fps),
      WITHIN(MIN_FPS, MAX_FPS)},
     {"wind", "X,Y,Z", ANY_RUN, "air velocity, m/s", parse_vector, AT(wind), WITHIN(-1e4, 1e4)},
     {"quality", "NAME", ANY_STEPS | FOR_VERIFY, "fast, default, stiff or accurate", parse_choice,
-     AT(quality), .names = quality_names},
+     AT(overrides.quality), .names = quality_names},
     {"substeps", "N", ANY_STEPS | FOR_VERIFY, "in a frame, instead of the quality's choice",
-     parse_whole, AT(substeps), WITHIN(1, TWILL_MAX_SUBSTEPS)},
+     parse_whole, AT(overrides.substeps), WITHIN(1, TWILL_MAX_SUBSTEPS)},
     {"iterations", "N", ANY_STEPS | FOR_VERIFY, "in a substep, instead of the quality's choice",
-     parse_whole, AT(iterations), WITHIN(1, TWILL_MAX_ITERATIONS)},
+     parse_whole, AT(overrides.iterations), WITHIN(1, TWILL_MAX_ITERATIONS)},
     {"multilevel", "WHEN", ANY_STEPS | FOR_VERIFY, "auto, on or off [auto]", parse_choice,
-     AT(multilevel), .names = multilevel_names},
+     AT(overrides.multilevel), .names = multilevel_names},
     {"threads", "N", ANY_STEPS | FOR_VERIFY, "[the processors, up to 8]", parse_whole, AT(threads),
      WITHIN(1, TWILL_MAX_THREADS)},
     {"isa", "NAME", ANY_STEPS, "a kernel that `twill info` lists [the fastest]", parse_isa,
@@ -193,30 +193,31 @@ static const flag flags[] = {
     {"json", NULL, FOR_INFO | FOR_LAB, "print JSON", parse_switch, AT(json)},
     {"pin", "top[:SHARE]", FOR_MESH, "pin the top of its height [a twentieth]", parse_pin,
      WITHIN(0, 1)},
-    {"scale", "N", FOR_MESH, "to metres: 0.001 for millimetres", parse_number, AT(scale),
+    {"scale", "N", FOR_MESH, "to metres: 0.001 for millimetres", parse_number, AT(bare.scale),
      WITHIN(1e-9, 1e9)},
-    {"up", "AXIS", FOR_MESH, "x, y or z [y]", parse_choice, AT(up), .names = axis_names},
+    {"up", "AXIS", FOR_MESH, "x, y or z [y]", parse_choice, AT(bare.up), .names = axis_names},
     {"cloth", "NODE", FOR_MESH, "the cloth in a glTF or FBX; the rest is its collider", parse_text,
-     AT(cloth)},
+     AT(bare.cloth)},
     {"without", "NODE", FOR_MESH, "leave a node out, such as a prop; may be repeated",
      .parse = parse_without},
-    {"animation", "NAME", FOR_MESH, "one of the file's animations", parse_text, AT(animation)},
+    {"animation", "NAME", FOR_MESH, "one of the file's animations", parse_text, AT(bare.animation)},
     {"leash", "METRES", FOR_MESH, "limit from the animated pose, times any painted red",
-     parse_number, AT(leash), WITHIN(0, 1e9)},
-    {"body", "MESH", FOR_MESH, "a collider, in the same units", parse_text, AT(body)},
-    {"floor", "HEIGHT", FOR_MESH, "a level plane, m", parse_number, AT(floor), WITHIN(-1e9, 1e9)},
+     parse_number, AT(bare.leash), WITHIN(0, 1e9)},
+    {"body", "MESH", FOR_MESH, "a collider, in the same units", parse_text, AT(bare.body)},
+    {"floor", "HEIGHT", FOR_MESH, "a level plane, m", parse_number, AT(bare.floor),
+     WITHIN(-1e9, 1e9)},
     {"self-contact", NULL, FOR_MESH, "keep it from passing through itself", parse_switch,
-     AT(self_contact)},
+     AT(bare.self_contact)},
     {"tethers", NULL, FOR_MESH, "limit each vertex's distance from the pins", parse_switch,
-     AT(tethers)},
+     AT(bare.tethers)},
     {"warp", "X,Y,Z", FOR_MESH, "the direction of the warp [the u axis, or x]", parse_vector,
-     AT(warp), WITHIN(-1e9, 1e9)},
+     AT(bare.warp), WITHIN(-1e9, 1e9)},
     {"flat-uvs", NULL, FOR_MESH, "take the UVs as the flat pattern and rest shape", parse_switch,
-     AT(flat_uvs)},
-    {"linear-damping", "N", FOR_MESH, "1/s, to settle a pose", parse_number, AT(linear_damping),
-     WITHIN(0, 1e9)},
+     AT(bare.flat_uvs)},
+    {"linear-damping", "N", FOR_MESH, "1/s, to settle a pose", parse_number,
+     AT(bare.linear_damping), WITHIN(0, 1e9)},
     {"render-mesh", "MESH", FOR_MESH, "a finer mesh that follows it, for the outputs", parse_text,
-     AT(render_mesh)},
+     AT(bare.render_mesh)},
     {"help", NULL, UINT32_MAX & ~(uint32_t)FOR_MESH, "show this", parse_switch, AT(help)}};
 
 static const flag *const flags_end = flags + sizeof flags / sizeof *flags;
@@ -254,26 +255,16 @@ static bool parse_flag(options *given, uint32_t command, char ***word, char **en
 }
 
 bool options_parse(options *given, uint32_t command, int count, char **words) {
-    *given = (options){.frames = NOT_GIVEN,
-                       .threads = NOT_GIVEN,
+    *given = (options){.threads = NOT_GIVEN,
                        .isa = TWILL_ISA_AUTO,
-                       .quality = NOT_GIVEN,
-                       .substeps = NOT_GIVEN,
-                       .iterations = NOT_GIVEN,
-                       .multilevel = NOT_GIVEN,
                        .width = NOT_GIVEN,
                        .height = NOT_GIVEN,
-                       .up = NOT_GIVEN,
                        .cells = NOT_GIVEN,
-                       .fps = NAN,
                        .azimuth = NAN,
                        .elevation = NAN,
-                       .wind.x = NAN,
-                       .pin = NAN,
-                       .scale = NAN,
-                       .leash = NAN,
-                       .linear_damping = NAN,
-                       .floor = NAN};
+                       .wind.x = NAN};
+    twill_scene_defaults(&given->overrides, sizeof given->overrides);
+    twill_bare_mesh_defaults(&given->bare, sizeof given->bare);
     bool flags_over = false;
     for (char **word = words; word < words + count; word++) {
         if (!flags_over && strcmp(*word, "--") == 0) {
@@ -288,7 +279,8 @@ bool options_parse(options *given, uint32_t command, int count, char **words) {
             given->argument = *word;
         }
     }
-    if (given->flat_uvs && !is_zero(given->warp)) {
+    const double *warp = given->bare.warp;
+    if (given->bare.flat_uvs && !is_zero((vec3){warp[0], warp[1], warp[2]})) {
         return fail("with --flat-uvs the warp is the u axis, so leave --warp out");
     }
     return !given->contacts || given->report || fail("--contacts needs --report");
@@ -302,29 +294,6 @@ void options_describe(FILE *stream, uint32_t command) {
             (void)fprintf(stream, "  %-19s %s\n", usage, f->help);
         }
     }
-}
-
-static void override_whole(uint32_t *setting, uint32_t given) {
-    *setting = given == NOT_GIVEN ? *setting : given;
-}
-
-static void override_number(double *setting, double given) {
-    *setting = isnan(given) ? *setting : given;
-}
-
-void options_apply(const options *given, scene *s) {
-    override_whole(&s->frames, given->frames);
-    override_whole(&s->quality, given->quality);
-    override_whole(&s->substeps, given->substeps);
-    override_whole(&s->iterations, given->iterations);
-    override_whole(&s->multilevel, given->multilevel);
-    override_whole(&s->view.width, given->width);
-    override_whole(&s->view.height, given->height);
-    override_number(&s->fps, given->fps);
-    override_number(&s->view.azimuth, given->azimuth);
-    override_number(&s->view.elevation, given->elevation);
-    s->view.follow |= given->follow;
-    s->wind = isnan(given->wind.x) ? s->wind : given->wind;
 }
 
 twill_world_def options_world(const options *given) {

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "base/limits.h"
+#include "cli/base/limits.h"
 #include "scene/scene.h"
 
 #include <stdio.h>
@@ -19,31 +19,26 @@ enum {
 
 #define NOT_GIVEN UINT32_MAX
 
-/* A flag that is not given leaves NULL, false, NOT_GIVEN or NaN. */
+/* A flag that is not given leaves NULL, false, NOT_GIVEN, NaN or the library's default. */
 typedef struct options {
     const char *argument;
     const char *outputs[MAX_OUTPUTS];
     uint32_t output_count;
     const char *report, *save, *resume, *trace;
     bool help, json, profile, quiet, follow, contacts;
-    uint32_t frames, threads, isa, quality, substeps, iterations, multilevel;
-    uint32_t width, height;
-    double fps, azimuth, elevation;
-    vec3 wind, warp;
+    twill_scene_def overrides;
+    twill_bare_mesh bare;
+    uint32_t threads, isa, width, height, cells;
+    double azimuth, elevation;
+    vec3 wind;
     const char *fabric;
-    const char *mesh_flag; /* the last flag given that only a bare mesh takes */
-    const char *cloth, *animation, *body, *render_mesh;
+    const char *mesh_flag;              /* the last flag given that only a bare mesh takes */
     const char *without[MAX_NAMES + 1]; /* ends with NULL */
-    uint32_t up, cells;
-    double pin, scale, leash, linear_damping, floor;
-    bool self_contact, tethers, flat_uvs;
 } options;
 
 bool options_parse(options *given, uint32_t command, int count, char **words);
 void options_describe(FILE *stream, uint32_t command);
 
-/* Flags override the scene. */
-void options_apply(const options *given, scene *s);
 twill_world_def options_world(const options *given);
 
 #endif

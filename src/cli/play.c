@@ -1,17 +1,14 @@
 /* The frame loop, and the files around it. */
-#include "base/message.h"
-#include "base/system.h"
-#include "commands.h"
-#include "output/output.h"
-#include "output/report.h"
-
-/* Health is a scalar pass, so it is not taken in every frame. */
-enum {
-    FRAMES_BETWEEN_CHECKS = 40
-};
+#include "cli/base/message.h"
+#include "cli/base/system.h"
+#include "cli/commands.h"
+#include "cli/output/output.h"
+#include "cli/output/report.h"
 
 typedef struct player {
     const options *given;
+    pool memory;
+    twill_scene *loaded;
     simulation *sim;
     output outputs[MAX_OUTPUTS];
     new_file report, snapshot;
@@ -34,11 +31,13 @@ static bool spares_inputs(const options *given, const scene *s) {
     return true;
 }
 
-static bool resume(simulation *sim, const char *path) {
-    pool scratch = {0};
+static bool resume(twill_scene *loaded, const char *path) {
+    pool scratch = pool_in(command_context());
     bytes snapshot;
-    bool ok = file_read(&scratch, path, MAX_SNAPSHOT_BYTES, &snapshot) &&
-              (simulation_restore(sim, snapshot) || fail_in("%s", path));
+    bool ok =
+        file_read(&scratch, path, MAX_SNAPSHOT_BYTES, &snapshot) &&
+        (twill_scene_restore(loaded, snapshot.data, snapshot.size, scene_error()) == TWILL_OK ||
+         fail_in("%s", path));
     pool_free(&scratch);
     return ok;
 }
@@ -61,7 +60,7 @@ static bool sample(player *p) {
         if (!out->format->sample) {
             continue;
         }
-        read = read || simulation_read(p->sim);
+        read = read || read_positions(p->loaded);
         if (!read || !out->format->sample(out, p->sim)) {
             return false;
         }
@@ -71,12 +70,11 @@ static bool sample(player *p) {
 
 static bool play_frames(player *p) {
     simulation *sim = p->sim;
-    p->step_times = NEW(&sim->memory, float, p->given->report ? sim->s->frames : 0);
+    p->step_times = NEW(&p->memory, float, p->given->report ? sim->s->frames : 0);
     bool ok = sample(p);
     for (uint32_t frame = 1; ok && frame <= sim->s->frames; frame++) {
         progress_show("simulating", frame, sim->s->frames);
-        bool checks = frame % FRAMES_BETWEEN_CHECKS == 0 || frame == sim->s->frames;
-        ok = simulation_step(sim) && sample(p) && (!checks || simulation_check(sim)) &&
+        ok = twill_scene_step(p->loaded, 1, scene_error()) == TWILL_OK && sample(p) &&
              (!p->given->profile || profile_add(&p->profile, sim)) &&
              (!p->given->trace || trace_flush(&p->tracer));
         if (p->given->report) {
@@ -87,31 +85,41 @@ static bool play_frames(player *p) {
     return ok;
 }
 
+static bool save(player *p) {
+    size_t size;
+    if (!accepted(twill_world_save(p->sim->world, NULL, 0, &size, library_error()))) {
+        return false;
+    }
+    char *snapshot = NEW(&p->memory, char, size);
+    return accepted(twill_world_save(p->sim->world, snapshot, size, &size, library_error())) &&
+           file_write(&p->snapshot, snapshot, size);
+}
+
 static bool finish_files(player *p) {
     const options *given = p->given;
-    bool ok = given->output_count == 0 || simulation_read(p->sim);
+    bool ok = given->output_count == 0 || read_positions(p->loaded);
     for (output *out = p->outputs; ok && out < p->outputs + given->output_count; out++) {
         ok = out->format->finish(out, p->sim);
     }
-    bytes snapshot;
     return ok &&
            (!given->report || report_write(&p->report, p->sim, p->step_times, given->contacts)) &&
-           (!given->trace || trace_end(&p->tracer)) &&
-           (!given->save || (simulation_save(p->sim, &snapshot) &&
-                             file_write(&p->snapshot, snapshot.data, snapshot.size)));
+           (!given->trace || trace_end(&p->tracer)) && (!given->save || save(p));
 }
 
-bool play(const options *given, const scene *s, simulation *sim) {
-    player p = {.given = given, .sim = sim};
+bool play(const options *given, scene_source source, twill_scene **out) {
+    player p = {.given = given, .memory = pool_in(command_context())};
     twill_world_def def = options_world(given);
-    *sim = (simulation){0};
-    bool ok =
-        spares_inputs(given, s) && (!given->trace || trace_begin(&p.tracer, given->trace, &def)) &&
-        simulation_start(sim, s, def, false) && (!given->resume || resume(sim, given->resume)) &&
-        open_files(&p) && play_frames(&p) && finish_files(&p);
+    bool ok = (!given->trace || trace_begin(&p.tracer, given->trace, &def)) &&
+              load_scene(given, source, &def, &p.loaded);
+    *out = p.loaded;
+    p.sim = ok ? &p.loaded->sim : NULL;
+    ok = ok && spares_inputs(given, p.sim->s) &&
+         (!given->resume || resume(p.loaded, given->resume)) && open_files(&p) && play_frames(&p) &&
+         finish_files(&p);
     if (ok && given->profile) {
-        profile_print(&p.profile, sim);
+        profile_print(&p.profile, p.sim);
     }
+    pool_free(&p.memory);
     for (uint32_t i = 0; i < given->output_count; i++) {
         output_close(&p.outputs[i]);
     }
@@ -134,27 +142,12 @@ static void print_timings(const simulation *sim) {
     printf("\n");
 }
 
-static bool replace_fabric(const char *argument, scene *s) {
-    twill_fabric fabric;
-    if (!fabric_from_argument(argument, &fabric)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < s->cloth_count; i++) {
-        s->cloths[i].fabric = fabric;
-    }
-    return true;
-}
-
-bool run_scene(const options *given, scene *s) {
-    if (given->fabric && !replace_fabric(given->fabric, s)) {
-        return false;
-    }
-    options_apply(given, s);
-    simulation sim;
-    bool ok = play(given, s, &sim) && files_commit();
+bool run_scene(const options *given, scene_source source) {
+    twill_scene *loaded;
+    bool ok = play(given, source, &loaded) && files_commit();
     if (ok && !given->quiet) {
-        print_timings(&sim);
+        print_timings(&loaded->sim);
     }
-    simulation_stop(&sim);
+    twill_scene_destroy(loaded);
     return ok;
 }

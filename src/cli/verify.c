@@ -1,9 +1,9 @@
 /* `twill verify`: every kernel steps beside the scalar reference, and must give its bits. */
-#include "verify.h"
+#include "cli/verify.h"
 
-#include "base/message.h"
-#include "base/system.h"
-#include "commands.h"
+#include "cli/base/message.h"
+#include "cli/base/system.h"
+#include "cli/commands.h"
 
 #include <string.h>
 
@@ -37,14 +37,16 @@ bool verify_agreement(const simulation *reference, const simulation *other) {
                 name, other->steps_taken);
 }
 
-static bool step_together(const scene *s, simulation *sims, uint32_t count) {
+static bool step_together(twill_scene **runs, uint32_t count) {
+    const scene *s = &runs[0]->description;
     for (uint32_t frame = 0; frame <= s->frames; frame++) {
         progress_show(s->name, frame, s->frames);
         for (uint32_t i = 0; i < count; i++) {
-            if ((frame > 0 && !simulation_step(&sims[i])) || !simulation_read(&sims[i])) {
+            if (twill_scene_step(runs[i], frame > 0, scene_error()) != TWILL_OK ||
+                !read_positions(runs[i])) {
                 return false;
             }
-            if (i > 0 && !verify_agreement(&sims[0], &sims[i])) {
+            if (i > 0 && !verify_agreement(&runs[0]->sim, &runs[i]->sim)) {
                 return fail_in("%s", s->name);
             }
         }
@@ -53,23 +55,23 @@ static bool step_together(const scene *s, simulation *sims, uint32_t count) {
 }
 
 /* The reference has one thread, and the others as many as the flags say. */
-static bool verify_scene(const options *given, scene *s) {
+static bool verify_scene(const options *given, scene_source source) {
     twill_isa isas[MOST_KERNELS];
-    simulation sims[MOST_KERNELS] = {0};
+    twill_scene *runs[MOST_KERNELS] = {0};
     uint32_t count = twill_isa_list(isas, MOST_KERNELS);
-    options_apply(given, s);
-    bool ok = true;
+    source.quiet = true;
+    bool ok = count > 0;
     for (uint32_t i = 0; ok && i < count; i++) {
         twill_world_def def = options_world(given);
         def.isa = isas[i];
         def.threads = i == 0 ? 1 : def.threads;
-        ok = simulation_start(&sims[i], s, def, true);
+        ok = load_scene(given, source, &def, &runs[i]);
     }
-    ok = ok && step_together(s, sims, count);
+    ok = ok && step_together(runs, count);
     progress_clear();
     if (ok) {
-        printf("same  %-14s %4u frames  %016llx ", s->name, s->frames,
-               (unsigned long long)twill_world_hash(sims[0].world));
+        printf("same  %-14s %4u frames  %016llx ", source.name, runs[0]->description.frames,
+               (unsigned long long)twill_world_hash(twill_scene_world(runs[0])));
         for (uint32_t i = 0; i < count; i++) {
             printf(" %s", twill_isa_name(isas[i]));
         }
@@ -77,26 +79,24 @@ static bool verify_scene(const options *given, scene *s) {
         (void)fflush(stdout);
     }
     for (uint32_t i = 0; i < count; i++) {
-        simulation_stop(&sims[i]);
+        twill_scene_destroy(runs[i]);
     }
     return ok;
 }
 
 outcome command_verify(const options *given) {
-    scene s;
     if (given->argument) {
-        bool ok = load_input(given, &s) && verify_scene(given, &s);
-        pool_free(&s.memory);
-        return ok ? DONE : FAILED;
+        return verify_scene(given, (scene_source){.name = given->argument}) ? DONE : FAILED;
     }
     uint32_t count = 0;
     uint32_t failures = 0;
     for (; verify_case_name(count); count++) {
-        if (!verify_case_load(count, &s) || !verify_scene(given, &s)) {
+        scene_source source = {
+            .name = verify_case_name(count), .build = verify_case_build, .user = &count};
+        if (!verify_scene(given, source)) {
             tell("error", failure_text());
             failures++;
         }
-        pool_free(&s.memory);
     }
     failure_set("%u of %u scenes failed", failures, count);
     return failures ? FAILED : DONE;

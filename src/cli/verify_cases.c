@@ -1,4 +1,4 @@
-#include "verify.h"
+#include "cli/verify.h"
 
 #include <string.h>
 
@@ -63,14 +63,14 @@ const char *verify_case_name(uint32_t index) {
     return index < sizeof cases / sizeof *cases ? cases[index].name : NULL;
 }
 
-bool verify_case_load(uint32_t index, scene *s) {
-    scene_init(s, cases[index].name);
+bool verify_case_build(scene *s, void *index) {
+    const char *keys = cases[*(uint32_t *)index].keys;
     s->frames = 36;
-    size_t length = strlen(cases[index].keys);
+    size_t length = strlen(keys);
     char *text = NEW(&s->memory, char, length + 3);
     text[0] = '{';
     for (size_t i = 0; i < length; i++) {
-        text[i + 1] = (char)(cases[index].keys[i] == '\'' ? '"' : cases[index].keys[i]);
+        text[i + 1] = (char)(keys[i] == '\'' ? '"' : keys[i]);
     }
     text[length + 1] = '}';
     return scene_parse(s, (bytes){text, length + 2});

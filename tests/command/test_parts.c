@@ -1,9 +1,9 @@
-#include "base/message.h"
-#include "lab/lab.h"
-#include "mesh/rig.h"
-#include "render/palette.h"
-#include "render/surface.h"
-#include "verify.h"
+#include "cli/base/message.h"
+#include "cli/lab/lab.h"
+#include "cli/render/palette.h"
+#include "cli/render/surface.h"
+#include "cli/verify.h"
+#include "scene/mesh/rig.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -61,7 +61,7 @@ static void check_tiling(const float *positions, uint32_t count, vec3 normal) {
         vertices[i] = i;
         area += dot(cross(load3(positions, i), load3(positions, (i + 1) % count)), normal);
     }
-    assert_true(polygon_split(positions, vertices, count, corners));
+    assert_true(polygon_split(command_context(), positions, vertices, count, corners));
     for (size_t t = 0; t + 2 < count; t++) {
         double piece = dot(area_vector(positions, &corners[3 * t]), normal);
         assert_true(piece > 0);
@@ -90,7 +90,7 @@ static void polygons_are_tiled(void **state) {
 
 static void mixed_winding_follows_the_majority(void **state) {
     (void)state;
-    pool memory = {0};
+    pool memory = pool_in(command_context());
     mesh *disc = mesh_disc(&memory, 1, 6);
     for (size_t t = 0; t < disc->triangle_count; t += 3) {
         uint32_t swapped = disc->triangles[3 * t];
@@ -118,7 +118,7 @@ static void a_palette_keeps_ramps_close(void **state) {
         pixels[3 * i + 1] = (uint8_t)(i < 256 ? i : i % 256 / 3);
         pixels[3 * i + 2] = (uint8_t)(i < 256 ? i : 0);
     }
-    pool memory = {0};
+    pool memory = pool_in(command_context());
     palette table = palette_create(&memory);
     palette_learn(&table, pixels, 512);
     palette_choose(&table);
@@ -154,23 +154,23 @@ static void folds_are_counted_and_ripples_are_not(void **state) {
 
 static void verify_names_the_first_difference(void **state) {
     (void)state;
-    scene s;
-    simulation sims[2];
-    twill_world_def def;
-    twill_world_defaults(&def, sizeof def);
-    assert_true(verify_case_load(0, &s));
+    twill_scene *runs[2];
+    twill_scene_def def;
+    twill_scene_defaults(&def, sizeof def);
+    def.path = verify_case_name(0);
     for (int i = 0; i < 2; i++) {
-        assert_true(simulation_start(&sims[i], &s, def, true));
-        assert_true(simulation_step(&sims[i]) && simulation_read(&sims[i]));
+        assert_int_equal(scene_build(&def, verify_case_build, &(uint32_t){0}, &runs[i], NULL),
+                         TWILL_OK);
+        assert_true(twill_scene_step(runs[i], 1, NULL) == TWILL_OK && read_positions(runs[i]));
     }
-    assert_true(verify_agreement(&sims[0], &sims[1]));
-    sims[1].positions[3 * 41 + 1] = nextafterf(sims[1].positions[3 * 41 + 1], 1);
-    sims[1].positions[3 * 99] = 0;
-    assert_false(verify_agreement(&sims[0], &sims[1]));
+    assert_true(verify_agreement(&runs[0]->sim, &runs[1]->sim));
+    float *positions = runs[1]->sim.positions;
+    positions[3 * 41 + 1] = nextafterf(positions[3 * 41 + 1], 1);
+    positions[3 * 99] = 0;
+    assert_false(verify_agreement(&runs[0]->sim, &runs[1]->sim));
     assert_non_null(strstr(failure_text(), "frame 1, cloth 0, vertex 41: its y"));
-    simulation_stop(&sims[0]);
-    simulation_stop(&sims[1]);
-    pool_free(&s.memory);
+    twill_scene_destroy(runs[0]);
+    twill_scene_destroy(runs[1]);
 }
 
 int main(void) {

@@ -3,7 +3,7 @@
 option(TWILL_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
 if(TWILL_FUZZ)
-    target_compile_options(twill_command_parts PRIVATE -fsanitize-coverage=trace-cmp)
+    target_compile_options(twill_scene_objects PRIVATE -fsanitize-coverage=trace-cmp)
 endif()
 
 set(fixture ${PROJECT_SOURCE_DIR}/tests/command/version_1)

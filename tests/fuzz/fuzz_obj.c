@@ -1,7 +1,7 @@
 /* Any bytes give a sound mesh or a message. */
-#include "base/message.h"
+#include "cli/base/message.h"
+#include "cli/render/surface.h"
 #include "fuzz.h"
-#include "render/surface.h"
 
 #include <string.h>
 
@@ -31,8 +31,8 @@ static void check_mesh(pool *memory, const mesh *m) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    pool memory = {0};
-    pool scratch = {0};
+    pool memory = pool_in(command_context());
+    pool scratch = pool_in(command_context());
     bytes text = {memcpy(NEW(&scratch, char, size + 1), data, size), size};
     mesh m = {0};
     failure_set("%s", "");

@@ -1,7 +1,7 @@
 /* Any bytes give a sound scene or a message. Meshes come from the fixture's folder alone. */
-#include "base/limits.h"
-#include "base/message.h"
+#include "cli/base/message.h"
 #include "fuzz.h"
+#include "scene/base/limits.h"
 #include "scene/scene.h"
 
 #include <string.h>
@@ -49,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     scene s;
-    scene_init(&s, FIXTURE_FOLDER "/scene.json");
+    scene_init(&s, command_context(), FIXTURE_FOLDER "/scene.json");
     s.vertex_total = MAX_SCENE_VERTICES - 5000; /* keeps each run short, and reaches that limit */
     failure_set("%s", "");
     if (scene_parse(&s, (bytes){memcpy(NEW(&s.memory, char, size + 1), data, size), size})) {

@@ -1,7 +1,7 @@
-#include "base/file.h"
+#include "cli/base/file.h"
 
-#include "base/limits.h"
-#include "base/message.h"
+#include "cli/base/limits.h"
+#include "cli/base/message.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -11,68 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_with_errno(const char *verb, const char *path) {
-    return fail("%s: cannot %s it: %s", path, verb, strerror(errno));
+static bool unwritable(const char *path) {
+    return fail("%s: cannot write it: %s", path, strerror(errno));
 }
-
-static bool measure(const char *path, size_t limit, size_t *size) {
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
-        return fail_with_errno("read", path);
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return fail("%s: it is %s", path, S_ISDIR(status.st_mode) ? "a folder" : "not a file");
-    }
-    if ((uint64_t)status.st_size > limit) {
-        return fail("%s: it has %lld bytes, and the limit is %zu MiB", path,
-                    (long long)status.st_size, limit >> 20);
-    }
-    *size = (size_t)status.st_size;
-    return true;
-}
-
-bool file_check(const char *path, size_t limit) {
-    size_t size;
-    return measure(path, limit, &size);
-}
-
-bool file_read(pool *memory, const char *path, size_t limit, bytes *contents) {
-    if (!measure(path, limit, &contents->size)) {
-        return false;
-    }
-    contents->data = NEW(memory, char, contents->size + 1);
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        return fail_with_errno("read", path);
-    }
-    contents->size = fread(contents->data, 1, contents->size, stream);
-    bool ok = !ferror(stream) || fail_with_errno("read", path);
-    (void)fclose(stream);
-    return ok;
-}
-
-bool same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-char *path_beside(pool *memory, const char *beside, const char *path) {
-    const char *slash = strrchr(beside, '/');
-    size_t folder = slash && path[0] != '/' ? (size_t)(slash - beside) + 1 : 0;
-    size_t size = folder + strlen(path) + 1;
-    char *joined = NEW(memory, char, size);
-    (void)snprintf(joined, size, "%.*s%s", (int)folder, beside, path);
-    if (access(joined, F_OK) != 0) {
-        for (char *c = strchr(joined + folder, '\\'); c; c = strchr(c, '\\')) {
-            *c = '/';
-        }
-    }
-    return joined;
-}
-
-/* ---- Writing --------------------------------------------------------------------------------- */
 
 typedef struct pending_file {
     new_file file;
@@ -171,20 +112,20 @@ bool file_create(const char *path, new_file *file) {
     watch_for_stops();
     pending_count++;
     *file = entry->file = (new_file){open_pending(entry), path};
-    return file->stream || fail_with_errno("write", path);
+    return file->stream || unwritable(path);
 }
 
 bool file_create_scratch(const char *path, new_file *file) {
     char temporary[PATH_MAX];
     mask_stops(SIG_BLOCK);
     *file = (new_file){open_temporary(path, temporary), path};
-    bool ok = (file->stream && unlink(temporary) == 0) || fail_with_errno("write", path);
+    bool ok = (file->stream && unlink(temporary) == 0) || unwritable(path);
     mask_stops(SIG_UNBLOCK);
     return ok;
 }
 
 bool file_write(const new_file *file, const void *data, size_t size) {
-    return fwrite(data, 1, size, file->stream) == size || fail_with_errno("write", file->path);
+    return fwrite(data, 1, size, file->stream) == size || unwritable(file->path);
 }
 
 bool file_write_words(const new_file *file, const void *words, size_t count) {
@@ -201,15 +142,14 @@ bool file_write_words(const new_file *file, const void *words, size_t count) {
 }
 
 bool file_flush(const new_file *file) {
-    return (fflush(file->stream) == 0 && !ferror(file->stream)) ||
-           fail_with_errno("write", file->path);
+    return (fflush(file->stream) == 0 && !ferror(file->stream)) || unwritable(file->path);
 }
 
 bool files_commit(void) {
     for (int i = 0; i < pending_count; i++) {
         const new_file *file = &pending[i].file;
         if (!file_flush(file) || fclose(file->stream) != 0) {
-            return fail_with_errno("write", file->path);
+            return unwritable(file->path);
         }
     }
     bool ok = true;
@@ -217,7 +157,7 @@ bool files_commit(void) {
     for (int i = 0; ok && i < pending_count; i++) {
         const pending_file *entry = &pending[i];
         ok = !entry->temporary[0] || rename(entry->temporary, entry->target) == 0 ||
-             fail_with_errno("write", entry->file.path);
+             unwritable(entry->file.path);
     }
     if (ok) {
         pending_count = 0;

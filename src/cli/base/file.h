@@ -1,22 +1,13 @@
-/* Files in and out. Each new file is written under a temporary name, and takes its own only when
+/* Writing files. Each new file is written under a temporary name, and takes its own only when
  * all of them are complete, so a run that fails or is stopped leaves earlier files whole. */
 #ifndef CLI_FILE_H
 #define CLI_FILE_H
 
-#include "base/text.h"
+#include "scene/base/file.h"
 
 #include <stdio.h>
 
 /* Failures in this header name the file. */
-bool file_read(pool *memory, const char *path, size_t limit, bytes *contents);
-
-/* Checks that `path` is a file of at most `limit` bytes, for a reader that opens it itself. */
-bool file_check(const char *path, size_t limit);
-bool same_file(const char *a, const char *b);
-
-/* `path` as seen from the folder of the file `beside`. Either kind of slash will do. */
-char *path_beside(pool *memory, const char *beside, const char *path);
-
 typedef struct new_file {
     FILE *stream;
     const char *path;

@@ -1,28 +1,13 @@
-/* The command's own limits, beside the library's. docs/limits.md lists them all. */
+/* The command's own limits, beside the libraries'. docs/limits.md lists them all. */
 #ifndef CLI_LIMITS_H
 #define CLI_LIMITS_H
 
-#define MIN_FPS 0.001
+#include "scene/base/limits.h"
 
 enum {
-    MAX_SCENE_BYTES = 32 << 20,
-    MAX_MESH_BYTES = 1 << 30,
     MAX_SNAPSHOT_BYTES = 2047 << 20,
-    MAX_SCENE_NESTING = 32,
-    MAX_SCENE_VALUES = 1 << 21,
-    MAX_NODE_NESTING = 512,
-    MAX_FRAMES = 1000000,
     MAX_GLB_FRAMES = 4096,
     MAX_GLB_TARGETS = 1 << 18,
-    MAX_JOINTS = 65535,
-    MAX_FPS = 100000,
-    MAX_CLOTHS = 10000,
-    MAX_COLLIDERS = 30000,
-    MAX_SCENE_VERTICES = 1 << 24,
-    MAX_CONCAVE_CORNERS = 1024,
-    MAX_PANELS = 256,
-    MIN_PICTURE_SIDE = 16,
-    MAX_PICTURE_SIDE = 4096,
     MAX_NAMES = 64,
     MAX_OUTPUTS = 8
 };

@@ -1,53 +1,34 @@
-#include "base/message.h"
+#include "cli/base/message.h"
 
-#include "base/system.h"
+#include "cli/base/system.h"
 
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
-enum {
-    MAX_WARNINGS = 100,
-    WARNING_SIZE = 512
-};
+static context own;
 
-static char failure[2 * MESSAGE_SIZE];
-static twill_error last_error;
-static char warnings[MAX_WARNINGS][WARNING_SIZE];
-static uint32_t warning_count;
-
-void failure_set(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(failure, sizeof failure, format, arguments);
-    va_end(arguments);
-}
-
-void failure_prefix(const char *format, ...) {
-    char place[MESSAGE_SIZE];
-    char cause[sizeof failure];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(place, sizeof place, format, arguments);
-    va_end(arguments);
-    memcpy(cause, failure, sizeof cause);
-    failure_set(cause[0] == '[' ? "%s%s" : "%s: %s", place, cause);
+context *command_context(void) {
+    return &own;
 }
 
 const char *failure_text(void) {
-    return failure;
+    return own.failure.message;
 }
 
 twill_error *library_error(void) {
-    return &last_error;
+    return &own.library;
 }
 
 bool accepted(twill_status status) {
-    return status == TWILL_OK || fail("%s", last_error.message);
+    return succeeded(&own, status);
+}
+
+twill_scene_error *scene_error(void) {
+    return &own.failure;
 }
 
 void tell(const char *kind, const char *text) {
-    char line[sizeof failure];
+    char line[sizeof own.failure.message];
     (void)snprintf(line, sizeof line, "%s", text);
     for (char *c = line; *c; c++) {
         if ((unsigned char)*c < ' ' || *c == 0x7F) {
@@ -58,35 +39,7 @@ void tell(const char *kind, const char *text) {
     (void)fprintf(stderr, "twill: %s: %s\n", kind, line);
 }
 
-void warn(const char *format, ...) {
-    if (warning_count == MAX_WARNINGS) {
-        return;
-    }
-    char *text = warnings[warning_count++];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, WARNING_SIZE, format, arguments);
-    va_end(arguments);
-    if (warning_count == MAX_WARNINGS) {
-        (void)snprintf(text, WARNING_SIZE, "there are more warnings, which are not shown");
-    }
-    tell("warning", text);
-}
-
-const char *warning_at(uint32_t index) {
-    return index < warning_count ? warnings[index] : NULL;
-}
-
-void list_name(char list[MESSAGE_SIZE], const char *name) {
-    size_t used = strlen(list);
-    for (const char *at = strstr(list, name); at && *at; at = strstr(at + 1, name)) {
-        const char *end = at + strlen(name);
-        if (end == at || ((at == list || at[-1] == ' ') && (!*end || *end == ','))) {
-            return;
-        }
-    }
-    int length = snprintf(list + used, MESSAGE_SIZE - used, "%s%s", used ? ", " : "", name);
-    if (length < 0 || (size_t)length >= MESSAGE_SIZE - used) {
-        memcpy(list + MESSAGE_SIZE - sizeof "...", "...", sizeof "...");
-    }
+void out_of_memory(void) {
+    tell("error", "out of memory");
+    exit(1);
 }

@@ -1,44 +1,30 @@
-/* What the command tells its user. A function that fails records why and returns false; each
- * caller on the way out may add where. */
+/* What the command tells its user. Its own failures and memory have one context, which lasts as
+ * long as the process. */
 #ifndef CLI_MESSAGE_H
 #define CLI_MESSAGE_H
 
-#include <stdbool.h>
-#include <twill/twill.h>
+#include "scene/base/pool.h"
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
-#else
-#define PRINTF_LIKE(at)
-#endif
+context *command_context(void);
 
-enum {
-    MESSAGE_SIZE = 2048
-};
-
-void failure_set(const char *format, ...) PRINTF_LIKE(1);
-void failure_prefix(const char *format, ...) PRINTF_LIKE(1);
+/* As refuse and refuse_in, in that context. */
+#define failure_set(...) set_failure(command_context(), __VA_ARGS__)
+#define failure_prefix(...) prefix_failure(command_context(), __VA_ARGS__)
+#define fail(...) refuse(command_context(), __VA_ARGS__)
+#define fail_in(...) refuse_in(command_context(), __VA_ARGS__)
 const char *failure_text(void);
 
-/* Macros, so that a static analyser sees that they are false. */
-static inline bool failed(void) {
-    return false;
-}
-#define fail(...) (failure_set(__VA_ARGS__), failed())
-#define fail_in(...) (failure_prefix(__VA_ARGS__), failed())
-
-/* Wraps a call of the library: accepted(twill_call(..., library_error())). */
+/* Wraps a call of twill.h: accepted(twill_call(..., library_error())). */
 twill_error *library_error(void);
 bool accepted(twill_status status);
+
+/* Where a call of scene.h leaves its failure as the command's. */
+twill_scene_error *scene_error(void);
 
 /* Writes a line to standard error. Control characters from a user's file are shown as '?'. */
 void tell(const char *kind, const char *text);
 
-/* Tells the user, and keeps the text for the report. */
-void warn(const char *format, ...) PRINTF_LIKE(1);
-const char *warning_at(uint32_t index); /* NULL past the last */
-
-/* Adds a name, unless it is there, to a list with commas. A full list ends in "...". */
-void list_name(char list[MESSAGE_SIZE], const char *name);
+/* Ends the command, with earlier files whole. Any thread may call it. */
+_Noreturn void out_of_memory(void);
 
 #endif

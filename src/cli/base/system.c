@@ -1,9 +1,10 @@
-#include "base/system.h"
+#include "cli/base/system.h"
+
+#include "scene/play/simulation.h"
 
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -12,12 +13,6 @@ enum {
 };
 
 static bool bar_is_drawn;
-
-double clock_seconds(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 uint32_t default_threads(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);

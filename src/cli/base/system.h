@@ -1,10 +1,8 @@
-/* The clock, the processors and the terminal. */
+/* The processors and the terminal. */
 #ifndef CLI_SYSTEM_H
 #define CLI_SYSTEM_H
 
 #include <stdint.h>
-
-double clock_seconds(void);
 
 /* The processors that this process may use, up to the number at which threads stop paying. */
 uint32_t default_threads(void);

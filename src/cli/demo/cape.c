@@ -1,5 +1,5 @@
 /* A figure of capsules breaks into a run along z, and stops. Its cape hangs from its chest bone. */
-#include "demo/demo.h"
+#include "cli/demo/demo.h"
 
 enum {
     FRAMES = 300,
@@ -109,7 +109,8 @@ static mesh *cape_mesh(scene *s) {
     return shape;
 }
 
-void demo_cape(scene *s) {
+bool demo_cape(scene *s, void *user) {
+    (void)user;
     s->frames = FRAMES;
     s->view = (scene_view){.azimuth = 118, .elevation = 14, .follow = true};
     add_figure(s);
@@ -127,4 +128,5 @@ void demo_cape(scene *s) {
         double down = row / (ROWS - 1.0);
         cape->leash.radii[v] = (float)(0.01 + 1.5 * down * ease(down, 0, 0.4));
     }
+    return true;
 }

@@ -1,13 +1,13 @@
-#include "demo/demo.h"
+#include "cli/demo/demo.h"
 
-#include "base/message.h"
-#include "commands.h"
+#include "cli/base/message.h"
+#include "cli/commands.h"
 
 outcome command_demo(const options *given) {
     static const char *const names[] = {"cape", "skirt", NULL};
-    static void (*const builders[])(scene *) = {demo_cape, demo_skirt};
+    static scene_builder *const builders[] = {demo_cape, demo_skirt};
     uint32_t choice = 0;
-    if (given->argument && !choose(given->argument, names, &choice)) {
+    if (given->argument && !choose(command_context(), given->argument, names, &choice)) {
         failure_prefix("demo");
         return WRONG_CALL;
     }
@@ -15,10 +15,6 @@ outcome command_demo(const options *given) {
     if (flags.output_count == 0 && !flags.report && !flags.profile && !flags.trace && !flags.save) {
         flags.outputs[flags.output_count++] = "demo.gif";
     }
-    scene s;
-    scene_init(&s, "demo");
-    builders[choice](&s);
-    bool ok = run_scene(&flags, &s);
-    pool_free(&s.memory);
-    return ok ? DONE : FAILED;
+    return run_scene(&flags, (scene_source){.name = "demo", .build = builders[choice]}) ? DONE
+                                                                                        : FAILED;
 }

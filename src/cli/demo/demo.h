@@ -2,10 +2,9 @@
 #ifndef CLI_DEMO_H
 #define CLI_DEMO_H
 
-#include "scene/scene.h"
+#include "scene/api/api.h"
 
-void demo_cape(scene *s);
-void demo_skirt(scene *s);
+scene_builder demo_cape, demo_skirt;
 
 /* Goes smoothly from 0 at `start` to 1 at `end`. */
 static inline double ease(double time, double start, double end) {

@@ -1,5 +1,5 @@
 /* A flared skirt on a dress form, which twirls and stops. */
-#include "demo/demo.h"
+#include "cli/demo/demo.h"
 
 enum {
     FRAMES = 270,
@@ -49,7 +49,8 @@ static mesh *skirt_mesh(scene *s) {
     return shape;
 }
 
-void demo_skirt(scene *s) {
+bool demo_skirt(scene *s, void *user) {
+    (void)user;
     s->frames = FRAMES;
     s->view.elevation = 16;
     motion twirl = key_each_frame(s);
@@ -67,4 +68,5 @@ void demo_skirt(scene *s) {
     skirt->settings.self_contact = true;
     skirt->root = twirl;
     scene_add_pins(s, skirt, select_range(s, 0, AROUND + 1));
+    return true;
 }

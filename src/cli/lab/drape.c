@@ -1,8 +1,8 @@
 /* Cusick's rig: a disc of fabric hangs over a smaller one. The drape coefficient is the share of
  * the overhanging ring that its shadow still covers. */
-#include "base/message.h"
-#include "lab/lab.h"
-#include "render/raster.h"
+#include "cli/base/message.h"
+#include "cli/lab/lab.h"
+#include "cli/render/raster.h"
 
 static const double specimen_radius = 0.15; /* m */
 static const double support_radius = 0.09;
@@ -36,8 +36,7 @@ uint32_t count_folds(const double *radii, uint32_t count, double least) {
     return folds;
 }
 
-static double shadow_area(lab *bench) {
-    pool *memory = &bench->s.memory;
+static double shadow_area(pool *memory, const lab *bench) {
     size_t pixels = (size_t)SHADOW_PIXELS * SHADOW_PIXELS;
     lens above = {.right = {1, 0, 0},
                   .down = {0, 0, 1},
@@ -46,9 +45,9 @@ static double shadow_area(lab *bench) {
                   .width = SHADOW_PIXELS,
                   .height = SHADOW_PIXELS};
     raster shadow = {above, NEW(memory, float, pixels), NULL};
-    stage set = stage_create(memory, &bench->s);
-    stage_pose(&set, bench->sim.positions, 0);
-    raster_draw(&shadow, &set, NEW(memory, vec3, bench->sim.vertex_count));
+    stage set = stage_create(memory, bench->s);
+    stage_pose(&set, bench->loaded->sim.positions, 0);
+    raster_draw(&shadow, &set, NEW(memory, vec3, bench->loaded->sim.vertex_count));
     double covered = 0;
     for (size_t i = 0; i < pixels; i++) {
         covered += shadow.heights[i] > NOTHING;
@@ -56,43 +55,49 @@ static double shadow_area(lab *bench) {
     return covered / (above.scale * above.scale);
 }
 
-static uint32_t folds_of_rim(lab *bench) {
+static uint32_t folds_of_rim(pool *memory, const lab *bench) {
     uint32_t count = 6 * bench->cells;
-    double *radii = NEW(&bench->s.memory, double, count);
+    double *radii = NEW(memory, double, count);
     for (uint32_t i = 0; i < count; i++) {
-        vec3 p = load3(bench->sim.positions, bench->sim.vertex_count - count + i);
+        vec3 p = load3(bench->loaded->sim.positions, bench->loaded->sim.vertex_count - count + i);
         radii[i] = sqrt(p.x * p.x + p.z * p.z);
     }
     return count_folds(radii, count, least_fold);
+}
+
+static void set_up_disc(lab *bench) {
+    uint32_t held_rings = bench->cells * 3 / 5;
+    uint32_t held = 1 + 3 * held_rings * (held_rings + 1);
+    mesh *shape = mesh_disc(&bench->s->memory, specimen_radius, bench->cells);
+    for (uint32_t v = held; v < shape->vertex_count; v++) {
+        shape->positions[3 * v + 1] = (float)(unevenness * scatter(v));
+    }
+    /* The warp is off the mesh's own axes, so that the mesh does not favour it. */
+    scene_cloth *specimen = lab_specimen(bench, shape, (vec3){1, 0, 0.3}, 8);
+    scene_add_pins(bench->s, specimen, select_range(bench->s, 0, held));
+    bench->s->view.elevation = 40;
 }
 
 bool lab_drape(lab *bench) {
     if (bench->cells % 5 != 0) {
         return fail("--cells must be a multiple of 5, so that a ring lies on the support's edge");
     }
-    uint32_t held_rings = bench->cells * 3 / 5;
-    uint32_t held = 1 + 3 * held_rings * (held_rings + 1);
-    mesh *shape = mesh_disc(&bench->s.memory, specimen_radius, bench->cells);
-    for (uint32_t v = held; v < shape->vertex_count; v++) {
-        shape->positions[3 * v + 1] = (float)(unevenness * scatter(v));
-    }
-    /* The warp is off the mesh's own axes, so that the mesh does not favour it. */
-    scene_cloth *specimen = lab_specimen(bench, shape, (vec3){1, 0, 0.3}, 8);
-    scene_add_pins(&bench->s, specimen, select_range(&bench->s, 0, held));
-    bench->s.view.elevation = 40;
     if (bench->flags.output_count == 0) {
         bench->flags.outputs[bench->flags.output_count++] = "drape.png";
     }
-    if (!lab_settle(bench)) {
+    if (!lab_settle(bench, set_up_disc)) {
         return false;
     }
+    pool scratch = pool_in(command_context());
+    uint32_t folds = folds_of_rim(&scratch, bench);
     double support = support_radius * support_radius;
-    double coefficient =
-        (shadow_area(bench) / PI - support) / (specimen_radius * specimen_radius - support);
+    double coefficient = (shadow_area(&scratch, bench) / PI - support) /
+                         (specimen_radius * specimen_radius - support);
+    pool_free(&scratch);
     if (bench->flags.json) {
-        printf("{\"coefficient\": %.4f, \"folds\": %u}\n", coefficient, folds_of_rim(bench));
+        printf("{\"coefficient\": %.4f, \"folds\": %u}\n", coefficient, folds);
     } else {
-        printf("drape coefficient %.3f, %u folds; see %s\n", coefficient, folds_of_rim(bench),
+        printf("drape coefficient %.3f, %u folds; see %s\n", coefficient, folds,
                bench->flags.outputs[0]);
     }
     return true;

@@ -1,6 +1,6 @@
 /* The heavy elastica. Along a strip of length 1, measured from the free end, the slope obeys
  * theta'' = -load * s * cos(theta), with no moment at the free end and no slope at the clamp. */
-#include "lab/lab.h"
+#include "cli/lab/lab.h"
 
 enum {
     STEPS = 400,

@@ -2,17 +2,19 @@
 #ifndef CLI_LAB_H
 #define CLI_LAB_H
 
-#include "commands.h"
+#include "cli/commands.h"
 
 typedef struct lab {
     options flags;
     twill_fabric fabric;
     uint32_t cells;
-    scene s;
-    simulation sim;
+    void (*set_up)(struct lab *bench);
+    scene *s;
+    twill_scene *loaded;
+    double figures[2]; /* a strip's length or pull, for the warp and the weft */
 } lab;
 
-/* Each sets up `s`, calls lab_settle, and prints what it measures. */
+/* Each has lab_settle set up and run its specimens, and prints what it measures. */
 bool lab_drape(lab *bench);
 bool lab_cantilever(lab *bench);
 bool lab_tension(lab *bench);
@@ -20,8 +22,8 @@ bool lab_tension(lab *bench);
 /* A specimen of the fabric, whose motion decays at `damping` in 1/s. */
 scene_cloth *lab_specimen(lab *bench, const mesh *shape, vec3 warp, double damping);
 
-/* Runs the scene and reads the positions. */
-bool lab_settle(lab *bench);
+/* Runs the scene that `set_up` makes in `s`, and reads the positions. */
+bool lab_settle(lab *bench, void (*set_up)(lab *bench));
 
 /* The tip of a level strip that is clamped at one end and bends under its own weight, for `load` =
  * weight per area * length^3 / bending stiffness. */

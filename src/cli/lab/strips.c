@@ -1,7 +1,7 @@
 /* The cantilever and the tension rig. Each tests one strip cut along the warp and one along the
  * weft, side by side. */
-#include "base/message.h"
-#include "lab/lab.h"
+#include "cli/base/message.h"
+#include "cli/lab/lab.h"
 
 static const char *const directions[] = {"warp", "weft"};
 
@@ -16,26 +16,26 @@ static const double most_strain = 0.05;  /* a softer fabric is pulled less */
 static vec3 row_centre(const lab *bench, uint32_t strip, uint32_t first, uint32_t columns) {
     vec3 sum = {0, 0, 0};
     for (uint32_t i = 0; i < columns; i++) {
-        sum = add(sum,
-                  load3(bench->sim.positions, bench->sim.cloths[strip].first_vertex + first + i));
+        sum = add(sum, load3(bench->loaded->sim.positions,
+                             bench->loaded->sim.cloths[strip].first_vertex + first + i));
     }
     return mul(sum, 1.0 / columns);
 }
 
 /* From the last clamped row, which is at y = z = 0, to the free end. */
 static vec3 free_end(const lab *bench, uint32_t strip, uint32_t columns) {
-    uint32_t count = bench->s.cloths[strip].source.shape->vertex_count;
+    uint32_t count = bench->s->cloths[strip].source.shape->vertex_count;
     return row_centre(bench, strip, count - columns, columns);
 }
 
 static void add_cantilever(lab *bench, uint32_t strip, uint32_t columns, double length, double x) {
     double cell = length / bench->cells;
-    mesh *shape = mesh_grid(&bench->s.memory, columns, bench->cells + 3, (vec3){x, 0, -2 * cell},
+    mesh *shape = mesh_grid(&bench->s->memory, columns, bench->cells + 3, (vec3){x, 0, -2 * cell},
                             (vec3){(columns - 1) * cell, 0, 0}, (vec3){0, 0, length + 2 * cell});
     shape->name = directions[strip];
-    double damping = 2 * sqrt(norm(bench->s.gravity) / length); /* about critical */
+    double damping = 2 * sqrt(norm(bench->s->gravity) / length); /* about critical */
     scene_cloth *specimen = lab_specimen(bench, shape, (vec3){strip, 0, 1 - strip}, damping);
-    scene_add_pins(&bench->s, specimen, select_range(&bench->s, 0, 3 * columns));
+    scene_add_pins(bench->s, specimen, select_range(bench->s, 0, 3 * columns));
 }
 
 static void print_cantilever(const lab *bench, uint32_t strip, double length, double droop) {
@@ -56,32 +56,38 @@ static void print_cantilever(const lab *bench, uint32_t strip, double length, do
            theory, droop / theory, given, found);
 }
 
+static uint32_t cantilever_columns(const lab *bench) {
+    return bench->cells / 2 + 1;
+}
+
+static void set_up_cantilevers(lab *bench) {
+    double *lengths = bench->figures;
+    for (uint32_t strip = 0; strip < 2; strip++) {
+        double weight = bench->fabric.density * norm(bench->s->gravity);
+        lengths[strip] = cbrt(cantilever_load * bench->fabric.bend[strip] / weight);
+        add_cantilever(bench, strip, cantilever_columns(bench), lengths[strip],
+                       0.7 * strip * lengths[0]);
+    }
+    bench->s->view.azimuth = 60;
+}
+
 bool lab_cantilever(lab *bench) {
-    const twill_fabric *fabric = &bench->fabric;
-    if (!(fabric->bend[0] > 0 && fabric->bend[1] > 0)) {
+    if (!(bench->fabric.bend[0] > 0 && bench->fabric.bend[1] > 0)) {
         return fail("the cantilever needs a fabric whose bend is above 0");
     }
-    uint32_t columns = bench->cells / 2 + 1;
-    double lengths[2];
-    for (uint32_t strip = 0; strip < 2; strip++) {
-        double weight = fabric->density * norm(bench->s.gravity);
-        lengths[strip] = cbrt(cantilever_load * fabric->bend[strip] / weight);
-        add_cantilever(bench, strip, columns, lengths[strip], 0.7 * strip * lengths[0]);
-    }
-    bench->s.view.azimuth = 60;
-    if (!lab_settle(bench)) {
+    if (!lab_settle(bench, set_up_cantilevers)) {
         return false;
     }
     for (uint32_t strip = 0; strip < 2; strip++) {
-        vec3 tip = free_end(bench, strip, columns);
-        print_cantilever(bench, strip, lengths[strip], -tip.y / greater(tip.z, 1e-9));
+        vec3 tip = free_end(bench, strip, cantilever_columns(bench));
+        print_cantilever(bench, strip, bench->figures[strip], -tip.y / greater(tip.z, 1e-9));
     }
     return true;
 }
 
 /* The weight is spread evenly along the hem, so each corner carries half a share. */
 static void add_hanging_strip(lab *bench, uint32_t strip, uint32_t columns, double pull) {
-    scene *s = &bench->s;
+    scene *s = bench->s;
     mesh *shape = mesh_grid(&s->memory, columns, bench->cells + 1, (vec3){0.08 * strip, 0, 0},
                             (vec3){strip_width, 0, 0}, (vec3){0, -strip_length, 0});
     shape->name = directions[strip];
@@ -99,7 +105,7 @@ static void add_hanging_strip(lab *bench, uint32_t strip, uint32_t columns, doub
 static void print_tension(const lab *bench, uint32_t strip, double pull, double strain) {
     double stiffness = bench->fabric.stretch[strip];
     bool hard = stiffness == TWILL_HARD;
-    double own_weight = bench->fabric.density * norm(bench->s.gravity) * strip_length / 2;
+    double own_weight = bench->fabric.density * norm(bench->s->gravity) * strip_length / 2;
     double theory = hard ? 0 : (pull + own_weight) / stiffness;
     if (bench->flags.json) {
         printf("%s\"%s\": {\"pull\": %.6g, \"strain\": %.6g, \"theory\": %.6g}%s",
@@ -117,21 +123,26 @@ static void print_tension(const lab *bench, uint32_t strip, double pull, double 
     }
 }
 
-bool lab_tension(lab *bench) {
-    uint32_t columns = bench->cells / 4 + 1;
-    double pulls[2];
-    bench->s.multilevel =
-        TWILL_MULTILEVEL_ON; /* the load is hundreds of times the strip's weight */
+static uint32_t tension_columns(const lab *bench) {
+    return bench->cells / 4 + 1;
+}
+
+static void set_up_hanging_strips(lab *bench) {
+    /* The load is hundreds of times the strip's weight. */
+    bench->s->multilevel = TWILL_MULTILEVEL_ON;
     for (uint32_t strip = 0; strip < 2; strip++) {
-        pulls[strip] = lesser(fast_pull, most_strain * bench->fabric.stretch[strip]);
-        add_hanging_strip(bench, strip, columns, pulls[strip]);
+        bench->figures[strip] = lesser(fast_pull, most_strain * bench->fabric.stretch[strip]);
+        add_hanging_strip(bench, strip, tension_columns(bench), bench->figures[strip]);
     }
-    if (!lab_settle(bench)) {
+}
+
+bool lab_tension(lab *bench) {
+    if (!lab_settle(bench, set_up_hanging_strips)) {
         return false;
     }
     for (uint32_t strip = 0; strip < 2; strip++) {
-        double length = -free_end(bench, strip, columns).y;
-        print_tension(bench, strip, pulls[strip], length / strip_length - 1);
+        double length = -free_end(bench, strip, tension_columns(bench)).y;
+        print_tension(bench, strip, bench->figures[strip], length / strip_length - 1);
     }
     return true;
 }

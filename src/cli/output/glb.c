@@ -1,8 +1,8 @@
 /* Each cloth as a mesh with a morph target for each frame. */
-#include "base/limits.h"
-#include "base/message.h"
-#include "output/gltf.h"
-#include "output/report.h"
+#include "cli/base/limits.h"
+#include "cli/base/message.h"
+#include "cli/output/gltf.h"
+#include "cli/output/report.h"
 
 #include <string.h>
 
@@ -52,7 +52,7 @@ static bool begin_glb(output *out, const simulation *sim) {
 
 /* glTF has one UV for each vertex, so a mesh whose corners disagree gets none. */
 static void add_uvs(gltf *g, const mesh *shape, json_t *attributes) {
-    pool scratch = {0};
+    pool scratch = pool_in(command_context());
     float *uvs = NEW(&scratch, float, 2 * (size_t)shape->vertex_count);
     bool *seen = NEW(&scratch, bool, shape->vertex_count);
     bool agree = shape->uvs != NULL;

@@ -1,8 +1,9 @@
 /* Colliders in a GLB, so that the cloth is seen on what it touches. Keys become a node's motion,
  * and an animated character becomes a skin whose joints each hang from the root. */
-#include "mesh/rig.h"
-#include "output/gltf.h"
-#include "output/report.h"
+#include "cli/base/message.h"
+#include "cli/output/gltf.h"
+#include "cli/output/report.h"
+#include "scene/mesh/rig.h"
 
 typedef struct timeline {
     const scene *s;
@@ -153,7 +154,7 @@ void gltf_colliders(gltf *g, const stage *set, double first_frame, uint32_t coun
     for (uint32_t i = 0; i < set->s->collider_count && !g->failed; i++) {
         const scene_collider *c = &set->s->colliders[i];
         const surface *face = &set->surfaces[set->s->cloth_count + i];
-        pool scratch = {0};
+        pool scratch = pool_in(command_context());
         if (c->shape == TWILL_SHAPE_MESH && c->source.shape->rig) {
             add_skinned(g, &scratch, c, *face, &line);
         } else if (face->triangle_count > 0) {

@@ -1,7 +1,7 @@
-#include "output/gltf.h"
+#include "cli/output/gltf.h"
 
-#include "base/message.h"
-#include "output/report.h"
+#include "cli/base/message.h"
+#include "cli/output/report.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_GLTF_H
 #define CLI_GLTF_H
 
-#include "output/output.h"
+#include "cli/output/output.h"
 
 #include <jansson.h>
 

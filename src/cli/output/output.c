@@ -1,6 +1,6 @@
-#include "output/output.h"
+#include "cli/output/output.h"
 
-#include "base/message.h"
+#include "cli/base/message.h"
 
 #include <jansson.h>
 
@@ -22,7 +22,7 @@ bool output_format_for(const char *path, const output_format **format) {
 }
 
 bool output_open(output *out, const char *path, const simulation *sim) {
-    *out = (output){0};
+    *out = (output){.memory = pool_in(command_context())};
     return output_format_for(path, &out->format) && file_create(path, &out->file) &&
            (!out->format->begin || out->format->begin(out, sim));
 }

@@ -2,9 +2,9 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "base/file.h"
-#include "render/surface.h"
-#include "scene/simulation.h"
+#include "cli/base/file.h"
+#include "cli/render/surface.h"
+#include "scene/play/simulation.h"
 
 typedef struct output output;
 

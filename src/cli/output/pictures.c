@@ -1,11 +1,11 @@
 /* PNG, of the last frame, and GIF. A GIF's frames wait on disk until the last is known, since the
  * camera must frame them all. */
-#include "base/limits.h"
-#include "base/message.h"
-#include "base/system.h"
-#include "output/output.h"
-#include "render/palette.h"
-#include "render/render.h"
+#include "cli/base/message.h"
+#include "cli/base/system.h"
+#include "cli/output/output.h"
+#include "cli/render/palette.h"
+#include "cli/render/render.h"
+#include "scene/base/limits.h"
 
 #include <cgif.h>
 #include <png.h>

@@ -1,5 +1,5 @@
 /* The formats that hold only the cloths' vertices: Point Cache 2 and OBJ. */
-#include "output/output.h"
+#include "cli/output/output.h"
 
 #include <string.h>
 

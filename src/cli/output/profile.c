@@ -1,6 +1,6 @@
-#include "base/message.h"
-#include "base/system.h"
-#include "output/report.h"
+#include "cli/base/message.h"
+#include "cli/base/system.h"
+#include "cli/output/report.h"
 
 #include <stdlib.h>
 
@@ -48,15 +48,21 @@ typedef struct trace_event {
 } trace_event;
 
 typedef struct trace_track {
-    pool memory; /* its own, since workers record at once */
-    trace_event *events;
-    size_t count;
+    trace_event *events; /* not from a pool, since workers record at once */
+    size_t count, room;
     char apart[64]; /* keeps two workers off one cache line */
 } trace_track;
 
 static void record(trace *t, const char *name, uint32_t worker, char phase) {
     trace_track *track = &t->tracks[worker];
-    GROW(&track->memory, track->events, track->count + 1);
+    if (track->count == track->room) {
+        track->room = 2 * track->room + 64;
+        trace_event *moved = realloc(track->events, track->room * sizeof *moved);
+        if (!moved) {
+            out_of_memory();
+        }
+        track->events = moved;
+    }
     track->events[track->count++] = (trace_event){name, clock_seconds(), phase};
 }
 
@@ -111,7 +117,7 @@ bool trace_end(trace *t) {
 
 void trace_free(trace *t) {
     for (uint32_t i = 0; i < t->track_count; i++) {
-        pool_free(&t->tracks[i].memory);
+        free(t->tracks[i].events);
     }
     free(t->tracks);
 }

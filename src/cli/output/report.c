@@ -1,11 +1,11 @@
-#include "output/report.h"
+#include "cli/output/report.h"
 
-#include "base/message.h"
+#include "cli/base/message.h"
 
 #include <inttypes.h>
 
 json_t *json_text(const char *text) {
-    pool scratch = {0};
+    pool scratch = pool_in(command_context());
     json_t *value = json_string(text_as_utf8(&scratch, text));
     pool_free(&scratch);
     return value;
@@ -105,7 +105,7 @@ static bool add_contacts(json_t *report, const simulation *sim) {
     if (!accepted(twill_world_get_contacts(sim->world, NULL, size, 0, &count, library_error()))) {
         return false;
     }
-    pool scratch = {0};
+    pool scratch = pool_in(command_context());
     twill_contact *contacts = NEW(&scratch, twill_contact, count);
     bool ok = accepted(
         twill_world_get_contacts(sim->world, contacts, size, count, &count, library_error()));
@@ -134,8 +134,8 @@ bool report_write(const new_file *file, const simulation *sim, const float *step
     if (!report) {
         out_of_memory();
     }
-    for (uint32_t i = 0; warning_at(i); i++) {
-        json_array_append_new(warnings, json_text(warning_at(i)));
+    for (uint32_t i = 0; i < sim->ctx->warning_count; i++) {
+        json_array_append_new(warnings, json_text(sim->ctx->warnings[i]));
     }
     json_t *times = json_array();
     for (uint32_t i = 0; i < sim->steps_taken; i++) {

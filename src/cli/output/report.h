@@ -2,8 +2,8 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "base/file.h"
-#include "scene/simulation.h"
+#include "cli/base/file.h"
+#include "scene/play/simulation.h"
 
 #include <jansson.h>
 

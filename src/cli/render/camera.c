@@ -1,4 +1,4 @@
-#include "render/camera.h"
+#include "cli/render/camera.h"
 
 static const double margin = 1.14;
 

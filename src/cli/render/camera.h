@@ -2,7 +2,7 @@
 #ifndef CLI_CAMERA_H
 #define CLI_CAMERA_H
 
-#include "render/raster.h"
+#include "cli/render/raster.h"
 
 typedef struct camera {
     lens eye; /* for a stage whose focus is zero */

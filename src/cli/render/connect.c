@@ -1,6 +1,6 @@
 /* Real meshes split their seams and mix their winding. Drawn as they are, they would show creases
  * and patches of the wrong side that the cloth does not have. */
-#include "render/surface.h"
+#include "cli/render/surface.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +113,7 @@ void surface_connect(pool *memory, surface *face, const uint32_t *triangles) {
     face->triangles = memcpy(NEW(memory, uint32_t, corners), triangles, corners * sizeof(uint32_t));
     face->twins = NEW(memory, uint32_t, face->vertex_count);
     face->normals = NEW(memory, float, 3 * (size_t)face->vertex_count);
-    pool scratch = {0};
+    pool scratch = pool_in(memory->ctx);
     find_twins(&scratch, face);
     orient(&scratch, face);
     pool_free(&scratch);

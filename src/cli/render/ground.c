@@ -1,4 +1,4 @@
-#include "render/ground.h"
+#include "cli/render/ground.h"
 
 enum {
     SKY_STEP = 12 /* samples from one value of the sky's light to the next */

@@ -3,7 +3,7 @@
 #ifndef CLI_GROUND_H
 #define CLI_GROUND_H
 
-#include "render/light.h"
+#include "cli/render/light.h"
 
 #define BACKDROP ((vec3){0.90, 0.89, 0.87})
 

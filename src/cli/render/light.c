@@ -1,4 +1,4 @@
-#include "render/light.h"
+#include "cli/render/light.h"
 
 static raster shadow_map(pool *memory, vec3 toward, double radius, uint32_t side) {
     vec3 right = across(toward);

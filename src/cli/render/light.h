@@ -2,7 +2,7 @@
 #ifndef CLI_LIGHT_H
 #define CLI_LIGHT_H
 
-#include "render/camera.h"
+#include "cli/render/camera.h"
 
 typedef struct lighting {
     raster sun;

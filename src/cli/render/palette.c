@@ -1,4 +1,6 @@
-#include "render/palette.h"
+#include "cli/render/palette.h"
+
+#include "cli/base/message.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -81,7 +83,7 @@ static uint32_t partition(uint32_t *used, const color_box *box) {
 }
 
 void palette_choose(palette *table) {
-    pool scratch = {0};
+    pool scratch = pool_in(command_context());
     uint32_t *used = NEW(&scratch, uint32_t, CELLS);
     uint32_t used_count = 0;
     for (uint32_t cell = 0; cell < CELLS; cell++) {

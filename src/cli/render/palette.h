@@ -2,7 +2,7 @@
 #ifndef CLI_PALETTE_H
 #define CLI_PALETTE_H
 
-#include "base/pool.h"
+#include "scene/base/pool.h"
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "render/raster.h"
+#include "cli/render/raster.h"
 
 /* The first pixel whose centre is at or past `at`, kept within 0 to `size`. */
 static uint32_t first_pixel(double at, uint32_t size) {

@@ -2,7 +2,7 @@
 #ifndef CLI_RASTER_H
 #define CLI_RASTER_H
 
-#include "render/surface.h"
+#include "cli/render/surface.h"
 
 typedef struct lens {
     vec3 centre;              /* seen in the middle */

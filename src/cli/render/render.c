@@ -1,4 +1,4 @@
-#include "render/render.h"
+#include "cli/render/render.h"
 
 enum {
     MOST_GROUNDS = 16,

@@ -2,7 +2,7 @@
 #ifndef CLI_RENDER_H
 #define CLI_RENDER_H
 
-#include "render/ground.h"
+#include "cli/render/ground.h"
 
 typedef struct renderer {
     pool *memory;

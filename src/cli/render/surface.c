@@ -1,4 +1,4 @@
-#include "render/surface.h"
+#include "cli/render/surface.h"
 
 #include <string.h>
 

@@ -1,0 +1,44 @@
+# The scene library. It sees Twill's public header and nothing else of it. Its objects are built
+# once, for the library itself and for the command, which draws what is inside a scene.
+include(${PROJECT_SOURCE_DIR}/third_party/jansson.cmake)
+include(${PROJECT_SOURCE_DIR}/third_party/assimp.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+set(libraries ${JANSSON_LINK_LIBRARIES})
+set(headers ${JANSSON_INCLUDE_DIRS})
+if(TWILL_USE_ASSIMP AND ASSIMP_FOUND)
+    list(FILTER sources EXCLUDE REGEX "/no_assimp\\.c$")
+    list(APPEND libraries ${ASSIMP_LINK_LIBRARIES})
+    list(APPEND headers ${ASSIMP_INCLUDE_DIRS})
+else()
+    list(FILTER sources EXCLUDE REGEX "/assimp/[a-z]+\\.c$")
+endif()
+list(APPEND libraries m)
+
+add_library(twill_scene_objects OBJECT ${sources})
+twill_c_options(twill_scene_objects)
+set_target_properties(twill_scene_objects PROPERTIES
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+target_include_directories(twill_scene_objects PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(twill_scene_objects SYSTEM PUBLIC ${headers})
+target_compile_definitions(twill_scene_objects PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(twill_scene_objects PUBLIC twill::twill ${libraries})
+
+add_library(twill_scene $<TARGET_OBJECTS:twill_scene_objects>)
+add_library(twill::scene ALIAS twill_scene)
+set_target_properties(twill_scene PROPERTIES LINKER_LANGUAGE C EXPORT_NAME scene
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# By name and folder, so that an installed copy finds them on another machine too.
+foreach(library ${libraries})
+    get_filename_component(folder ${library} DIRECTORY)
+    get_filename_component(name ${library} NAME_WE)
+    string(REGEX REPLACE "^lib" "" name ${name})
+    if(folder AND NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+        list(APPEND flags -L${folder})
+    endif()
+    list(APPEND flags -l${name})
+endforeach()
+target_link_libraries(twill_scene PUBLIC twill PRIVATE ${flags})
+set(TWILL_SCENE_LINK_FLAGS ${flags} PARENT_SCOPE)

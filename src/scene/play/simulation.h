@@ -1,0 +1,70 @@
+/* A scene, running in the library. */
+#ifndef SCENE_SIMULATION_H
+#define SCENE_SIMULATION_H
+
+#include "scene/scene.h"
+
+typedef struct running_cloth {
+    twill_cloth *handle;
+    twill_pattern *pattern;
+    twill_binding *binding; /* of its render mesh, or NULL */
+    uint64_t pattern_hash;
+    bool owns_pattern;
+    size_t first_vertex; /* among those of all the cloths */
+    uint32_t warned;     /* twill_warning bits */
+} running_cloth;
+
+typedef struct simulation {
+    context *ctx;
+    pool memory;
+    const scene *s;
+    twill_world *world;
+    running_cloth *cloths;
+    twill_collider **colliders;
+    float *scratch, *spare; /* each has room for the largest mesh or group */
+    float *positions;       /* of every cloth's shown mesh, after simulation_read */
+    size_t vertex_count;
+    uint64_t particle_count;
+    double gravity_delay;
+    uint32_t threads;
+    uint32_t steps_taken; /* in this run */
+    double step_seconds, last_step_seconds;
+    uint32_t substeps, iterations; /* the most that simulation_check has seen */
+    bool warned_of_contacts;
+} simulation;
+
+/* `def` has all but gravity and wind. Call simulation_stop
+ * whether or not this succeeds. */
+bool simulation_start(simulation *sim, const scene *s, twill_world_def def);
+void simulation_stop(simulation *sim);
+
+/* The clock that times the steps. */
+double clock_seconds(void);
+
+/* The scene's time, which counts whole frames and so carries no rounding from step to step. */
+double simulation_time(const simulation *sim);
+
+/* Moves all that has keys, takes one frame's step, and now and then checks it. */
+bool simulation_step(simulation *sim);
+
+/* Of one cloth's shown mesh, or of all into `sim->positions`. */
+bool simulation_read_cloth(simulation *sim, uint32_t index, float *positions, size_t stride);
+bool simulation_read(simulation *sim);
+
+/* Passes on each of the library's warnings once. It costs a scalar pass over every cloth. */
+bool simulation_check(simulation *sim);
+
+bool simulation_restore(simulation *sim, const void *snapshot, size_t size);
+
+/* Between the files that implement the above. */
+bool bake_cloth(simulation *sim, uint32_t index);
+twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth);
+bool drive_step(simulation *sim);
+bool apply_gravity(simulation *sim);
+bool move_root(context *ctx, const scene_cloth *cloth, twill_cloth *handle, double from, double to);
+
+/* A collider's positions in its own space, whose origin is the pivot of its keys. That makes the
+ * library turn it about the pivot within a step, too. */
+void collider_positions(const scene_collider *collider, double time, float *positions);
+
+#endif
