@@ -115,12 +115,12 @@ typedef struct contact_block {
     record_ref points[4][BLOCK];
     real weights[4][BLOCK]; /* 0 for an end or a row that is not used */
     vec3_block normal;
-    vec3_block offset;     /* m; before start_contacts, the slip so far */
-    vec3_block grip;       /* N, the multiplier of friction; before, the last whole force */
-    vec3_block anchor;     /* m, that a stuck row has slipped since it stuck */
-    vec3_block total;      /* N, the sum of the forces of all sweeps */
-    real push[BLOCK];      /* N, the multiplier along the normal */
-    real stiffness[BLOCK]; /* N/m; before, as a ratio to the row's own mass over h^2 */
+    vec3_block offset;        /* m; before start_contacts, the slip so far */
+    vec3_block tangent_force; /* N, the multiplier of friction; before, the last whole force */
+    vec3_block anchor;        /* m, that a stuck row has slipped since it stuck */
+    vec3_block total;         /* N, the sum of the forces of all sweeps */
+    real normal_force[BLOCK]; /* N, the multiplier along the normal */
+    real stiffness[BLOCK];    /* N/m; before, as a ratio to the row's own mass over h^2 */
     real friction[BLOCK];
     real spread[BLOCK];    /* the sum of the free ends' unsigned weights; before, N/m to add */
     real clearance[BLOCK]; /* m above the target: at the start, and after finish_contacts */

@@ -9,8 +9,8 @@ typedef struct row_error {
 } row_error;
 
 typedef struct row_force {
-    real push;
-    vec3 grip;
+    real normal;
+    vec3 tangent;
     real hold; /* the share of the force that would stop the slip which friction can give */
 } row_force;
 
@@ -47,11 +47,11 @@ static void start_row(contact_block *b, uint32_t lane, const record *points,
     vec3 anchor = across(normal, block_get(&b->anchor, lane));
     vec3 offset = vec3_step(block_get(&b->offset, lane), b->clearance[lane], normal);
     offset = vec3_sub(vec3_step(offset, rule->recall, anchor), weighted_sum(b, lane, points));
-    vec3 force = vec3_scale(0 < give ? rule->keep : 0, block_get(&b->grip, lane));
+    vec3 force = vec3_scale(0 < give ? rule->keep : 0, block_get(&b->tangent_force, lane));
     block_set(&b->anchor, lane, anchor);
     block_set(&b->offset, lane, offset);
-    block_set(&b->grip, lane, across(normal, force));
-    b->push[lane] = real_max(vec3_dot(normal, force), 0);
+    block_set(&b->tangent_force, lane, across(normal, force));
+    b->normal_force[lane] = real_max(vec3_dot(normal, force), 0);
 }
 
 static void start_contacts(contact_block *blocks, uint32_t count, const record *points,
@@ -70,21 +70,23 @@ static row_error measure(const contact_block *b, uint32_t lane, const record *po
 
 static row_force force_of(const contact_block *b, uint32_t lane, row_error error) {
     real k = b->stiffness[lane];
-    real push = real_max(b->push[lane] - k * error.gap, 0);
-    vec3 needed = vec3_step(block_get(&b->grip, lane), -k, error.slip);
-    real most = b->friction[lane] * push;
+    real normal_force = real_max(b->normal_force[lane] - k * error.gap, 0);
+    vec3 needed = vec3_step(block_get(&b->tangent_force, lane), -k, error.slip);
+    real most = b->friction[lane] * normal_force;
     real size = vec3_length(needed);
     real hold = most < size ? most / size : 0 < most ? 1 : 0;
-    return (row_force){push, vec3_scale(hold, needed), hold};
+    return (row_force){normal_force, vec3_scale(hold, needed), hold};
 }
 
 /* A row with no force lets go altogether, before its multipliers fade to subnormal numbers. */
 static void update(contact_block *b, uint32_t lane, row_force force, real rate) {
-    vec3 grip = block_get(&b->grip, lane);
-    bool pushes = 0 < force.push;
-    b->push[lane] = pushes ? b->push[lane] + rate * (force.push - b->push[lane]) : 0;
-    block_set(&b->grip, lane,
-              pushes ? vec3_step(grip, rate, vec3_sub(force.grip, grip)) : (vec3){0, 0, 0});
+    vec3 tangent_force = block_get(&b->tangent_force, lane);
+    bool pushes = 0 < force.normal;
+    b->normal_force[lane] =
+        pushes ? b->normal_force[lane] + rate * (force.normal - b->normal_force[lane]) : 0;
+    block_set(&b->tangent_force, lane,
+              pushes ? vec3_step(tangent_force, rate, vec3_sub(force.tangent, tangent_force))
+                     : (vec3){0, 0, 0});
 }
 
 static void store_load(contact_block *b, uint32_t lane, row_force force) {
@@ -92,7 +94,7 @@ static void store_load(contact_block *b, uint32_t lane, row_force force) {
     real k = b->stiffness[lane] * b->spread[lane];
     real sideways = k * force.hold;
     vec3 along = vec3_scale(k - sideways, n);
-    vec3 whole = vec3_step(force.grip, force.push, n);
+    vec3 whole = vec3_step(force.tangent, force.normal, n);
     block_set(&b->total, lane, vec3_add(block_get(&b->total, lane), whole));
     b->forces[lane] = record_of(whole, 0);
     b->diagonals[lane] =
@@ -103,7 +105,7 @@ static void store_load(contact_block *b, uint32_t lane, row_force force) {
 /* A row keeps its stiffness for as long as it has a multiplier, even with no force. Otherwise
  * resting plies would part and meet for ever. */
 static bool engaged(const contact_block *b, uint32_t lane, row_error error) {
-    return 0 < b->push[lane] || b->stiffness[lane] * error.gap < 0;
+    return 0 < b->normal_force[lane] || b->stiffness[lane] * error.gap < 0;
 }
 
 static void press_contacts(contact_block *blocks, uint32_t count, const record *points, real rate) {
@@ -157,7 +159,7 @@ static void finish_contacts(contact_block *blocks, uint32_t count, const record 
             vec3 anchor = vec3_step(error.slip, 1 - rule->recall, block_get(&b->anchor, lane));
             block_set(&b->anchor, lane, 1 <= force.hold ? anchor : (vec3){0, 0, 0});
             b->clearance[lane] = error.gap;
-            b->pressing |= (uint32_t)(0 < b->push[lane]) << lane;
+            b->pressing |= (uint32_t)(0 < b->normal_force[lane]) << lane;
         }
     }
 }

@@ -10,8 +10,8 @@ typedef struct row_error {
 } row_error;
 
 typedef struct row_force {
-    lanes push;
-    vec3_lanes grip;
+    lanes normal;
+    vec3_lanes tangent;
     lanes hold;
 } row_force;
 
@@ -50,11 +50,11 @@ FORCE_INLINE void start_rows(contact_block *b, uint32_t lane, const record *poin
     vec3_lanes anchor = across(normal, load3(&b->anchor, lane));
     vec3_lanes offset = step3(load3(&b->offset, lane), load(b->clearance + lane), normal);
     offset = sub3(step3(offset, splat(rule->recall), anchor), weighted_sum(b, lane, points));
-    vec3_lanes force = scale3(keep(moves, splat(rule->keep)), load3(&b->grip, lane));
+    vec3_lanes force = scale3(keep(moves, splat(rule->keep)), load3(&b->tangent_force, lane));
     store3(&b->anchor, lane, anchor);
     store3(&b->offset, lane, offset);
-    store3(&b->grip, lane, across(normal, force));
-    store(b->push + lane, larger(dot3(normal, force), zeros()));
+    store3(&b->tangent_force, lane, across(normal, force));
+    store(b->normal_force + lane, larger(dot3(normal, force), zeros()));
 }
 
 static void start_contacts(contact_block *blocks, uint32_t count, const record *points,
@@ -73,22 +73,24 @@ FORCE_INLINE row_error measure(const contact_block *b, uint32_t lane, const reco
 
 FORCE_INLINE row_force force_of(const contact_block *b, uint32_t lane, row_error error) {
     lanes k = load(b->stiffness + lane);
-    lanes push = larger(sub(load(b->push + lane), mul(k, error.gap)), zeros());
-    vec3_lanes needed = step3(load3(&b->grip, lane), neg(k), error.slip);
-    lanes most = mul(load(b->friction + lane), push);
+    lanes normal_force = larger(sub(load(b->normal_force + lane), mul(k, error.gap)), zeros());
+    vec3_lanes needed = step3(load3(&b->tangent_force, lane), neg(k), error.slip);
+    lanes most = mul(load(b->friction + lane), normal_force);
     lanes size = length3(needed);
     lanes hold = choose(less(most, size), quot(most, size), keep(less(zeros(), most), splat(1)));
-    return (row_force){push, scale3(hold, needed), hold};
+    return (row_force){normal_force, scale3(hold, needed), hold};
 }
 
 /* Lanes outside `which` keep their grip. */
 FORCE_INLINE void update(contact_block *b, uint32_t lane, row_force force, real rate, mask which) {
-    vec3_lanes grip = load3(&b->grip, lane);
-    lanes push = load(b->push + lane);
-    mask pushes = less(zeros(), force.push);
-    store(b->push + lane, keep(pushes, add(push, mul(splat(rate), sub(force.push, push)))));
-    vec3_lanes moved = keep3(pushes, step3(grip, splat(rate), sub3(force.grip, grip)));
-    store3(&b->grip, lane, choose3(which, moved, grip));
+    vec3_lanes tangent_force = load3(&b->tangent_force, lane);
+    lanes normal_force = load(b->normal_force + lane);
+    mask pushes = less(zeros(), force.normal);
+    store(b->normal_force + lane,
+          keep(pushes, add(normal_force, mul(splat(rate), sub(force.normal, normal_force)))));
+    vec3_lanes moved =
+        keep3(pushes, step3(tangent_force, splat(rate), sub3(force.tangent, tangent_force)));
+    store3(&b->tangent_force, lane, choose3(which, moved, tangent_force));
 }
 
 FORCE_INLINE void store_loads(contact_block *b, uint32_t lane, row_force force) {
@@ -99,7 +101,7 @@ FORCE_INLINE void store_loads(contact_block *b, uint32_t lane, row_force force) 
     vec3_lanes diagonal = {add(mul(along.x, n.x), sideways), add(mul(along.y, n.y), sideways),
                            add(mul(along.z, n.z), sideways)};
     vec3_lanes mixed = {mul(along.x, n.y), mul(along.x, n.z), mul(along.y, n.z)};
-    vec3_lanes whole = step3(force.grip, force.push, n);
+    vec3_lanes whole = step3(force.tangent, force.normal, n);
     store3(&b->total, lane, add3(load3(&b->total, lane), whole));
     store_records(b->forces + lane, whole, zeros());
     store_records(b->diagonals + lane, diagonal, zeros());
@@ -111,7 +113,7 @@ static void press_contacts(contact_block *blocks, uint32_t count, const record *
         uint32_t pressing = 0;
         for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
             row_error error = measure(b, lane, points);
-            mask engaged = either(less(zeros(), load(b->push + lane)),
+            mask engaged = either(less(zeros(), load(b->normal_force + lane)),
                                   less(mul(load(b->stiffness + lane), error.gap), zeros()));
             if (!any(engaged))
                 continue;
@@ -167,7 +169,7 @@ static void finish_contacts(contact_block *blocks, uint32_t count, const record 
             vec3_lanes anchor = step3(error.slip, splat(1 - rule->recall), load3(&b->anchor, lane));
             store3(&b->anchor, lane, keep3(less_equal(splat(1), force.hold), anchor));
             store(b->clearance + lane, error.gap);
-            b->pressing |= mask_bits(less(zeros(), load(b->push + lane))) << lane;
+            b->pressing |= mask_bits(less(zeros(), load(b->normal_force + lane))) << lane;
         }
     }
 }

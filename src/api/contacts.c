@@ -4,7 +4,7 @@
 #include "api/sized.h"
 #include "constraints/contact/state.h"
 
-static bool pressed(const memory *m) {
+static bool pressed(const cached_contact *m) {
     return vec3_dot(m->force, m->normal) > 0;
 }
 
@@ -34,7 +34,7 @@ size_t twill_contact_bytes(const twill_world *world) {
     return bytes;
 }
 
-static twill_contact describe(twill_cloth *cloth, const memory *m) {
+static twill_contact describe(twill_cloth *cloth, const cached_contact *m) {
     twill_contact contact = {.cloth = cloth, .vertex = cloth->pattern->vertex_of[m->particle]};
     if (m->body & CLOTH_BODY)
         contact.other_cloth = cloth->world->cloths[m->body & ~CLOTH_BODY];
@@ -59,11 +59,11 @@ twill_status twill_world_get_contacts(const twill_world *world, twill_contact *c
     uint32_t found = 0;
     for (uint32_t i = 0; i < world->cloth_count; i++) {
         const cloth_contact *c = world->cloths[i]->contact;
-        for (uint32_t n = 0; c && n < c->memory_count; n++) {
-            if (!pressed(&c->memories[n]))
+        for (uint32_t n = 0; c && n < c->cache_count; n++) {
+            if (!pressed(&c->cache[n]))
                 continue;
             if (found < capacity) {
-                const twill_contact whole = describe(world->cloths[i], &c->memories[n]);
+                const twill_contact whole = describe(world->cloths[i], &c->cache[n]);
                 memcpy((char *)contacts + found * contact_size, &whole, contact_size);
             }
             found++;

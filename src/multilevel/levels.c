@@ -97,8 +97,8 @@ static void spread_pushes(const island *isle) {
     const island_contact *rows = contact_of(isle);
     for (uint32_t row = 0; row < rows->row_count; row++)
         if (rows->blocks[row / BLOCK].pressing >> row % BLOCK & 1) {
-            mark_all_touched(rows->touches[row]->cloth);
-            mark_all_touched(rows->touches[row]->other);
+            mark_all_touched(rows->pairs[row]->cloth);
+            mark_all_touched(rows->pairs[row]->other);
         }
 }
 

@@ -12,7 +12,7 @@ static bool lay_out(const island_contact *rows, arena *from, stack *s) {
     shape->rows = CARVE(from, loose_block, blocks_for(shape->row_count));
     for (uint32_t k = 0; shape->rows && k < shape->row_count; k++) {
         const uint32_t row = s->sources[k];
-        const touch *t = rows->touches[row];
+        const contact_pair *t = rows->pairs[row];
         loose_block *to = &shape->rows[k / BLOCK];
         for (uint32_t e = 0; e < end_count(t); e++) {
             const record_ref end = rows->blocks[row / BLOCK].points[e][row % BLOCK];
@@ -41,7 +41,7 @@ static void copy_rows(const island_contact *rows, const stack *s, const level_jo
         const contact_block *from = &rows->blocks[row / BLOCK];
         loose_state *to = &job->rows[k / BLOCK];
         to->gap[k % BLOCK] = s->gaps[row];
-        to->push[k % BLOCK] = from->push[row % BLOCK];
+        to->push[k % BLOCK] = from->normal_force[row % BLOCK];
         to->stiffness[k % BLOCK] = from->stiffness[row % BLOCK];
     }
 }
@@ -158,7 +158,7 @@ bool twill_solve_stack(const island *isle, arena *from, stack *found) {
     twill_run_on_system(isle, job, kernels->advance);
     run_on_cloths(isle, job, kernels->apply_move);
     for (uint32_t k = 0; k < found->layout.row_count; k++)
-        rows->blocks[found->sources[k] / BLOCK].push[found->sources[k] % BLOCK] =
+        rows->blocks[found->sources[k] / BLOCK].normal_force[found->sources[k] % BLOCK] =
             job->rows[k / BLOCK].push[k % BLOCK];
     return true;
 }

@@ -21,7 +21,7 @@ real twill_measure_gaps(const island *isle, real *gaps) {
     const island_contact *rows = contact_of(isle);
     real deepest = 0;
     for (uint32_t row = 0; row < rows->row_count; row++) {
-        const touch *t = rows->touches[row];
+        const contact_pair *t = rows->pairs[row];
         vec3 sum = block_get(&rows->blocks[row / BLOCK].offset, row % BLOCK);
         for (uint32_t e = 0; e < end_count(t); e++)
             sum = vec3_step(sum, t->weights[e],
@@ -34,12 +34,12 @@ real twill_measure_gaps(const island *isle, real *gaps) {
 
 /* It bears a force, or lies so close that undoing the deepest overlap will give it one. */
 static bool is_pressed(const island_contact *rows, uint32_t row, real gap, real deepest) {
-    return rows->blocks[row / BLOCK].push[row % BLOCK] > 0 ||
-           gap < LEVELS(near_gap) * rows->touches[row]->skin + LEVELS(overlap_share) * deepest;
+    return rows->blocks[row / BLOCK].normal_force[row % BLOCK] > 0 ||
+           gap < LEVELS(near_gap) * rows->pairs[row]->skin + LEVELS(overlap_share) * deepest;
 }
 
 /* Gravity may have moved one side and not the other, as when the lower ply is held up. */
-static bool is_slow(const island *isle, const touch *t) {
+static bool is_slow(const island *isle, const contact_pair *t) {
     const real most =
         (LEVELS(slow_speed) + vec3_length(isle->world->gravity) * isle->dt) * isle->dt;
     return vec3_dot(t->slip, t->slip) < most * most;
@@ -47,7 +47,7 @@ static bool is_slow(const island *isle, const touch *t) {
 
 /* Each particle takes the normal of the row in which it has most weight. */
 static void join_ends(const island_contact *rows, uint32_t row, stack *s) {
-    const touch *t = rows->touches[row];
+    const contact_pair *t = rows->pairs[row];
     for (uint32_t e = 0; e < end_count(t); e++) {
         const uint32_t p = end_of(rows, row, e);
         if (s->places[p].w > 0 && real_abs(t->weights[e]) > s->normals[p].w) {
@@ -58,7 +58,7 @@ static void join_ends(const island_contact *rows, uint32_t row, stack *s) {
 }
 
 static bool holds_up_stack(const island_contact *rows, uint32_t row, const stack *s) {
-    const touch *t = rows->touches[row];
+    const contact_pair *t = rows->pairs[row];
     bool holds = !t->other;
     for (uint32_t e = 0; holds && e < t->own; e++) {
         const uint32_t p = end_of(rows, row, e);
@@ -72,8 +72,8 @@ static bool is_heap(const island_contact *rows) {
     uint32_t flat = 0;
     uint32_t creased = 0;
     for (uint32_t row = 0; row < rows->row_count; row++)
-        if (rows->touches[row]->other)
-            ++*(lies_flat(rows->touches[row]) ? &flat : &creased);
+        if (rows->pairs[row]->other)
+            ++*(lies_flat(rows->pairs[row]) ? &flat : &creased);
     return creased > flat;
 }
 
@@ -83,7 +83,7 @@ static void pick_rows(const island *isle, const island_contact *rows, stack *s) 
     uint32_t count = 0;
     bool loaded = false;
     for (uint32_t row = 0; row < rows->row_count; row++) {
-        const touch *t = rows->touches[row];
+        const contact_pair *t = rows->pairs[row];
         if (t->other && lies_flat(t) && is_pressed(rows, row, s->gaps[row], deepest) &&
             is_slow(isle, t)) {
             s->sources[count++] = row;
@@ -95,16 +95,17 @@ static void pick_rows(const island *isle, const island_contact *rows, stack *s) 
             s->sources[count++] = row;
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t row = s->sources[k];
-        s->overlap = real_max(-s->gaps[row] / rows->touches[row]->skin, s->overlap);
-        loaded = loaded || s->gaps[row] < 0 || rows->blocks[row / BLOCK].push[row % BLOCK] > 0;
+        s->overlap = real_max(-s->gaps[row] / rows->pairs[row]->skin, s->overlap);
+        loaded =
+            loaded || s->gaps[row] < 0 || rows->blocks[row / BLOCK].normal_force[row % BLOCK] > 0;
     }
     s->layout.row_count = loaded ? count : 0;
 }
 
 static bool is_stuck(const island_contact *rows, uint32_t row) {
     const contact_block *b = &rows->blocks[row / BLOCK];
-    const real most = LEVELS(stuck_share) * b->friction[row % BLOCK] * b->push[row % BLOCK];
-    return vec3_length(block_get(&b->grip, row % BLOCK)) < most;
+    const real most = LEVELS(stuck_share) * b->friction[row % BLOCK] * b->normal_force[row % BLOCK];
+    return vec3_length(block_get(&b->tangent_force, row % BLOCK)) < most;
 }
 
 /* Where a vertex lies on a triangle or under one, the corner nearest to it is its partner. */
@@ -116,7 +117,7 @@ static void find_supports(const island *isle, const island_contact *rows, const 
         s->feet[p] = p;
     }
     for (uint32_t k = 0; k < s->layout.row_count; k++) {
-        const touch *t = rows->touches[s->sources[k]];
+        const contact_pair *t = rows->pairs[s->sources[k]];
         const real rise = -vec3_dot(down, t->normal);
         if (!t->other || t->own > 1 || !(real_abs(rise) > LEVELS(upright)))
             continue;

@@ -45,9 +45,9 @@ static uint32_t feature_count(const twill_cloth *cloth) {
     return patchwork_of(cloth)->patch_count * FEATURES;
 }
 
-static void transfer_memory(stream *s, const twill_cloth *cloth, memory *m) {
+static void transfer_cached(stream *s, const twill_cloth *cloth, cached_contact *m) {
     const twill_world *world = cloth->world;
-    twill_stream_reals(s, m, offsetof(memory, feature) / sizeof(real));
+    twill_stream_reals(s, m, offsetof(cached_contact, feature) / sizeof(real));
     twill_stream_indices(s, &m->feature, 1, feature_count(cloth));
     uint32_t kind = twill_stream_value(s, (m->body & CLOTH_BODY) != 0, 1) ? CLOTH_BODY : 0;
     uint32_t index = m->body & ~CLOTH_BODY;
@@ -58,21 +58,21 @@ static void transfer_memory(stream *s, const twill_cloth *cloth, memory *m) {
     twill_stream_indices(s, &m->particle, 1, padded_count(cloth->pattern));
 }
 
-static void transfer_memories(stream *s, twill_cloth *cloth) {
+static void transfer_cache(stream *s, twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     uint32_t count =
-        twill_stream_count(s, c->memory_count, TWILL_MAX_CONTACTS, offsetof(memory, next));
-    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->memories, count))
+        twill_stream_count(s, c->cache_count, TWILL_MAX_CONTACTS, offsetof(cached_contact, next));
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->cache, count))
         lack_memory(s);
     if (s->mode == STREAM_READ) {
-        twill_unlink_memories(c);
-        c->memory_count = count;
+        twill_unlink_cache(c);
+        c->cache_count = count;
     }
-    memory unread = {0};
+    cached_contact unread = {0};
     for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++)
-        transfer_memory(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->memories[i]);
+        transfer_cached(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->cache[i]);
     if (s->mode == STREAM_READ)
-        twill_link_memories(c);
+        twill_link_cache(c);
 }
 
 /* An index that steers what follows. */
@@ -83,8 +83,8 @@ static uint32_t transfer_index(stream *s, uint32_t *index, uint32_t count) {
     return value;
 }
 
-static void transfer_kept_touch(stream *s, const twill_cloth *cloth, kept_touch *t) {
-    twill_stream_reals(s, t, offsetof(kept_touch, feature) / sizeof(real));
+static void transfer_kept_pair(stream *s, const twill_cloth *cloth, kept_pair *t) {
+    twill_stream_reals(s, t, offsetof(kept_pair, feature) / sizeof(real));
     twill_stream_flag(s, &t->interior);
     uint32_t index = t->body & ~CLOTH_BODY;
     twill_cloth *other = cloth->world->cloths[transfer_index(s, &index, cloth->world->cloth_count)];
@@ -98,49 +98,49 @@ static void transfer_kept_touch(stream *s, const twill_cloth *cloth, kept_touch 
     twill_stream_indices(s, t->particles + own, 4 - own, padded_count(other->pattern));
 }
 
-static void transfer_kept_touches(stream *s, twill_cloth *cloth) {
+static void transfer_kept_pairs(stream *s, twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     uint32_t count =
-        twill_stream_count(s, c->kept_count, TWILL_MAX_CONTACTS, offsetof(kept_touch, interior));
+        twill_stream_count(s, c->kept_count, TWILL_MAX_CONTACTS, offsetof(kept_pair, interior));
     if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->kept, count))
         lack_memory(s);
     if (s->mode == STREAM_READ)
         c->kept_count = count;
-    kept_touch unread = {0};
+    kept_pair unread = {0};
     for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++)
-        transfer_kept_touch(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->kept[i]);
+        transfer_kept_pair(s, cloth, s->mode == STREAM_CHECK ? &unread : &c->kept[i]);
     STREAM_ITEMS(s, c->travel, patchwork_of(cloth)->patch_count);
 }
 
-static void transfer_pushes(stream *s, twill_cloth *cloth) {
+static void transfer_reactions(stream *s, twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     uint32_t colliders = collider_count(cloth->world);
-    uint32_t count = twill_stream_value(s, c->push_count, colliders);
-    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->pushes, count))
+    uint32_t count = twill_stream_value(s, c->reaction_count, colliders);
+    if (s->mode == STREAM_CHECK && !RESERVE(&cloth->heap, c->reactions, count))
         lack_memory(s);
     if (s->mode == STREAM_READ)
-        c->push_count = count;
+        c->reaction_count = count;
     for (uint32_t i = 0; i < count && s->status == TWILL_OK; i++) {
-        STREAM_ITEMS(s, &c->pushes[i].force, 1);
-        STREAM_ITEMS(s, &c->pushes[i].torque, 1);
-        twill_stream_indices(s, &c->pushes[i].collider, 1, colliders);
+        STREAM_ITEMS(s, &c->reactions[i].force, 1);
+        STREAM_ITEMS(s, &c->reactions[i].torque, 1);
+        twill_stream_indices(s, &c->reactions[i].collider, 1, colliders);
     }
 }
 
-static void transfer_tangles(stream *s, const twill_cloth *cloth) {
+static void transfer_crossings(stream *s, const twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     uint32_t crossings = twill_stream_value(s, c->crossings, UINT32_MAX);
     if (s->mode == STREAM_READ) {
         c->crossings = crossings;
-        memset(c->tangled, 0, padded_count(cloth->pattern));
+        memset(c->crossed, 0, padded_count(cloth->pattern));
     }
     for (uint32_t first = 0; crossings && first < padded_count(cloth->pattern); first += BLOCK) {
         uint32_t lanes = 0;
         for (uint32_t lane = 0; lane < BLOCK; lane++)
-            lanes |= (uint32_t)c->tangled[first + lane] << lane;
+            lanes |= (uint32_t)c->crossed[first + lane] << lane;
         lanes = twill_stream_value(s, lanes, ALL_LANES);
         for (uint32_t lane = 0; s->mode == STREAM_READ && lane < BLOCK; lane++)
-            c->tangled[first + lane] = lanes >> lane & 1;
+            c->crossed[first + lane] = lanes >> lane & 1;
     }
 }
 
@@ -165,10 +165,10 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
         transfer_count(s, counts[i]);
     STREAM_ITEMS(s, &c->penetration, 1);
     STREAM_ITEMS(s, &c->closing, 1);
-    transfer_memories(s, cloth);
-    transfer_kept_touches(s, cloth);
-    transfer_pushes(s, cloth);
-    transfer_tangles(s, cloth);
+    transfer_cache(s, cloth);
+    transfer_kept_pairs(s, cloth);
+    transfer_reactions(s, cloth);
+    transfer_crossings(s, cloth);
 }
 
 void twill_contact_transfer(twill_world *world, stream *s) {

@@ -328,7 +328,7 @@ static void some_rows(contact_block *b) {
         }
         block_set(&b->normal, lane, vec3_unit(some_vector(1)));
         block_set(&b->offset, lane, some_vector(REAL(0.1)));
-        block_set(&b->grip, lane, some_vector(1));
+        block_set(&b->tangent_force, lane, some_vector(1));
         block_set(&b->anchor, lane, some_vector(REAL(0.1)));
         b->stiffness[lane] = 2 + within(1);
         b->spread[lane] = 4 + within(4);

@@ -51,7 +51,7 @@ static void a_stack_lands_stops_and_weighs_on_the_floor(void **state) {
         swatch_run(world, 1);
         const island_contact *rows = contact_of(world->islands);
         for (uint32_t row = 0; row < rows->row_count; row++)
-            assert_true(rows->blocks[row / BLOCK].push[row % BLOCK] >= 0);
+            assert_true(rows->blocks[row / BLOCK].normal_force[row % BLOCK] >= 0);
     }
     assert_stands(PLIES, 0.005);
     float force[3];

@@ -67,8 +67,8 @@ static bool is_disturbed(const twill_cloth *cloth) {
     const twill_world *world = cloth->world;
     const world_contact *w = world->contact;
     cloth_contact *c = cloth->contact;
-    for (uint32_t i = 0; i < c->push_count; i++)
-        if (has_changed(w->colliders[c->pushes[i].collider]))
+    for (uint32_t i = 0; i < c->reaction_count; i++)
+        if (has_changed(w->colliders[c->reactions[i].collider]))
             return true;
     if (!c->bounded)
         twill_patches_fit(patchwork_of(cloth), cloth->particles.start, &world->kernels.contact,
@@ -123,7 +123,7 @@ static bool can_touch(const twill_cloth *cloth) {
 
 static void ready_cloth(twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
-    if (!can_touch(cloth) && c->push_count > 0)
+    if (!can_touch(cloth) && c->reaction_count > 0)
         twill_cloth_wake(cloth);
     if (c->jumps != cloth->jumps || cloth->recovered || !can_touch(cloth))
         twill_start_afresh(c);
@@ -153,7 +153,7 @@ void twill_contact_begin_step(twill_world *world, team *crew, real dt) {
     }
 }
 
-/* Substeps in a second that keep plies from meeting too fast for their cells. */
+/* Substeps in a second that keep plies from body pair too fast for their cells. */
 static real impact_rate(const island *isle) {
     real rate = 0;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
@@ -253,7 +253,7 @@ static void open_island(const island *isle) {
             *next++ = &c->chunks[b];
         for (uint32_t p = 0; p < padded_count(cloth->pattern); p += rows->bucket_size)
             rows->buckets[c->first_bucket + p / rows->bucket_size].cloth = cloth;
-        c->push_count = c->guarded_moves = 0;
+        c->reaction_count = c->guarded_moves = 0;
         c->bounded = false;
         c->stepped = true;
     }
@@ -268,7 +268,7 @@ static void survey_rows(const island *isle, const island_contact *rows) {
         c->crowded &= c->surveyed;
     }
     for (uint32_t row = 0; unknown && row < rows->row_count; row++) {
-        const touch *t = rows->touches[row];
+        const contact_pair *t = rows->pairs[row];
         if (t->other && t->distance < TUNED(rest_gap) * t->skin) {
             t->cloth->contact->crowded |= !t->cloth->contact->surveyed;
             t->other->contact->crowded |= !t->other->contact->surveyed;
@@ -295,10 +295,10 @@ static void begin_substep(const island *isle) {
                           &cloth->contact->trees[0]);
     }
     if (isle->self_contact && isle->substep == 0)
-        twill_find_tangles(isle);
-    bool some = twill_stir_travelled(isle);
+        twill_find_crossings(isle);
+    bool some = twill_mark_travelled(isle);
     twill_search(&(search){isle, FIND_ROWS, .colliders = true, .cloths = isle->self_contact,
-                           .only_stirred = some});
+                           .only_dirty = some});
     twill_phase_end(isle, TWILL_PHASE_BROAD);
     twill_phase_begin(isle, TWILL_PHASE_NARROW);
     twill_start_rows(isle);
@@ -328,8 +328,8 @@ static void load(const island *isle) {
 static void close_step(const twill_cloth *cloth, const island_contact *rows, uint32_t substeps) {
     real time = (real)(substeps + 1) / (real)(2 * substeps);
     cloth_contact *c = cloth->contact;
-    for (uint32_t i = 0; i < c->push_count; i++) {
-        push *p = &c->pushes[i];
+    for (uint32_t i = 0; i < c->reaction_count; i++) {
+        reaction *p = &c->reactions[i];
         rigid pose = collider_pose(cloth->world->contact->colliders[p->collider], time);
         p->torque =
             vec3_add(p->torque, vec3_cross(place_sub(cloth->origin, pose.origin), p->force));
@@ -345,11 +345,11 @@ static void end_substep(const island *isle) {
         return;
     twill_phase_begin(isle, TWILL_PHASE_CONTACT);
     twill_finish_rows(isle);
-    twill_remember_rows(isle);
+    twill_cache_rows(isle);
     twill_phase_end(isle, TWILL_PHASE_CONTACT);
     twill_phase_begin(isle, TWILL_PHASE_GUARD);
     bool needed = twill_needs_guard(isle);
-    twill_keep_touches(isle);
+    twill_keep_pairs(isle);
     if (needed)
         twill_guard(isle);
     twill_phase_end(isle, TWILL_PHASE_GUARD);
@@ -374,7 +374,7 @@ static void arrive(twill_collider *c) {
 }
 
 /* A wild cloth must not hand the host a force that is no number. */
-static void drop_unless_finite(push *p) {
+static void drop_unless_finite(reaction *p) {
     if (!(vec3_dot(p->force, p->force) + vec3_dot(p->torque, p->torque) < FLT_MAX))
         p->force = p->torque = (vec3){0, 0, 0};
 }
@@ -390,11 +390,11 @@ twill_status twill_contact_end_step(twill_world *world, twill_error *error) {
             status = can_touch(world->cloths[i]) ? TWILL_OUT_OF_MEMORY : status;
             continue;
         }
-        for (uint32_t n = 0; n < c->push_count; n++) {
-            twill_collider *collider = w->colliders[c->pushes[n].collider];
-            drop_unless_finite(&c->pushes[n]);
-            collider->force = vec3_add(collider->force, c->pushes[n].force);
-            collider->torque = vec3_add(collider->torque, c->pushes[n].torque);
+        for (uint32_t n = 0; n < c->reaction_count; n++) {
+            twill_collider *collider = w->colliders[c->reactions[n].collider];
+            drop_unless_finite(&c->reactions[n]);
+            collider->force = vec3_add(collider->force, c->reactions[n].force);
+            collider->torque = vec3_add(collider->torque, c->reactions[n].torque);
         }
     }
     for (uint32_t i = 0; i < world->island_count; i++) {

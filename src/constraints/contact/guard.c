@@ -8,43 +8,43 @@
 
 #include <string.h>
 
-static void stir_moved(const island *isle) {
+static void mark_moved_dirty(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++)
-        if (twill_stir_patches(isle->cloths[i]))
-            twill_distrust_stirred(isle->cloths[i]);
+        if (twill_mark_moved_dirty(isle->cloths[i]))
+            twill_distrust_dirty(isle->cloths[i]);
 }
 
-static void unstir_all(const island *isle) {
+static void clear_all_dirty(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++)
-        unstir(isle->cloths[i]);
+        clear_dirty(isle->cloths[i]);
 }
 
 /* Makes each hit's height depend on the points alone, so that it can follow the pushes. */
 static void anchor_heights(const island_contact *rows) {
     for (uint32_t i = 0; i < rows->chunk_count; i++) {
-        const touch_list *hits = &rows->chunks[i]->touches;
+        const pair_list *hits = &rows->chunks[i]->pairs;
         for (uint32_t n = 0; n < hits->count; n++) {
-            touch *t = &hits->items[n];
-            t->slip = vec3_sub(t->slip, touch_point(t, end_count(t)));
+            contact_pair *t = &hits->items[n];
+            t->slip = vec3_sub(t->slip, pair_point(t, end_count(t)));
         }
     }
 }
 
-static bool push_apart(const island *isle, const touch *t) {
-    real height = t->height + vec3_dot(t->normal, vec3_add(t->slip, touch_point(t, end_count(t))));
+static bool push_apart(const island *isle, const contact_pair *t) {
+    real height = t->height + vec3_dot(t->normal, vec3_add(t->slip, pair_point(t, end_count(t))));
     real target = real_min(t->distance, t->core + TUNED(guard_gap) * t->skin);
-    if (height < target && twill_open_touch(isle, t, target - height)) {
+    if (height < target && twill_open_pair(isle, t, target - height)) {
         t->cloth->contact->guarded_moves++;
         return true;
     }
     /* A push does not help a pair that turns about its closest points, but a zone will. */
     for (uint32_t e = 0; t->other && e < 4; e++)
-        mark_stray(cloth_at(t, e), t->particles[e]);
+        mark_moved(cloth_at(t, e), t->particles[e]);
     return t->other != NULL;
 }
 
 /* Moves the particles as the open mesh that they hit moves there. Says whether that changed any. */
-static bool hold_to_mesh(const island *isle, const touch *t) {
+static bool hold_to_mesh(const island *isle, const contact_pair *t) {
     const particles *p = &t->cloth->particles;
     if (has_inside(isle->world->contact->colliders[t->body]))
         return false;
@@ -60,7 +60,7 @@ static bool hold_to_mesh(const island *isle, const touch *t) {
             continue;
         *point = record_of(held, point->w);
         mark_touched(t->cloth, t->particles[e]);
-        mark_stray(t->cloth, t->particles[e]);
+        mark_moved(t->cloth, t->particles[e]);
         changed = true;
     }
     t->cloth->contact->guarded_moves += changed;
@@ -88,7 +88,7 @@ static uint32_t zone_of(island_contact *rows, twill_cloth *cloth, uint32_t parti
 }
 
 /* A zone keeps its momentum, unless it has pins to follow. Says whether it grew. */
-static bool join(const island *isle, const touch *t) {
+static bool join(const island *isle, const contact_pair *t) {
     island_contact *rows = contact_of(isle);
     uint32_t root = zone_of(rows, t->cloth, t->particles[0]);
     bool grew = false;
@@ -124,7 +124,7 @@ static void move_zones(const island_contact *rows) {
         record *point = &m->cloth->particles.points[m->particle];
         if (!zone->changed)
             continue;
-        mark_stray(m->cloth, m->particle);
+        mark_moved(m->cloth, m->particle);
         if (!(point->w > 0))
             continue;
         vec3 start = record_xyz(m->cloth->particles.start[m->particle]);
@@ -135,31 +135,31 @@ static void move_zones(const island_contact *rows) {
         rows->members[i].changed = false;
 }
 
-static bool for_each_hit(const island *isle, bool (*act)(const island *, const touch *)) {
+static bool for_each_hit(const island *isle, bool (*act)(const island *, const contact_pair *)) {
     const island_contact *rows = contact_of(isle);
     bool acted = false;
     for (uint32_t i = 0; i < rows->chunk_count; i++)
-        for (uint32_t n = 0; n < rows->chunks[i]->touches.count; n++)
-            acted |= act(isle, &rows->chunks[i]->touches.items[n]);
+        for (uint32_t n = 0; n < rows->chunks[i]->pairs.count; n++)
+            acted |= act(isle, &rows->chunks[i]->pairs.items[n]);
     return acted;
 }
 
 static bool meets_open_mesh(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const cloth_contact *c = isle->cloths[i]->contact;
-        for (uint32_t n = 0; n < c->meeting_count; n++)
-            if (c->meetings[n].collider && !has_inside(c->meetings[n].collider))
+        for (uint32_t n = 0; n < c->body_pair_count; n++)
+            if (c->body_pairs[n].collider && !has_inside(c->body_pairs[n].collider))
                 return true;
     }
     return false;
 }
 
-/* The patches stay stirred, so that the zones look at all that has moved. */
+/* The patches stay dirty, so that the zones look at all that has moved. */
 static void hold_to_meshes(const island *isle) {
     bool changed = true;
     for (uint32_t pass = 0; changed && pass < TUNED(holding_passes); pass++) {
-        stir_moved(isle);
-        twill_search(&(search){isle, FIND_HITS, .colliders = true, .only_stirred = true});
+        mark_moved_dirty(isle);
+        twill_search(&(search){isle, FIND_HITS, .colliders = true, .only_dirty = true});
         anchor_heights(contact_of(isle));
         changed = for_each_hit(isle, hold_to_mesh);
     }
@@ -168,11 +168,11 @@ static void hold_to_meshes(const island *isle) {
 /* Every pass joins zones or is the last, so this ends. */
 static void move_in_zones(const island *isle) {
     island_contact *rows = contact_of(isle);
-    const search s = {isle, FIND_HITS, .cloths = true, .only_stirred = true};
+    const search s = {isle, FIND_HITS, .cloths = true, .only_dirty = true};
     for (;;) {
-        stir_moved(isle);
+        mark_moved_dirty(isle);
         twill_search(&s);
-        unstir_all(isle);
+        clear_all_dirty(isle);
         if (!for_each_hit(isle, join))
             break;
         move_zones(rows);
@@ -185,11 +185,11 @@ static void move_in_zones(const island *isle) {
 /* A feature on a collider's triangles has rows for only a few of them, and may slide past those. */
 static bool needs_guarding(const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
-    bool needed = twill_stir_unproven(cloth);
-    for (uint32_t i = 0; i < c->memory_count; i++)
-        if (!(c->memories[i].body & CLOTH_BODY) && c->memories[i].other_feature < SUNK)
-            mark_stray(cloth, c->memories[i].particle);
-    return twill_stir_patches(cloth) || needed;
+    bool needed = twill_mark_unproven(cloth);
+    for (uint32_t i = 0; i < c->cache_count; i++)
+        if (!(c->cache[i].body & CLOTH_BODY) && c->cache[i].other_feature < INSIDE)
+            mark_moved(cloth, c->cache[i].particle);
+    return twill_mark_moved_dirty(cloth) || needed;
 }
 
 bool twill_needs_guard(const island *isle) {
@@ -202,10 +202,10 @@ bool twill_needs_guard(const island *isle) {
 void twill_guard(const island *isle) {
     bool needed = true;
     for (uint32_t pass = 0; needed && pass < TUNED(guard_passes); pass++) {
-        stir_moved(isle);
+        mark_moved_dirty(isle);
         twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, true});
         anchor_heights(contact_of(isle));
-        unstir_all(isle);
+        clear_all_dirty(isle);
         needed = for_each_hit(isle, push_apart);
     }
     if (needed && meets_open_mesh(isle))
@@ -213,5 +213,5 @@ void twill_guard(const island *isle) {
     if (needed && isle->self_contact)
         move_in_zones(isle);
     /* The last pass's moves count as travel, which is saved. No mark outlasts the substep. */
-    stir_moved(isle);
+    mark_moved_dirty(isle);
 }

@@ -1,275 +1,312 @@
-/* From two patches down to pairs of features. A feature is passed over if all its vertices stay
- * beyond one limit of a triangle's prism. */
+/* Turns the pairs that were found into pairs. */
+#include "constraints/contact/seams.h"
 #include "constraints/contact/search.h"
-#include "constraints/contact/travel.h"
 
-enum {
-    POSE_RECORDS = sizeof(patch_pose) / sizeof(record)
-};
-
-static void make_prisms(encounter *e) {
-    const meeting *m = e->meeting;
-    record_ref corners[3 * BLOCK];
-    real reaches[PRISM_LIMITS * BLOCK];
-    for (uint32_t k = 0; k < PRISM_LIMITS; k++)
-        for (uint32_t t = 0; t < BLOCK; t++)
-            reaches[k * BLOCK + t] = m->reaches[k];
-    for (uint64_t rim = e->patch->rim; rim;)
-        reaches[take_bit(&rim)] = m->reaches[FACE];
-    for (uint32_t k = 0; k < 3; k++)
-        for (uint32_t t = 0; t < BLOCK; t++)
-            corners[k * BLOCK + t] = ref_of(e->patch->corners[FIRST_TRIANGLE + t][k]);
-    twill_pose_own_patch(e);
-    e->kernels->make_prisms(&e->poses[0], corners, reaches, &e->prisms);
-    e->prisms_made = true;
-}
-
-/* A vertex over one triangle is also near the borders of the next. Gives the lanes that are not
- * hidden like that, to save making touches that would lose. */
-static uint32_t drop_hidden(encounter *e, const pair_queue *queue, const approach_block *found,
-                            uint32_t lanes) {
-    for (uint32_t borders = 0; borders < 2; borders++) {
-        for (uint64_t left = lanes & (borders ? ~found->interior : found->interior); left;) {
-            uint32_t lane = take_bit(&left);
-            uint32_t vertex = index_of(queue->pairs.points[0][lane]);
-            uint32_t *faced = &e->faced[vertex / POSE_RECORDS];
-            uint32_t slot = vertex % POSE_RECORDS;
-            facing *best = &e->faces[vertex / POSE_RECORDS][slot];
-            facing now = {block_get(&found->normal, lane), found->order[lane]};
-            bool behind = *faced >> slot & 1 && best->order <= now.order;
-            if (borders)
-                lanes &= ~((uint32_t)(behind && vec3_dot(best->normal, now.normal) > 0) << lane);
-            else if (!behind)
-                *best = now;
-            *faced |= (borders ^ 1) << slot;
-        }
-    }
-    return lanes;
-}
-
-static void follow(encounter *e, const pair_queue *queue, uint32_t count, uint32_t own_count) {
-    bool edges = own_count == 2;
-    approach_block found;
-    uint32_t lanes = (edges ? e->kernels->approach_edges : e->kernels->approach_triangles)(
-        e->poses, &queue->pairs, count, edges ? &e->meeting->edge_rule : &e->meeting->vertex_rule,
-        &found);
-    if (e->search->goal == FIND_ROWS) {
-        if (found.tight && !has_inside(e->meeting->collider))
-            distrust(e->chunk->cloth, e->index);
-        /* Where an edge is nearest at its end, a vertex and a triangle make the row. */
-        if (edges)
-            lanes &= found.interior;
-        else if (own_count == 1 || e->meeting->other)
-            lanes = drop_hidden(e, queue, &found, lanes);
-    }
-    if (lanes)
-        twill_add_pairs(e, queue, &found, lanes);
-}
-
-/* One loop over all the sets, because the end of each could not be predicted. */
-FORCE_INLINE void follow_waiting(encounter *e, uint32_t own_count) {
-    pairing_list *list = &e->waiting[own_count - 1];
-    const uint32_t own_at = own_count == 3 ? 1 : 0;
-    const uint32_t other_at = own_count == 3 ? 0 : own_count;
-    pairing *next = list->items;
-    const pairing *end = list->items + list->count;
-    pair_queue queue;
-    if (next < end)
-        queue.pairs = (pair_block){0};
-    while (next < end) {
-        uint32_t lane = 0;
-        for (; lane < BLOCK && next < end; lane++) {
-            pairing now = *next;
-            uint32_t feature = take_bit(&now.others);
-            next->others = now.others;
-            next += now.others == 0;
-            const uint8_t *theirs = e->held_patches[now.pose]->corners[feature];
-            for (uint32_t k = 0; k < own_count; k++)
-                queue.pairs.points[own_at + k][lane] = ref_of(e->patch->corners[now.own][k]);
-            for (uint32_t k = 0; k < 4 - own_count; k++)
-                queue.pairs.points[other_at + k][lane] =
-                    ref_of(now.pose * POSE_RECORDS + theirs[k]);
-            queue.poses[lane] = (uint8_t)now.pose;
-            queue.own[lane] = (uint8_t)now.own;
-            queue.others[lane] = (uint8_t)feature;
-        }
-        follow(e, &queue, lane, own_count);
-    }
-    list->count = 0;
-}
-
-void twill_flush_pairs(encounter *e) {
-    memset(e->faced, 0, sizeof e->faced);
-    follow_waiting(e, 1);
-    follow_waiting(e, 2);
-    follow_waiting(e, 3);
-    e->held_count = 1;
-}
-
-/* Gives the place for the next. Whether a set is empty could not be predicted. */
-static pairing *add_pairing(pairing *next, uint32_t own, uint32_t pose, uint64_t others) {
-    *next = (pairing){others, own, pose};
-    return next + ((others != 0) & (own != NO_FEATURE));
-}
-
-/* For each of the patch's slots, the other patch's features that have the same vertex. */
-static void find_shared(const patch *own, const patch *other, uint64_t shared[BLOCK]) {
-    static const uint32_t bits[BLOCK] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                         256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    for (uint32_t slot = 0; slot < own->vertex_count; slot++) {
-        uint32_t same = 0;
-        for (uint32_t s = 0; s < BLOCK; s++)
-            same |= other->vertices[s] == own->vertices[slot] ? bits[s] : 0;
-        shared[slot] = features_at(other, same);
-    }
-}
-
-static bool crosses(vec3 from, vec3 to, const vec3 corners[3]) {
-    vec3 a = vec3_sub(corners[0], from);
-    vec3 b = vec3_sub(corners[1], from);
-    vec3 c = vec3_sub(corners[2], from);
-    vec3 along = vec3_sub(to, from);
-    vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
-    real near_end = vec3_dot(normal, a);
-    real far_end = vec3_dot(normal, vec3_sub(a, along));
-    /* An edge in the triangle's plane is off it by rounding alone. */
-    real least = TUNED(world_rounding) * vec3_length(normal) * (vec3_length(from) + vec3_length(a));
-    if (!(real_min(near_end, far_end) < -least && real_max(near_end, far_end) > least))
-        return false;
-    real sides[3] = {vec3_dot(vec3_cross(a, b), along), vec3_dot(vec3_cross(b, c), along),
-                     vec3_dot(vec3_cross(c, a), along)};
-    return (sides[0] >= 0 && sides[1] >= 0 && sides[2] >= 0) ||
-           (sides[0] <= 0 && sides[1] <= 0 && sides[2] <= 0);
-}
-
-static void add_crossings(encounter *e, const patch *other, uint32_t triangle, uint64_t edges) {
-    const record *theirs = e->poses[e->held_count].points[0];
-    vec3 corners[3];
-    for (uint32_t k = 0; k < 3; k++)
-        corners[k] = record_xyz(e->poses[0].points[0][e->patch->corners[triangle][k]]);
+static contact_pair *room_for(narrow_phase *e, pair_list *list, uint32_t count) {
     chunk *part = e->chunk;
-    while (edges) {
-        uint32_t edge = take_bit(&edges);
-        const uint8_t *ends = other->corners[edge];
-        if (crosses(record_xyz(theirs[ends[0]]), record_xyz(theirs[ends[1]]), corners) &&
-            twill_touches_reserve(&part->cloth->heap, &part->touches, 1, &part->trouble))
-            part->touches.items[part->touches.count++] =
-                (touch){.cloth = part->cloth,
-                        .other = e->meeting->other,
-                        .feature = e->index * FEATURES + triangle,
-                        .other_feature = e->held[e->held_count] * FEATURES + edge};
+    if (list->count + count > list->capacity &&
+        !twill_pairs_reserve(&part->cloth->heap, list, count, &part->trouble))
+        return NULL;
+    return list->items + list->count;
+}
+
+static void set_collider_gap(contact_pair *t, const twill_collider *collider) {
+    const twill_pattern *pattern = t->cloth->pattern;
+    t->skin = thickness_at(pattern, t->particles[0]) / 2 * (t->own > 1 ? TUNED(edge_gap) : 1);
+    t->friction =
+        real_sqrt(particle_fabric(pattern, t->particles[0])->friction * collider->friction);
+    t->core = 0;
+}
+
+static void leave_pair_space(const body_pair *m, contact_pair *t) {
+    if (m->turned) {
+        t->normal = columns_times(m->turns[1], t->normal);
+        t->slip = columns_times(m->turns[1], t->slip);
     }
 }
 
-/* The patch, and one that it is near. */
-typedef struct couple {
-    const patch *own, *other;
-    uint32_t pose; /* of the other */
-    bool same;
-    prism_sides sides[BLOCK];
-    uint64_t shared[BLOCK]; /* for each own slot, the other's features that have its vertex */
-} couple;
-
-static uint64_t not_all(const couple *c, uint32_t slots) {
-    return features_at(c->other, ~slots);
+static contact_pair vertex_pair(const narrow_phase *e, uint32_t slot) {
+    contact_pair t = {.cloth = e->chunk->cloth,
+                      .feature = e->index * FEATURES + slot,
+                      .body = e->body_pair->body,
+                      .particles = {index_of(e->patch->vertices[slot])},
+                      .weights = {1},
+                      .cached = NONE,
+                      .own = 1};
+    set_collider_gap(&t, e->body_pair->collider);
+    return t;
 }
 
-static uint64_t shared_with(const couple *c, uint32_t t) {
-    const uint8_t *slots = c->own->corners[FIRST_TRIANGLE + t];
-    return c->shared[slots[0]] | c->shared[slots[1]] | c->shared[slots[2]];
+/* How far the triangles between vertices on a round collider would cut into it. */
+static real sag_on(const twill_collider *collider, const patch *p) {
+    bool by_vertices = collider->least_radius >= TUNED(thin_radius) * p->longest;
+    return by_vertices ? TUNED(chord_sag) * p->longest * p->longest / collider->least_radius : 0;
 }
 
-static uint64_t edges_near(const couple *c, uint32_t t) {
-    const prism_sides *s = &c->sides[t];
-    return EDGE_FEATURES & not_all(c, s->above[CLOSE_FACE]) & not_all(c, s->below[CLOSE_FACE]) &
-           not_all(c, s->above[0]) & not_all(c, s->above[1]) & not_all(c, s->above[2]);
-}
-
-/* Gives the triangles that edges may come near too. */
-static uint32_t pair_triangles(const couple *c, uint64_t triangles, pairing_list *list) {
-    pairing *next = list->items + list->count;
-    uint32_t close = 0;
-    while (triangles) {
-        uint32_t t = take_bit(&triangles);
-        const prism_sides *s = &c->sides[t];
-        uint32_t beyond = s->above[0] | s->above[1] | s->above[2] | s->above[FACE] | s->below[FACE];
-        uint64_t vertices = first_bits(c->other->owned_vertices) & ~(beyond | shared_with(c, t));
-        next = add_pairing(next, FIRST_TRIANGLE + t, c->pose, vertices);
-        uint32_t apart = (s->above[CLOSE_FACE] + 1) | (s->below[CLOSE_FACE] + 1);
-        close |= (uint32_t)(apart <= ALL_LANES) << t % BLOCK;
+void twill_add_solid_pairs(narrow_phase *e) {
+    const body_pair *m = e->body_pair;
+    if (e->patch->owned_vertices == 0)
+        return;
+    twill_pose_own_patch(e);
+    approach_block found;
+    uint64_t lanes = e->kernels->approach_solid(&e->poses[0], &m->solid, e->patch->owned_vertices,
+                                                &m->solid_rule, &found);
+    pair_list *list = &e->chunk->pairs;
+    if (!lanes || !room_for(e, list, BLOCK))
+        return;
+    real sag = sag_on(m->collider, e->patch);
+    while (lanes) {
+        uint32_t slot = take_bit(&lanes);
+        contact_pair *t = &list->items[list->count++];
+        *t = vertex_pair(e, slot);
+        t->skin = real_max(t->skin, sag);
+        t->normal = block_get(&found.normal, slot);
+        t->slip = block_get(&found.slip, slot);
+        t->height = found.height[slot];
+        t->distance = found.distance[slot];
+        t->other_feature = t->distance < 0 ? INSIDE : ON_SOLID;
+        e->inside |= (uint32_t)(t->distance < 0) << slot;
+        leave_pair_space(m, t);
     }
-    list->count = (uint32_t)(next - list->items);
-    return close;
 }
 
-static void pair_edges(const couple *c, uint64_t triangles, pairing_list *list) {
-    pairing *next = list->items + list->count;
-    while (triangles) {
-        uint32_t t = take_bit(&triangles);
-        const uint8_t *slots = c->own->corners[FIRST_TRIANGLE + t];
-        uint64_t near = edges_near(c, t);
-        for (uint32_t k = 0; k < 3; k++) {
-            uint32_t own = c->own->edges[t][k];
-            uint64_t edges = near & not_all(c, c->sides[t].below[k]) &
-                             ~(c->shared[slots[k]] | c->shared[slots[(k + 1) % 3]]);
-            /* Within one patch, a pair must not be found from both of its edges. */
-            next = add_pairing(next, own, c->pose,
-                               edges & UINT64_MAX << (c->same ? own % FEATURES : 0));
+/* If a vertex starts inside a mesh, makes the pair that leads it to the nearest way out. */
+static bool lead_out(narrow_phase *e, uint32_t slot, contact_pair *t) {
+    const body_pair *m = e->body_pair;
+    twill_pose_own_patch(e);
+    vec3 start = block_get(&e->poses[0].at[0], slot);
+    foot nearest;
+    if (!twill_collider_holds(m->collider, m->times[0], vec3_add(start, m->base), &nearest))
+        return false;
+    *t = vertex_pair(e, slot);
+    t->other_feature = INSIDE;
+    t->normal = vec3_scale(-1, nearest.normal);
+    t->height = t->distance = -nearest.distance;
+    t->slip = vec3_sub(block_get(&e->poses[0].at[1], slot), start);
+    for (uint32_t k = 0; k < 3; k++)
+        t->slip = vec3_step(t->slip, -nearest.weights[k],
+                            vec3_sub(source_point(&e->other_sources[1], nearest.vertices[k]),
+                                     source_point(&e->other_sources[0], nearest.vertices[k])));
+    leave_pair_space(m, t);
+    e->inside |= 1U << slot;
+    return true;
+}
+
+void twill_add_inside_pairs(narrow_phase *e) {
+    const cloth_contact *c = e->chunk->cloth->contact;
+    bool unknown = e->search->isle->substep == 0 && (c->fresh || e->body_pair->collider->fresh);
+    pair_list *list = &e->chunk->pairs;
+    if (e->search->goal != FIND_ROWS || !(unknown || c->inside) || !room_for(e, list, BLOCK))
+        return;
+    for (uint32_t slot = 0; slot < e->patch->owned_vertices; slot++)
+        if (unknown ||
+            find_cached(c, e->index * FEATURES + slot, e->body_pair->body, INSIDE) != NONE)
+            list->count += lead_out(e, slot, &list->items[list->count]);
+}
+
+static bool any_crossed(const twill_cloth *cloth, const uint32_t *ends, uint32_t count) {
+    bool any = false;
+    for (uint32_t i = 0; cloth->contact->crossings && i < count; i++)
+        any |= cloth->contact->crossed[ends[i]];
+    return any;
+}
+
+/* Narrows the gap between parts of one cloth that are neighbours. Says whether they need a row. */
+static bool limit_own_gap(contact_pair *t, search_goal goal) {
+    const twill_pattern *pattern = t->cloth->pattern;
+    const uint32_t *starts = t->cloth->contact->shared->sewn_starts;
+    vec3 apart = {0, 0, 0};
+    for (uint32_t i = 0; i < 4; i++) {
+        apart = vec3_step(apart, t->weights[i], record_xyz(pattern->rest[t->particles[i]]));
+        if (starts && starts[t->particles[i]] != starts[t->particles[i] + 1])
+            t->skin = real_min(t->skin, TUNED(seam_gap) * pattern->edge);
+    }
+    real rest = vec3_length(apart);
+    /* Plies that lie on each other in the rest shape are not neighbours. */
+    t->skin =
+        real_min(t->skin, real_max(TUNED(rest_gap) * rest, TUNED(least_thickness) * pattern->edge));
+    if (goal == FIND_ROWS && t->order > real_max(TUNED(rest_reach) * rest, t->skin))
+        return false;
+    return !twill_sewn_together(t->cloth, t->particles, t->own, 4);
+}
+
+/* Flat triangles follow a crease only so closely, and plies that lie nearer than that snag. */
+static real crease_gap(const twill_cloth *cloth, uint32_t feature) {
+    return TUNED(crease_gap) * cloth->pattern->edge * cloth->contact->turns[feature / FEATURES];
+}
+
+/* Says whether the pair counts. */
+static bool set_cloth_gap(contact_pair *t, search_goal goal) {
+    const twill_pattern *own = t->cloth->pattern;
+    const twill_pattern *other = t->other->pattern;
+    t->skin = (thickness_at(own, t->particles[0]) + thickness_at(other, t->particles[3])) / 2;
+    t->skin = real_max(t->skin, real_max(crease_gap(t->cloth, t->feature),
+                                         crease_gap(t->other, t->other_feature)));
+    t->skin *= t->own > 1 ? TUNED(ply_edge_gap) : 1;
+    t->core = 0;
+    if (t->cloth == t->other && !limit_own_gap(t, goal))
+        return false;
+    t->friction = real_sqrt(particle_fabric(own, t->particles[0])->friction *
+                            particle_fabric(other, t->particles[3])->friction);
+    return t->distance > 0 && !(any_crossed(t->cloth, t->particles, t->own) &&
+                                any_crossed(t->other, t->particles + t->own, 4U - t->own));
+}
+
+/* One side of a pair. */
+typedef struct party {
+    twill_cloth *cloth;
+    uint32_t body;
+    const patch *patch;
+    uint32_t feature;
+} party;
+
+/* The kernels put a vertex first. With `reversed` it is the second party's. */
+static void read_pair(party first, party second, const approach_block *found, uint32_t lane,
+                      bool reversed, contact_pair *t) {
+    uint32_t own = corner_count(first.feature);
+    real sign = reversed ? -1 : 1;
+    t->cloth = first.cloth;
+    t->other = second.cloth;
+    t->feature = first.feature;
+    t->body = second.body;
+    t->other_feature = second.feature;
+    t->own = (uint8_t)own;
+    for (uint32_t i = 0; i < 4; i++) {
+        t->particles[i] = i < own ? feature_vertex(first.patch, first.feature, i)
+                                  : feature_vertex(second.patch, second.feature, i - own);
+        t->weights[i] = sign * found->weights[(i + reversed) % 4][lane];
+    }
+    t->normal = vec3_scale(sign, block_get(&found->normal, lane));
+    t->slip = vec3_scale(sign, block_get(&found->slip, lane));
+    t->height = found->height[lane];
+    t->distance = found->distance[lane];
+    t->order = found->order[lane];
+    t->interior = found->interior >> lane & 1;
+    t->cached =
+        own > 1 ? find_cached(t->cloth->contact, t->feature, t->body, t->other_feature) : NONE;
+}
+
+void twill_add_pairs(narrow_phase *e, const pair_queue *queue, const approach_block *found,
+                     uint32_t lanes) {
+    const body_pair *m = e->body_pair;
+    chunk *part = e->chunk;
+    for (uint64_t left = lanes; left;) {
+        uint32_t lane = take_bit(&left);
+        uint32_t index = e->held[queue->poses[lane]];
+        party own = {part->cloth, CLOTH_BODY | part->cloth->index, e->patch,
+                     e->index * FEATURES + queue->own[lane]};
+        party other = {m->other, m->body, &e->other_patchwork->patches[index],
+                       index * FEATURES + queue->others[lane]};
+        uint32_t corners = corner_count(own.feature);
+        bool shared = m->other && corners != 2 && e->search->goal == FIND_ROWS;
+        pair_list *list = shared ? &part->vertex_pairs : &part->pairs;
+        contact_pair *t = room_for(e, list, 1);
+        if (!t)
+            return;
+        if (m->other && corners == 3)
+            read_pair(other, own, found, lane, false, t);
+        else
+            read_pair(own, other, found, lane, corners == 3, t);
+        t->group = shared ? t->cloth->contact->first + t->particles[0] : queue->own[lane];
+        list->count += !m->other || set_cloth_gap(t, e->search->goal);
+    }
+}
+
+/* A second row is for a contact from another side. Beyond a feature's border that is only certain
+ * if it faces the other way: it could be the same surface, seen from further along. */
+static bool from_another_side(const contact_pair *t, const contact_pair *first) {
+    return vec3_dot(t->normal, first->normal) < (t->interior ? TUNED(other_side) : 0);
+}
+
+void twill_reduce_pairs(pair_list *list, uint32_t first, uint32_t (*winners)[2]) {
+    contact_pair *items = list->items;
+    for (uint32_t i = first; i < list->count; i++)
+        winners[items[i].group][0] = winners[items[i].group][1] = NONE;
+    for (uint32_t rank = 0; rank < 2; rank++) {
+        for (uint32_t i = first; i < list->count; i++) {
+            uint32_t *won = winners[items[i].group];
+            if ((rank == 0 || from_another_side(&items[i], &items[won[0]])) &&
+                (won[rank] == NONE || items[i].order < items[won[rank]].order))
+                won[rank] = i;
         }
     }
-    list->count = (uint32_t)(next - list->items);
+    uint32_t kept = first;
+    for (uint32_t i = first; i < list->count; i++) {
+        const uint32_t *won = winners[items[i].group];
+        items[i].nearest = won[0] == i;
+        if (won[0] == i || won[1] == i || items[i].cached != NONE)
+            items[kept++] = items[i];
+    }
+    list->count = kept;
 }
 
-/* A vertex lies between the limits of the two sides that meet there. */
-static void pair_vertices(const couple *c, uint64_t triangles, pairing_list *list) {
-    pairing *next = list->items + list->count;
-    uint64_t corners = c->own->standing & (triangles | triangles << BLOCK | triangles << 2 * BLOCK);
-    while (corners) {
-        uint32_t corner = take_bit(&corners);
-        uint32_t k = corner / BLOCK;
-        uint32_t before = k == 0 ? 2 : k - 1;
-        uint32_t slot = c->own->corners[FIRST_TRIANGLE + corner % BLOCK][k];
-        const prism_sides *s = &c->sides[corner % BLOCK];
-        uint64_t near = not_all(c, s->above[FACE]) & not_all(c, s->below[FACE]) &
-                        not_all(c, s->above[k]) & not_all(c, s->below[k]) &
-                        not_all(c, s->above[before]) & not_all(c, s->below[before]);
-        next = add_pairing(next, slot, c->pose, TRIANGLE_FEATURES & near & ~c->shared[slot]);
-    }
-    list->count = (uint32_t)(next - list->items);
+static bool has_end_inside(const narrow_phase *e, const contact_pair *t) {
+    const cloth_contact *c = t->cloth->contact;
+    if (features_at(e->patch, e->inside) & bit(t->feature % FEATURES))
+        return true;
+    for (uint32_t i = 0; c->inside && t->own > 1 && i < t->own; i++)
+        if (find_cached(c, c->shared->patchwork.feature_of[t->particles[i]], t->body, INSIDE) !=
+            NONE)
+            return true;
+    return false;
 }
 
-void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]) {
-    if (!e->prisms_made)
-        make_prisms(e);
-    uint32_t triangles = e->triangles & e->kernels->overlap_prisms(&e->prisms, sweep);
-    if (!triangles)
+static surroundings surroundings_of(const twill_collider *collider, const contact_pair *t) {
+    uint32_t vertices[3] = {t->particles[3]};
+    uint32_t count = 0;
+    for (uint32_t i = t->own; i < 4; i++)
+        if (t->weights[i] < -TUNED(world_rounding))
+            vertices[count++] = t->particles[i];
+    return twill_collider_surroundings(collider, vertices, count ? count : 1, t->normal);
+}
+
+/* A collider's edge or corner has come through the cloth, and is to be pushed back. */
+static void turn_inside_out(contact_pair *t) {
+    t->normal = vec3_scale(-1, t->normal);
+    t->height = -t->height;
+    t->distance = real_min(t->height, 0);
+}
+
+/* Says whether a pair on a collider's triangles counts, and may change it. */
+static bool faces_cloth(narrow_phase *e, contact_pair *t) {
+    const twill_collider *collider = e->body_pair->collider;
+    bool for_rows = e->search->goal == FIND_ROWS;
+    if (!collider->closed && (t->own == 1 || !for_rows))
+        return true;
+    surroundings around = surroundings_of(collider, t);
+    if (!collider->closed || around.facing > TUNED(behind))
+        return !for_rows || t->own == 1 || t->cached != NONE || around.rise < TUNED(ridge_slope);
+    if (!for_rows || !t->nearest)
+        return false;
+    if (t->own == 1)
+        return lead_out(e, t->feature % FEATURES, t);
+    turn_inside_out(t);
+    return t->interior && around.fall < TUNED(ridge_slope);
+}
+
+static bool complete_on_collider(narrow_phase *e, contact_pair *t) {
+    const twill_collider *collider = e->body_pair->collider;
+    if (has_end_inside(e, t) || (collider->triangle_count && !faces_cloth(e, t)))
+        return false;
+    if (t->other_feature == INSIDE)
+        return true;
+    set_collider_gap(t, collider);
+    for (uint32_t i = t->own; collider->most_radius > 0 && i < 4; i++)
+        t->core -= t->weights[i] * collider->points[0][t->particles[i]].w;
+    leave_pair_space(e->body_pair, t);
+    return true;
+}
+
+void twill_complete_pairs(narrow_phase *e, uint32_t first) {
+    pair_list *list = &e->chunk->pairs;
+    uint32_t winners[FEATURES][2];
+    if (e->search->goal == FIND_ROWS)
+        twill_reduce_pairs(list, first, winners);
+    if (!e->body_pair->collider)
         return;
-    const meeting *m = e->meeting;
-    couple c;
-    c.own = e->patch;
-    c.other = &e->other_patchwork->patches[other];
-    c.pose = e->held_count;
-    c.same = c.other == c.own && m->other == e->chunk->cloth;
-    e->kernels->pose_patch(e->other_sources, c.other->vertices, &e->poses[c.pose]);
-    uint64_t left = e->kernels->cull(&e->prisms, triangles, &e->poses[c.pose], c.sides);
-    if (!left)
-        return;
-    e->held[c.pose] = other;
-    e->held_patches[c.pose] = c.other;
-    memset(c.shared, 0, sizeof c.shared);
-    if (m->other == e->chunk->cloth && boxes_overlap(c.own->rest, c.other->rest))
-        find_shared(c.own, c.other, c.shared);
-    if (e->search->goal == FIND_CROSSINGS) {
-        while (left) {
-            uint32_t t = take_bit(&left);
-            add_crossings(e, c.other, FIRST_TRIANGLE + t, edges_near(&c, t) & ~shared_with(&c, t));
-        }
-        return;
-    }
-    pair_edges(&c, pair_triangles(&c, left, &e->waiting[2]), &e->waiting[1]);
-    /* Vertices meet a solid as a whole. */
-    if (!c.same && !(m->collider && m->collider->shape != TWILL_SHAPE_MESH))
-        pair_vertices(&c, left, &e->waiting[0]);
-    if (++e->held_count == HELD_POSES)
-        twill_flush_pairs(e);
+    uint32_t kept = first;
+    for (uint32_t i = first; i < list->count; i++)
+        if (complete_on_collider(e, &list->items[i]))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
 }

@@ -1,4 +1,4 @@
-/* Makes rows of touches, and adds them to the particles' loads before each sweep. */
+/* Makes rows of pairs, and adds them to the particles' loads before each sweep. */
 #include "constraints/contact/rows.h"
 
 #include "constraints/contact/search.h"
@@ -12,31 +12,31 @@ enum {
     FEW_ROWS = 1024 /* are loaded sooner than a team is told */
 };
 
-static void choose_among_rivals(const island *isle, island_contact *rows) {
+static void reduce_vertex_pairs(const island *isle, island_contact *rows) {
     heap *own = &isle->memory->heap;
-    touch_list *all = &rows->rivals;
+    pair_list *all = &rows->vertex_pairs;
     all->count = 0;
     for (uint32_t i = 0; i < rows->chunk_count; i++) {
-        const touch_list *part = &rows->chunks[i]->rivals;
-        if (part->count && twill_touches_reserve(own, all, part->count, &rows->trouble)) {
+        const pair_list *part = &rows->chunks[i]->vertex_pairs;
+        if (part->count && twill_pairs_reserve(own, all, part->count, &rows->trouble)) {
             memcpy(all->items + all->count, part->items, part->count * sizeof *part->items);
             all->count += part->count;
         }
     }
-    twill_carry_touches(isle, 1, all);
-    twill_choose_touches(all, 0, rows->winners);
-    twill_carry_touches(isle, 2, all);
+    twill_carry_pairs(isle, 1, all);
+    twill_reduce_pairs(all, 0, rows->winners);
+    twill_carry_pairs(isle, 2, all);
 }
 
-static bool can_move(const touch *t) {
+static bool can_move(const contact_pair *t) {
     for (uint32_t e = 0; e < end_count(t); e++)
         if (cloth_at(t, e)->particles.points[t->particles[e]].w > 0)
             return true;
     return false;
 }
 
-static const touch_list *list_at(const island_contact *rows, uint32_t i) {
-    return i < rows->chunk_count ? &rows->chunks[i]->touches : &rows->rivals;
+static const pair_list *list_at(const island_contact *rows, uint32_t i) {
+    return i < rows->chunk_count ? &rows->chunks[i]->pairs : &rows->vertex_pairs;
 }
 
 /* Rows with one end go first, so that their blocks fetch one point. */
@@ -52,7 +52,7 @@ static void list_rows(const island *isle, island_contact *rows) {
     if (most > rows->row_capacity) {
         uint32_t roomy = (uint32_t)(most + most / 2) + 4 * BLOCK;
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers */
-        if (RESERVE(own, rows->touches, roomy) && RESERVE(own, rows->blocks, blocks_for(roomy)))
+        if (RESERVE(own, rows->pairs, roomy) && RESERVE(own, rows->blocks, blocks_for(roomy)))
             rows->row_capacity = roomy;
         else
             rows->trouble = TWILL_OUT_OF_MEMORY;
@@ -61,28 +61,28 @@ static void list_rows(const island *isle, island_contact *rows) {
     rows->row_count = 0;
     for (uint32_t several = 0; several < 2; several++) {
         for (uint32_t i = 0; i <= rows->chunk_count; i++) {
-            const touch_list *list = list_at(rows, i);
+            const pair_list *list = list_at(rows, i);
             for (uint32_t n = 0; n < list->count && rows->row_count < most; n++)
                 if ((end_count(&list->items[n]) > 1) == several && can_move(&list->items[n]))
-                    rows->touches[rows->row_count++] = &list->items[n];
+                    rows->pairs[rows->row_count++] = &list->items[n];
         }
     }
 }
 
 /* A vertex slides from one feature to the next, so its contact is known by its normal. */
-static const memory *recall(const touch *t) {
+static const cached_contact *recall(const contact_pair *t) {
     const cloth_contact *c = t->cloth->contact;
     if (t->own > 1)
-        return t->memory == NONE ? NULL : &c->memories[t->memory];
-    for (uint32_t at = c->first_memory[t->feature]; at != NONE; at = c->memories[at].next) {
-        const memory *m = &c->memories[at];
+        return t->cached == NONE ? NULL : &c->cache[t->cached];
+    for (uint32_t at = c->first_cached[t->feature]; at != NONE; at = c->cache[at].next) {
+        const cached_contact *m = &c->cache[at];
         if (m->body == t->body && vec3_dot(m->normal, t->normal) > TUNED(same_contact))
             return m;
     }
     return NULL;
 }
 
-static void fill_row(const island *isle, const touch *t, contact_block *b, uint32_t lane) {
+static void fill_row(const island *isle, const contact_pair *t, contact_block *b, uint32_t lane) {
     uint32_t ends = end_count(t);
     for (uint32_t e = 0; e < ends; e++) {
         b->points[e][lane] = ref_of(cloth_at(t, e)->contact->first + t->particles[e]);
@@ -95,9 +95,9 @@ static void fill_row(const island *isle, const touch *t, contact_block *b, uint3
     b->friction[lane] = t->friction;
     real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
     b->stiffness[lane] = real_max(penalty * (real)isle->budget.iterations, TUNED(least_penalty));
-    const memory *m = recall(t);
+    const cached_contact *m = recall(t);
     if (m) {
-        block_set(&b->grip, lane, vec3_scale(m->lasting, m->force));
+        block_set(&b->tangent_force, lane, vec3_scale(m->lasting, m->force));
         block_set(&b->anchor, lane, m->anchor);
         b->spread[lane] = m->lasting * vec3_dot(m->force, m->normal) / t->skin;
     }
@@ -134,11 +134,11 @@ static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
         contact_block *b = &rows->blocks[i];
         memset(b, 0, offsetof(contact_block, forces));
         for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
-            fill_row(pass->isle, rows->touches[row], b, row % BLOCK);
+            fill_row(pass->isle, rows->pairs[row], b, row % BLOCK);
         pass->kernels->start_contacts(b, 1, pass->points, &rule);
         for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
-            if (!rows->touches[row]->other)
-                b->stiffness[row % BLOCK] += rows->touches[row]->cloth->levels.carried_mass /
+            if (!rows->pairs[row]->other)
+                b->stiffness[row % BLOCK] += rows->pairs[row]->cloth->levels.carried_mass /
                                              (pass->isle->dt * pass->isle->dt);
     }
 }
@@ -167,7 +167,7 @@ static void fill_buckets(const island *isle, island_contact *rows, uint32_t bloc
     const contact_block *b = &rows->blocks[block];
     for (uint64_t left = b->moving; left;) {
         uint32_t end = lowest_bit(left);
-        const touch *t = rows->touches[block * BLOCK + end % BLOCK];
+        const contact_pair *t = rows->pairs[block * BLOCK + end % BLOCK];
         const twill_cloth *cloth = cloth_at(t, end / BLOCK);
         uint32_t part = t->particles[end / BLOCK] / rows->bucket_size;
         uint32_t first = part * rows->bucket_size;
@@ -185,7 +185,7 @@ static void fill_buckets(const island *isle, island_contact *rows, uint32_t bloc
 
 void twill_start_rows(const island *isle) {
     island_contact *rows = contact_of(isle);
-    choose_among_rivals(isle, rows);
+    reduce_vertex_pairs(isle, rows);
     list_rows(isle, rows);
     rows->load_count = 0;
     if (rows->row_count == 0)

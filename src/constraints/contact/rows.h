@@ -4,31 +4,32 @@
 
 #include "constraints/contact/state.h"
 
-/* Makes rows of the touches in the island's chunks. */
+/* Makes rows of the pairs in the island's chunks. */
 void twill_start_rows(const island *isle);
 
 void twill_load_rows(const island *isle, bool first_sweep);
 
 void twill_finish_rows(const island *isle);
 
-/* Replaces the cloths' memories, and marks the particles that were pushed. */
-void twill_remember_rows(const island *isle);
+/* Replaces the cloths' cached contacts, and marks the particles that were pushed. */
+void twill_cache_rows(const island *isle);
 
-/* Moves a touch's particles along its normal so that it opens by `distance`, each by its weight
+/* Moves a pair's particles along its normal so that it opens by `distance`, each by its weight
  * over its mass. Says whether they can move. */
-bool twill_open_touch(const island *isle, const touch *t, real distance);
+bool twill_open_pair(const island *isle, const contact_pair *t, real distance);
 
-/* Stirs the patches that may have passed through something since `start`. Says whether any are. */
+/* Marks dirty the patches that may have passed through something since `start`. Says whether any
+ * are. */
 bool twill_needs_guard(const island *isle);
 
-/* Changes `points` so that none has. Its searches replace the rows' touches. */
+/* Changes `points` so that none has. Its searches replace the rows' pairs. */
 void twill_guard(const island *isle);
 
 /* Marks the particles of edges and triangles that cross at `start`, where that is not known. */
-void twill_find_tangles(const island *isle);
+void twill_find_crossings(const island *isle);
 
 /* The distance that a row aims for. A pair that starts inside its gap is eased out. */
-static inline real row_target(const touch *t, real dt) {
+static inline real row_target(const contact_pair *t, real dt) {
     real gap = t->skin + t->core;
     if (t->distance >= gap)
         return gap;
@@ -39,12 +40,12 @@ static inline void mark_touched(const twill_cloth *cloth, uint32_t particle) {
     cloth->particles.motion[particle / BLOCK].touched[particle % BLOCK] = TUNED(touched_substeps);
 }
 
-static inline void mark_stray(const twill_cloth *cloth, uint32_t particle) {
-    cloth->contact->strays[particle / BLOCK] |= (uint16_t)(1U << particle % BLOCK);
+static inline void mark_moved(const twill_cloth *cloth, uint32_t particle) {
+    cloth->contact->moved[particle / BLOCK] |= (uint16_t)(1U << particle % BLOCK);
 }
 
-/* The weighted sum of a touch's first `ends` points. */
-static inline vec3 touch_point(const touch *t, uint32_t ends) {
+/* The weighted sum of a pair's first `ends` points. */
+static inline vec3 pair_point(const contact_pair *t, uint32_t ends) {
     vec3 sum = {0, 0, 0};
     for (uint32_t e = 0; e < ends; e++)
         sum = vec3_step(sum, t->weights[e],

@@ -7,8 +7,8 @@ enum {
     BOUND_GRAIN = 8 /* chunks */
 };
 
-/* A patch's box in the space of a meeting. */
-static box box_in_meeting(const meeting *m, uint32_t t, box b) {
+/* A patch's box in the space of a body pair. */
+static box box_in_pair_space(const body_pair *m, uint32_t t, box b) {
     if (m->turned) {
         const vec3 *rows = m->turns[t];
         const vec3 sizes[3] = {vec3_abs(rows[0]), vec3_abs(rows[1]), vec3_abs(rows[2])};
@@ -20,7 +20,7 @@ static box box_in_meeting(const meeting *m, uint32_t t, box b) {
 }
 
 /* Whether one face of a solid keeps a box out of reach. Only the first few are worth trying. */
-static bool beyond_a_face(const meeting *m, const box sweep[2]) {
+static bool beyond_a_face(const body_pair *m, const box sweep[2]) {
     real reach = real_max(m->solid_rule.reach, m->solid_rule.stop);
     for (uint32_t f = 0; f < m->solid.face_count && f < 6; f++) {
         vec3 normal = record_xyz(m->solid.faces[f]);
@@ -44,10 +44,10 @@ static point_source cloth_source(const search *s, const twill_cloth *cloth, uint
                           .shift = shift};
 }
 
-void twill_pose_own_patch(encounter *e) {
+void twill_pose_own_patch(narrow_phase *e) {
     if (e->posed)
         return;
-    const meeting *m = e->meeting;
+    const body_pair *m = e->body_pair;
     point_source sources[2] = {cloth_source(e->search, e->chunk->cloth, 0, (vec3){0, 0, 0}),
                                cloth_source(e->search, e->chunk->cloth, 1, m->drift)};
     for (uint32_t t = 0; t < 2 && m->turned; t++)
@@ -56,7 +56,7 @@ void twill_pose_own_patch(encounter *e) {
     e->posed = true;
 }
 
-static moving_tree tree_of(const meeting *m) {
+static moving_tree tree_of(const body_pair *m) {
     const twill_collider *c = m->collider;
     if (!c)
         return (moving_tree){&m->other->contact->trees[0], &m->other->contact->trees[1], NULL};
@@ -64,23 +64,23 @@ static moving_tree tree_of(const meeting *m) {
     return (moving_tree){&c->trees[0], &c->trees[c->deforming], part ? m->times : NULL};
 }
 
-/* Two patches of cloth are met from the earlier one, unless only the later is stirred. */
-static bool met_elsewhere(const encounter *e, uint32_t other) {
+/* Two patches of cloth are met from the earlier one, unless only the later is dirty. */
+static bool met_elsewhere(const narrow_phase *e, uint32_t other) {
     const twill_cloth *cloth = e->chunk->cloth;
-    const twill_cloth *theirs = e->meeting->other;
-    if (!theirs || !e->search->only_stirred)
+    const twill_cloth *theirs = e->body_pair->other;
+    if (!theirs || !e->search->only_dirty)
         return false;
     if (e->search->goal == FIND_CROSSINGS)
-        return !cloth->contact->stirred[e->index] && !theirs->contact->stirred[other];
+        return !cloth->contact->dirty[e->index] && !theirs->contact->dirty[other];
     bool earlier = theirs == cloth ? other < e->index : theirs->index < cloth->index;
-    return earlier && theirs->contact->stirred[other];
+    return earlier && theirs->contact->dirty[other];
 }
 
 /* The patches that this one cannot meet, or NULL. */
-static const neighbourhood *plain_around(const encounter *e) {
+static const neighbourhood *plain_around(const narrow_phase *e) {
     const cloth_contact *c = e->chunk->cloth->contact;
     const neighbourhood *around = &c->shared->neighbours.around[e->index];
-    if (e->meeting->other != e->chunk->cloth || !around->plain)
+    if (e->body_pair->other != e->chunk->cloth || !around->plain)
         return NULL;
     box all = box_get(&c->normals[e->index / BLOCK], e->index % BLOCK);
     for (const uint32_t *other = around->patches; *other != NONE; other++)
@@ -89,13 +89,13 @@ static const neighbourhood *plain_around(const encounter *e) {
     return vec3_dot(spread, spread) < TUNED(plain_turn) * TUNED(plain_turn) ? around : NULL;
 }
 
-static void meet_features(encounter *e, const box own[2]) {
-    const meeting *m = e->meeting;
+static void meet_features(narrow_phase *e, const box own[2]) {
+    const body_pair *m = e->body_pair;
     const search *s = e->search;
     const box sweep[2] = {box_grow(box_shift(own[0], m->base), m->reaches[FACE]),
                           box_grow(box_shift(own[1], m->base), m->reaches[FACE])};
-    bool later_only = m->other == e->chunk->cloth && !s->only_stirred && s->goal != FIND_CROSSINGS;
-    uint32_t first = e->chunk->touches.count;
+    bool later_only = m->other == e->chunk->cloth && !s->only_dirty && s->goal != FIND_CROSSINGS;
+    uint32_t first = e->chunk->pairs.count;
     moving_tree tree = tree_of(m);
     const neighbourhood *plain = plain_around(e);
     uint32_t neighbour = 0;
@@ -111,12 +111,12 @@ static void meet_features(encounter *e, const box own[2]) {
         twill_meet_patch(e, other, theirs);
     }
     twill_flush_pairs(e);
-    if (e->chunk->touches.count > first && s->goal != FIND_CROSSINGS)
-        twill_settle_touches(e, first);
+    if (e->chunk->pairs.count > first && s->goal != FIND_CROSSINGS)
+        twill_complete_pairs(e, first);
 }
 
-/* Leaves only the triangles at the stirred slots, and fits the box to them. */
-static void narrow_to_stirred(encounter *e, uint32_t slots, box own[2]) {
+/* Leaves only the triangles at the dirty slots, and fits the box to them. */
+static void narrow_to_dirty(narrow_phase *e, uint32_t slots, box own[2]) {
     twill_pose_own_patch(e);
     uint64_t triangles = features_at(e->patch, slots) & TRIANGLE_FEATURES;
     e->triangles = (uint32_t)(triangles >> FIRST_TRIANGLE);
@@ -132,55 +132,55 @@ static void narrow_to_stirred(encounter *e, uint32_t slots, box own[2]) {
     }
 }
 
-static void meet_body(encounter *e, uint32_t index) {
-    const meeting *m = e->meeting;
+static void meet_body(narrow_phase *e, uint32_t index) {
+    const body_pair *m = e->body_pair;
     const twill_collider *collider = m->collider;
     const cloth_contact *c = e->chunk->cloth->contact;
-    box own[2] = {box_in_meeting(m, 0, tree_leaf(&c->trees[0], index)),
-                  box_in_meeting(m, 1, tree_leaf(&c->trees[1], index))};
+    box own[2] = {box_in_pair_space(m, 0, tree_leaf(&c->trees[0], index)),
+                  box_in_pair_space(m, 1, tree_leaf(&c->trees[1], index))};
     if (collider && beyond_a_face(m, own))
         return;
     e->index = index;
     e->patch = &c->shared->patchwork.patches[index];
     e->posed = e->prisms_made = false;
-    e->sunk = 0;
+    e->inside = 0;
     if (collider && collider->shape != TWILL_SHAPE_MESH)
-        twill_add_solid_touches(e);
+        twill_add_solid_pairs(e);
     else if (collider && collider->closed)
-        twill_add_sunk_touches(e);
+        twill_add_inside_pairs(e);
     if (collider && !(collider->patchwork.patch_count &&
                       collider->least_radius < TUNED(thin_radius) * e->patch->longest))
         return;
     e->triangles = first_bits(e->patch->triangle_count);
     if (e->search->goal == FIND_HITS && has_inside(collider))
-        narrow_to_stirred(e, c->stirred[index], own);
+        narrow_to_dirty(e, c->dirty[index], own);
     meet_features(e, own);
 }
 
-static void search_chunk(encounter *e, chunk *part) {
+static void search_chunk(narrow_phase *e, chunk *part) {
     const search *s = e->search;
     const cloth_contact *c = part->cloth->contact;
     e->chunk = part;
-    part->touches.count = part->rivals.count = 0;
+    part->pairs.count = part->vertex_pairs.count = 0;
     uint32_t used = tree_lanes(&c->trees[0], 0, part->block);
-    uint32_t stirred[2] = {0, 0}; /* for bodies without an inside, and with one */
+    uint32_t dirty[2] = {0, 0}; /* for bodies without an inside, and with one */
     for (uint64_t left = used; left;) {
         uint32_t lane = take_bit(&left);
-        uint32_t how = c->stirred[part->block * BLOCK + lane];
-        stirred[0] |= (uint32_t)(how != 0) << lane;
-        stirred[1] |= (uint32_t)((how & ALL_LANES) != 0) << lane;
+        uint32_t how = c->dirty[part->block * BLOCK + lane];
+        dirty[0] |= (uint32_t)(how != 0) << lane;
+        dirty[1] |= (uint32_t)((how & ALL_LANES) != 0) << lane;
     }
-    for (uint32_t i = 0; i < c->meeting_count; i++) {
-        const meeting *m = &c->meetings[i];
+    for (uint32_t i = 0; i < c->body_pair_count; i++) {
+        const body_pair *m = &c->body_pairs[i];
         bool all = s->goal == FIND_CROSSINGS || (s->goal == FIND_ROWS && m->collider);
-        uint64_t lanes = all ? used : stirred[has_inside(m->collider)];
+        uint64_t lanes = all ? used : dirty[has_inside(m->collider)];
         if (lanes)
             lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],
                                          &c->trees[1].blocks[part->block], NULL, m->bounds);
         if (!lanes)
             continue;
         vec3 back = vec3_scale(-1, m->base);
-        e->meeting = m;
+        e->body_pair = m;
         e->other_patchwork = m->collider ? &m->collider->patchwork : patchwork_of(m->other);
         for (uint32_t t = 0; t < 2; t++)
             e->other_sources[t] = m->collider ? collider_source(m->collider, m->times[t], back)
@@ -192,7 +192,7 @@ static void search_chunk(encounter *e, chunk *part) {
 
 static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     (void)worker;
-    encounter e;
+    narrow_phase e;
     e.search = context;
     e.kernels = &e.search->isle->world->kernels.contact;
     e.held_count = 1;
@@ -202,21 +202,21 @@ static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t 
         search_chunk(&e, contact_of(e.search->isle)->chunks[i]);
 }
 
-bool twill_stir_patches(const twill_cloth *cloth) {
+bool twill_mark_moved_dirty(const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
     const patchwork *s = patchwork_of(cloth);
     uint32_t all = 0;
     for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
-        all |= c->strays[b];
+        all |= c->moved[b];
     for (uint32_t i = 0; all && i < s->patch_count; i++) {
         uint32_t slots = 0;
         for (uint32_t slot = 0; slot < BLOCK; slot++) {
             uint32_t particle = index_of(s->refs[i / BLOCK].slots[slot][i % BLOCK]);
-            slots |= ((uint32_t)c->strays[particle / BLOCK] >> particle % BLOCK & 1) << slot;
+            slots |= ((uint32_t)c->moved[particle / BLOCK] >> particle % BLOCK & 1) << slot;
         }
-        c->stirred[i] |= slots;
+        c->dirty[i] |= slots;
     }
-    memset(c->strays, 0, cloth->pattern->block_count * sizeof *c->strays);
+    memset(c->moved, 0, cloth->pattern->block_count * sizeof *c->moved);
     return all != 0;
 }
 
@@ -251,7 +251,7 @@ void twill_search(const search *s) {
     twill_team_for(isle->crew, isle->worker, rows->chunk_count, BOUND_GRAIN, bound_chunks, &copy);
     for (uint32_t i = 0; i < isle->cloth_count; i++)
         twill_tree_fit(&isle->cloths[i]->contact->trees[1]);
-    bool any = twill_list_meetings(s);
+    bool any = twill_list_body_pairs(s);
     twill_team_for(any ? isle->crew : NULL, isle->worker, rows->chunk_count, 1, search_chunks,
                    &copy);
     for (uint32_t i = 0; i < rows->chunk_count; i++) {

@@ -16,20 +16,21 @@ typedef struct search {
     const island *isle;
     search_goal goal;
     bool colliders, cloths; /* the bodies that count */
-    bool only_stirred;      /* looks only at pairs with a stirred patch */
+    bool only_dirty;        /* looks only at pairs with a dirty patch */
 } search;
 
 /* Fills the island's chunks. The start trees must be fitted. */
 void twill_search(const search *s);
 
 /* Lists the bodies that each cloth may meet. Says whether there are any. */
-bool twill_list_meetings(const search *s);
+bool twill_list_body_pairs(const search *s);
 
-/* Stirs the slots of the cloth's strays, and clears those. Says whether there were any. */
-bool twill_stir_patches(const twill_cloth *cloth);
+/* Marks dirty the slots of the cloth's moved particles, and clears those. Says whether there were
+ * any. */
+bool twill_mark_moved_dirty(const twill_cloth *cloth);
 
-static inline void unstir(const twill_cloth *cloth) {
-    memset(cloth->contact->stirred, 0, patchwork_of(cloth)->patch_count * sizeof(uint32_t));
+static inline void clear_dirty(const twill_cloth *cloth) {
+    memset(cloth->contact->dirty, 0, patchwork_of(cloth)->patch_count * sizeof(uint32_t));
 }
 
 /* ---- One patch and one body ------------------------------------------------------------------ */
@@ -39,15 +40,15 @@ enum {
 };
 
 /* One of the patch's features, with a set of those of a held patch. */
-typedef struct pairing {
+typedef struct candidate_set {
     uint64_t others;
     uint32_t own, pose;
-} pairing;
+} candidate_set;
 
-typedef struct pairing_list {
-    pairing items[HELD_POSES * 3 * PATCH_TRIANGLES];
+typedef struct candidate_list {
+    candidate_set items[HELD_POSES * 3 * PATCH_TRIANGLES];
     uint32_t count;
-} pairing_list;
+} candidate_list;
 
 /* A block of pairs. The kernels' first feature is the vertex, or the patch's own edge. */
 typedef struct pair_queue {
@@ -61,10 +62,10 @@ typedef struct facing {
     real order;
 } facing;
 
-typedef struct encounter {
+typedef struct narrow_phase {
     patch_pose poses[HELD_POSES]; /* the patch's own, then those of the other body */
     prism_block prisms;
-    pairing_list waiting[3]; /* by the corners of the own feature, less 1 */
+    candidate_list waiting[3]; /* by the corners of the own feature, less 1 */
     const patch *held_patches[HELD_POSES];
     facing faces[HELD_POSES][BLOCK]; /* for each vertex in `faced` */
     uint32_t faced[HELD_POSES];
@@ -73,33 +74,33 @@ typedef struct encounter {
     const search *search;
     const contact_kernels *kernels;
     chunk *chunk;
-    const meeting *meeting;
+    const body_pair *body_pair;
     const patchwork *other_patchwork;
     point_source other_sources[2];
     const patch *patch;
     uint32_t index;     /* of the patch */
     uint32_t triangles; /* those of its own that count */
     bool posed, prisms_made;
-    uint32_t sunk; /* slots that are inside the collider */
-} encounter;
+    uint32_t inside; /* slots that are inside the collider */
+} narrow_phase;
 
 /* Meets the features of one patch of the other body. `sweep` is its box where they meet. */
-void twill_meet_patch(encounter *e, uint32_t other, const box sweep[2]);
-void twill_flush_pairs(encounter *e);
+void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2]);
+void twill_flush_pairs(narrow_phase *e);
 
-/* Each adds touches to the chunk. */
-void twill_add_pairs(encounter *e, const pair_queue *queue, const approach_block *found,
+/* Each adds pairs to the chunk. */
+void twill_add_pairs(narrow_phase *e, const pair_queue *queue, const approach_block *found,
                      uint32_t lanes);
-void twill_add_solid_touches(encounter *e);
-void twill_add_sunk_touches(encounter *e);
+void twill_add_solid_pairs(narrow_phase *e);
+void twill_add_inside_pairs(narrow_phase *e);
 
-/* Thins and completes the touches that the encounter's pairs added, from `first` on. */
-void twill_settle_touches(encounter *e, uint32_t first);
+/* Thins and completes the pairs that the encounter's pairs added, from `first` on. */
+void twill_complete_pairs(narrow_phase *e, uint32_t first);
 
-/* Keeps, of the touches from `first` on that are rivals, the nearest on each side and those that
+/* Keeps, of the pairs from `first` on that are rivals, the nearest on each side and those that
  * are remembered. `winners` has room for every rival's number. */
-void twill_choose_touches(touch_list *list, uint32_t first, uint32_t (*winners)[2]);
+void twill_reduce_pairs(pair_list *list, uint32_t first, uint32_t (*winners)[2]);
 
-void twill_pose_own_patch(encounter *e);
+void twill_pose_own_patch(narrow_phase *e);
 
 #endif

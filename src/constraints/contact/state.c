@@ -68,9 +68,9 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     heap *own = &cloth->heap;
     uint32_t patches = c->shared->patchwork.patch_count;
     uint32_t count = padded_count(cloth->pattern);
-    if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_memory, patches * FEATURES) ||
-        !RESERVE(own, c->tangled, count) || !RESERVE(own, c->expected, count) ||
-        !RESERVE(own, c->strays, count / BLOCK) || !RESERVE(own, c->stirred, patches) ||
+    if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_cached, patches * FEATURES) ||
+        !RESERVE(own, c->crossed, count) || !RESERVE(own, c->expected, count) ||
+        !RESERVE(own, c->moved, count / BLOCK) || !RESERVE(own, c->dirty, patches) ||
         !RESERVE(own, c->travel, patches) || !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
         !RESERVE(own, c->chunks, blocks_for(patches)) ||
         !RESERVE(own, c->normals, blocks_for(patches)) ||
@@ -78,7 +78,7 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
         return false;
-    memset(c->first_memory, 0xFF, sizeof *c->first_memory * patches * FEATURES);
+    memset(c->first_cached, 0xFF, sizeof *c->first_cached * patches * FEATURES);
     for (uint32_t b = 0; b < blocks_for(patches); b++)
         c->chunks[b] = (chunk){.cloth = cloth, .block = b};
     c->fresh = true;
@@ -86,11 +86,11 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 }
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
-    void *parts[] = {c->first_memory,
-                     c->tangled,
+    void *parts[] = {c->first_cached,
+                     c->crossed,
                      c->expected,
-                     c->strays,
-                     c->stirred,
+                     c->moved,
+                     c->dirty,
                      c->chunks,
                      c->trees[0].blocks,
                      c->trees[1].blocks,
@@ -120,24 +120,24 @@ bool twill_contact_of_cloth(twill_cloth *cloth) {
     return cloth->contact != NULL;
 }
 
-void twill_link_memories(cloth_contact *c) {
-    for (uint32_t i = 0; i < c->memory_count; i++) {
-        memory *m = &c->memories[i];
-        m->next = c->first_memory[m->feature];
-        c->first_memory[m->feature] = i;
-        c->sunk |= m->other_feature == SUNK;
+void twill_link_cache(cloth_contact *c) {
+    for (uint32_t i = 0; i < c->cache_count; i++) {
+        cached_contact *m = &c->cache[i];
+        m->next = c->first_cached[m->feature];
+        c->first_cached[m->feature] = i;
+        c->inside |= m->other_feature == INSIDE;
     }
 }
 
-void twill_unlink_memories(cloth_contact *c) {
-    for (uint32_t i = 0; i < c->memory_count; i++)
-        c->first_memory[c->memories[i].feature] = NONE;
-    c->sunk = false;
+void twill_unlink_cache(cloth_contact *c) {
+    for (uint32_t i = 0; i < c->cache_count; i++)
+        c->first_cached[c->cache[i].feature] = NONE;
+    c->inside = false;
 }
 
 void twill_start_afresh(cloth_contact *c) {
-    twill_unlink_memories(c);
-    c->memory_count = c->kept_count = c->push_count = c->row_count = 0;
+    twill_unlink_cache(c);
+    c->cache_count = c->kept_count = c->reaction_count = c->row_count = 0;
     c->crossings = c->first_crossings = c->guarded_moves = c->pressed_count = 0;
     c->penetration = c->closing = 0;
     c->stepped = c->surveyed = c->forced = c->near = c->crowded = c->bounded = false;
@@ -152,13 +152,13 @@ static uint32_t renumbered(uint32_t other, uint32_t body, bool removed) {
 /* Says whether the cloth touched the body. */
 static bool forget_in(cloth_contact *c, uint32_t body, bool removed) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < c->push_count; i++) {
-        if (c->pushes[i].collider == body)
+    for (uint32_t i = 0; i < c->reaction_count; i++) {
+        if (c->reactions[i].collider == body)
             continue;
-        c->pushes[kept] = c->pushes[i];
-        c->pushes[kept++].collider = renumbered(c->pushes[i].collider, body, removed);
+        c->reactions[kept] = c->reactions[i];
+        c->reactions[kept++].collider = renumbered(c->reactions[i].collider, body, removed);
     }
-    c->push_count = kept;
+    c->reaction_count = kept;
     kept = 0;
     for (uint32_t i = 0; i < c->kept_count; i++) {
         if (c->kept[i].body == body)
@@ -167,17 +167,17 @@ static bool forget_in(cloth_contact *c, uint32_t body, bool removed) {
         c->kept[kept++].body = renumbered(c->kept[i].body, body, removed);
     }
     c->kept_count = kept;
-    twill_unlink_memories(c);
+    twill_unlink_cache(c);
     kept = 0;
-    for (uint32_t i = 0; i < c->memory_count; i++) {
-        if (c->memories[i].body == body)
+    for (uint32_t i = 0; i < c->cache_count; i++) {
+        if (c->cache[i].body == body)
             continue;
-        c->memories[kept] = c->memories[i];
-        c->memories[kept++].body = renumbered(c->memories[i].body, body, removed);
+        c->cache[kept] = c->cache[i];
+        c->cache[kept++].body = renumbered(c->cache[i].body, body, removed);
     }
-    bool touched = kept < c->memory_count;
-    c->memory_count = kept;
-    twill_link_memories(c);
+    bool touched = kept < c->cache_count;
+    c->cache_count = kept;
+    twill_link_cache(c);
     return touched;
 }
 
@@ -189,7 +189,7 @@ void twill_forget_body(twill_world *world, uint32_t body, bool removed) {
     }
 }
 
-bool twill_touches_reserve(heap *from, touch_list *list, uint32_t more, twill_status *trouble) {
+bool twill_pairs_reserve(heap *from, pair_list *list, uint32_t more, twill_status *trouble) {
     size_t needed = (size_t)list->count + more;
     if (needed <= list->capacity)
         return true;
@@ -209,9 +209,9 @@ bool twill_touches_reserve(heap *from, touch_list *list, uint32_t more, twill_st
 void twill_contact_forget_cloth(twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     twill_world *world = cloth->world;
-    for (uint32_t i = 0; c && i < c->memory_count; i++)
-        if (c->memories[i].body & CLOTH_BODY)
-            twill_cloth_wake(world->cloths[c->memories[i].body & ~CLOTH_BODY]);
+    for (uint32_t i = 0; c && i < c->cache_count; i++)
+        if (c->cache[i].body & CLOTH_BODY)
+            twill_cloth_wake(world->cloths[c->cache[i].body & ~CLOTH_BODY]);
     cloth->contact = NULL;
     if (!world->contact)
         return;

@@ -1,7 +1,7 @@
 /* What contact keeps for a world, a cloth and an island.
  *
- * Only colliders, memories, kept touches, travel, pushes, tangles and a few flags last from step to
- * step, and snapshots hold them. Everything else is made again in each substep. */
+ * Only colliders, cached contacts, kept pairs, travel, pushes, tangles and a few flags last from
+ * step to step, and snapshots hold them. Everything else is made again in each substep. */
 #ifndef TWILL_CONSTRAINTS_CONTACT_STATE_H
 #define TWILL_CONSTRAINTS_CONTACT_STATE_H
 
@@ -15,16 +15,16 @@
 
 /* In place of the other feature: a vertex meets a solid, or is inside a collider. */
 #define ON_SOLID 0xFFFFFFFEU
-#define SUNK 0xFFFFFFFDU
+#define INSIDE 0xFFFFFFFDU
 
 /* Why a search must look at a patch. This matters to cloth and to open meshes. The bits below it
  * are slots that have moved so much that it matters to colliders with an inside too; cloth that
  * only sinks into one is brought out again. */
-#define STIRRED (ALL_LANES + 1)
+#define DIRTY (ALL_LANES + 1)
 
 /* A feature of a cloth that is near a feature of some body. The first `own` particles are that
  * cloth's, and have positive weights. The rest are the other cloth's, or a collider's vertices. */
-typedef struct touch {
+typedef struct contact_pair {
     twill_cloth *cloth;
     twill_cloth *other; /* NULL on a collider */
     uint32_t feature, body, other_feature;
@@ -35,46 +35,46 @@ typedef struct touch {
     real skin; /* m, the part of the gap that is the cloth's thickness */
     real core; /* m, the part that is a round collider's radius */
     real friction;
-    uint32_t memory; /* of the last substep, or NONE */
-    uint32_t rival;  /* touches with one number compete for rows */
+    uint32_t cached; /* of the last substep, or NONE */
+    uint32_t group;  /* pairs with one number compete for rows */
     uint8_t own;
     bool interior, nearest;
-} touch;
+} contact_pair;
 
-typedef struct touch_list {
-    touch *items;
+typedef struct pair_list {
+    contact_pair *items;
     uint32_t count, capacity;
-} touch_list;
+} pair_list;
 
 /* A contact that pressed in the last substep, or a vertex that was inside a collider. */
-typedef struct memory {
+typedef struct cached_contact {
     vec3 normal, force, anchor;
     vec3 position; /* in the world */
     real lasting;  /* the share of the force that was not an impact */
     uint32_t feature, body, other_feature;
     uint32_t particle; /* the nearest */
     uint32_t next;     /* of the same feature, or NONE */
-} memory;
+} cached_contact;
 
-/* A touch between two patches of cloth that may not be searched in the next substep. */
-typedef struct kept_touch {
+/* A pair between two patches of cloth that may not be searched in the next substep. */
+typedef struct kept_pair {
     vec3 normal;
     real weights[4];
     real skin, friction;
     uint32_t feature, body, other_feature;
     uint32_t particles[4];
     bool interior;
-} kept_touch;
+} kept_pair;
 
 /* A cloth's mean force and torque on one collider in its last step. */
-typedef struct push {
+typedef struct reaction {
     vec3 force, torque;
     uint32_t collider;
-} push;
+} reaction;
 
 /* A body that a cloth is near in this substep. They meet in the body's own space, less `base`, so
  * that the cloth's coordinates stay small. */
-typedef struct meeting {
+typedef struct body_pair {
     const twill_collider *collider; /* or NULL */
     twill_cloth *other;             /* or NULL */
     uint32_t body;
@@ -87,14 +87,14 @@ typedef struct meeting {
     solid solid;
     approach_rule solid_rule, vertex_rule, edge_rule;
     real reaches[PRISM_LIMITS]; /* m, beyond which features are culled */
-} meeting;
+} body_pair;
 
 /* What one block of a cloth's patches found. Each is filled by one worker. */
 typedef struct chunk {
     twill_cloth *cloth;
     uint32_t block;
-    touch_list touches;
-    touch_list rivals; /* vertices on cloth, which other chunks may have found too */
+    pair_list pairs;
+    pair_list vertex_pairs; /* vertices on cloth, which other chunks may have found too */
     twill_status trouble;
 } chunk;
 
@@ -116,13 +116,13 @@ typedef struct member {
 } member;
 
 /* An island's rows in this substep. Row i is lane i % BLOCK of block i / BLOCK, and was made from
- * touches[i]. Rows number the island's particles in one sequence, cloth after cloth. */
+ * pairs[i]. Rows number the island's particles in one sequence, cloth after cloth. */
 typedef struct island_contact {
     uint32_t row_count, row_capacity;
     uint32_t load_count; /* times that they were loaded, for sweeps and for the levels */
     bool update_due;     /* of the multipliers, at the next load */
     contact_block *blocks;
-    const touch **touches;
+    const contact_pair **pairs;
     uint32_t particle_count;
     record *joined; /* every cloth's points, if there are several cloths */
 
@@ -131,7 +131,7 @@ typedef struct island_contact {
     sited *order;  /* the cloth of each leaf */
     chunk **chunks;
     uint32_t chunk_count;
-    touch_list rivals;      /* all vertices on cloth, and then the edges that carried over */
+    pair_list vertex_pairs; /* all vertices on cloth, and then the edges that carried over */
     uint32_t (*winners)[2]; /* for each particle */
     bucket *buckets;
     uint32_t bucket_count;
@@ -159,17 +159,17 @@ typedef struct pattern_contact {
 typedef struct cloth_contact {
     pattern_contact *shared;
 
-    memory *memories;
-    uint32_t memory_count, memory_capacity;
-    uint32_t *first_memory; /* for each feature */
-    bool sunk;              /* whether any memory is */
-    kept_touch *kept;
+    cached_contact *cache;
+    uint32_t cache_count, cache_capacity;
+    uint32_t *first_cached; /* for each feature */
+    bool inside;            /* whether any memory is */
+    kept_pair *kept;
     uint32_t kept_count, kept_capacity;
     real *travel; /* m, for each patch; see travel.h */
     real closing; /* m/s, at which it met cloth in the last step */
-    push *pushes;
-    uint32_t push_count;
-    uint8_t *tangled; /* for each particle: whether it is part of a crossing */
+    reaction *reactions;
+    uint32_t reaction_count;
+    uint8_t *crossed; /* for each particle: whether it is part of a crossing */
     uint32_t jumps;   /* the cloth's count when it last stepped */
     uint32_t layers;  /* and its layers then */
     bool stepped;     /* since it last started afresh */
@@ -187,15 +187,15 @@ typedef struct cloth_contact {
     box_block *normals; /* around each patch's, during self contact */
     real *turns;        /* for each patch, the diagonal of that box, up to 1 */
     bool bounded;       /* trees[0] is around the cloth as it sleeps */
-    meeting *meetings;
-    uint32_t meeting_count;
-    uint32_t *found; /* bodies, while its meetings are listed */
+    body_pair *body_pairs;
+    uint32_t body_pair_count;
+    uint32_t *found; /* bodies, while its body pairs are listed */
     chunk *chunks;
-    record *expected;  /* the points before the sweeps */
-    uint16_t *strays;  /* for each block of particles, those that the guard must look at again */
-    uint32_t *stirred; /* for each patch */
-    real stray_limit;  /* m */
-    uint32_t first;    /* its first particle and its first bucket in the island */
+    record *expected;     /* the points before the sweeps */
+    uint16_t *moved;      /* for each block of particles, those that the guard must look at again */
+    uint32_t *dirty;      /* for each patch */
+    real deviation_limit; /* m */
+    uint32_t first;       /* its first particle and its first bucket in the island */
     uint32_t first_bucket;
 } cloth_contact;
 
@@ -216,15 +216,15 @@ bool twill_contact_of_cloth(twill_cloth *cloth);
 void twill_start_afresh(cloth_contact *c);
 
 /* Rebuilds `first_memory` and `sunk`, or empties them. */
-void twill_link_memories(cloth_contact *c);
-void twill_unlink_memories(cloth_contact *c);
+void twill_link_cache(cloth_contact *c);
+void twill_unlink_cache(cloth_contact *c);
 
 /* Drops what every cloth remembers of a body, waking those that touched it. With `removed`, the
  * bodies after it move down by one. */
 void twill_forget_body(twill_world *world, uint32_t body, bool removed);
 
-/* Room for `more` touches at the end of a list. Records a failure in `trouble`. */
-bool twill_touches_reserve(heap *from, touch_list *list, uint32_t more, twill_status *trouble);
+/* Room for `more` pairs at the end of a list. Records a failure in `trouble`. */
+bool twill_pairs_reserve(heap *from, pair_list *list, uint32_t more, twill_status *trouble);
 
 static inline island_contact *contact_of(const island *isle) {
     island_contact *rows = isle->memory->contact;
@@ -235,27 +235,26 @@ static inline const patchwork *patchwork_of(const twill_cloth *cloth) {
     return &cloth->contact->shared->patchwork;
 }
 
-/* The ends of a touch that are particles. */
-static inline uint32_t end_count(const touch *t) {
+/* The ends of a pair that are particles. */
+static inline uint32_t end_count(const contact_pair *t) {
     return t->other ? 4 : t->own;
 }
 
-static inline twill_cloth *cloth_at(const touch *t, uint32_t end) {
+static inline twill_cloth *cloth_at(const contact_pair *t, uint32_t end) {
     return end < t->own ? t->cloth : t->other;
 }
 
-/* Whether neither side of a touch between plies is at a crease. */
-static inline bool lies_flat(const touch *t) {
+/* Whether neither side of a pair between plies is at a crease. */
+static inline bool lies_flat(const contact_pair *t) {
     return real_max(t->cloth->contact->turns[t->feature / FEATURES],
                     t->other->contact->turns[t->other_feature / FEATURES]) < TUNED(flat_turn);
 }
 
-static inline uint32_t find_memory(const cloth_contact *c, uint32_t feature, uint32_t body,
+static inline uint32_t find_cached(const cloth_contact *c, uint32_t feature, uint32_t body,
                                    uint32_t other_feature) {
-    uint32_t at = c->first_memory[feature];
-    while (at != NONE &&
-           (c->memories[at].body != body || c->memories[at].other_feature != other_feature))
-        at = c->memories[at].next;
+    uint32_t at = c->first_cached[feature];
+    while (at != NONE && (c->cache[at].body != body || c->cache[at].other_feature != other_feature))
+        at = c->cache[at].next;
     return at;
 }
 

@@ -14,14 +14,14 @@ static uint32_t list_particles(const twill_cloth *cloth, uint32_t feature, uint3
     return corner_count(feature);
 }
 
-static void mark_crossing(const touch *t) {
+static void mark_crossing(const contact_pair *t) {
     uint32_t ends[6];
     uint32_t own = list_particles(t->cloth, t->feature, ends);
     uint32_t count = own + list_particles(t->other, t->other_feature, ends + own);
     if (t->cloth == t->other && twill_sewn_together(t->cloth, ends, own, count))
         return;
     for (uint32_t i = 0; i < count; i++)
-        (i < own ? t->cloth : t->other)->contact->tangled[ends[i]] = 1;
+        (i < own ? t->cloth : t->other)->contact->crossed[ends[i]] = 1;
     t->cloth->contact->crossings++;
     t->other->contact->crossings += t->other != t->cloth;
 }
@@ -29,20 +29,20 @@ static void mark_crossing(const touch *t) {
 /* A crossing that is known can only have moved to features that share its particles. */
 static void start_from_known(const twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
-    memset(c->strays, 0, cloth->pattern->block_count * sizeof *c->strays);
+    memset(c->moved, 0, cloth->pattern->block_count * sizeof *c->moved);
     for (uint32_t p = 0; c->crossings && p < padded_count(cloth->pattern); p++)
-        if (c->tangled[p])
-            mark_stray(cloth, p);
-    unstir(cloth);
-    twill_stir_patches(cloth);
-    twill_distrust_stirred(cloth);
+        if (c->crossed[p])
+            mark_moved(cloth, p);
+    clear_dirty(cloth);
+    twill_mark_moved_dirty(cloth);
+    twill_distrust_dirty(cloth);
     for (uint32_t i = 0; c->forced && i < patchwork_of(cloth)->patch_count; i++)
         distrust(cloth, i);
-    memset(c->tangled, 0, padded_count(cloth->pattern));
+    memset(c->crossed, 0, padded_count(cloth->pattern));
     c->crossings = 0;
 }
 
-void twill_find_tangles(const island *isle) {
+void twill_find_crossings(const island *isle) {
     const island_contact *rows = contact_of(isle);
     bool unknown = false;
     bool known = false;
@@ -56,10 +56,10 @@ void twill_find_tangles(const island *isle) {
         return;
     for (uint32_t i = 0; i < isle->cloth_count; i++)
         start_from_known(isle->cloths[i]);
-    twill_search(&(search){isle, FIND_CROSSINGS, .cloths = true, .only_stirred = !unknown});
+    twill_search(&(search){isle, FIND_CROSSINGS, .cloths = true, .only_dirty = !unknown});
     for (uint32_t i = 0; i < rows->chunk_count; i++)
-        for (uint32_t n = 0; n < rows->chunks[i]->touches.count; n++)
-            mark_crossing(&rows->chunks[i]->touches.items[n]);
+        for (uint32_t n = 0; n < rows->chunks[i]->pairs.count; n++)
+            mark_crossing(&rows->chunks[i]->pairs.items[n]);
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         cloth_contact *c = isle->cloths[i]->contact;
         c->first_crossings = c->surveyed ? c->first_crossings : c->crossings;

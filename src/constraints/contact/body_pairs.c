@@ -37,7 +37,7 @@ static real reach_of(const approach_rule *rule) {
 }
 
 /* Beyond a triangle's side, its neighbour is usually nearer, so the reach is shorter there. */
-static void set_rules(meeting *m, const twill_cloth *cloth, approach_rule rule, real edge_reach) {
+static void set_rules(body_pair *m, const twill_cloth *cloth, approach_rule rule, real edge_reach) {
     m->vertex_rule = m->edge_rule = rule;
     m->edge_rule.reach = real_min(real_max(edge_reach, rule.safe), rule.reach);
     real side = real_max(TUNED(side_reach) * cloth->pattern->edge, real_max(rule.safe, rule.stop));
@@ -47,17 +47,17 @@ static void set_rules(meeting *m, const twill_cloth *cloth, approach_rule rule, 
     m->reaches[CLOSE_FACE] = reach_of(&m->edge_rule);
 }
 
-static meeting *next_meeting(const search *s, twill_cloth *cloth) {
+static body_pair *next_body_pair(const search *s, twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
-    if (RESERVE(&cloth->heap, c->meetings, c->meeting_count + 1))
-        return &c->meetings[c->meeting_count];
+    if (RESERVE(&cloth->heap, c->body_pairs, c->body_pair_count + 1))
+        return &c->body_pairs[c->body_pair_count];
     contact_of(s->isle)->trouble = TWILL_OUT_OF_MEMORY;
     return NULL;
 }
 
-static void keep_if_near(cloth_contact *c, const meeting *m) {
+static void keep_if_near(cloth_contact *c, const body_pair *m) {
     const box own[2] = {c->trees[0].bounds, c->trees[1].bounds};
-    c->meeting_count += boxes_meet(own, m->bounds);
+    c->body_pair_count += boxes_meet(own, m->bounds);
 }
 
 /* In double, for the cloth may be far from the collider's origin. */
@@ -68,7 +68,7 @@ static place origin_in_collider(place origin, rigid pose, const vec3 rows[3]) {
                    rows[2].x * d.x + rows[2].y * d.y + rows[2].z * d.z};
 }
 
-static void set_space(meeting *m, const twill_cloth *cloth) {
+static void set_space(body_pair *m, const twill_cloth *cloth) {
     place origins[2];
     for (uint32_t t = 0; t < 2; t++) {
         rigid pose = collider_pose(m->collider, m->times[t]);
@@ -84,17 +84,18 @@ static void set_space(meeting *m, const twill_cloth *cloth) {
 }
 
 static void meet_collider(const search *s, twill_cloth *cloth, const twill_collider *collider) {
-    meeting *m = next_meeting(s, cloth);
+    body_pair *m = next_body_pair(s, cloth);
     if (!m)
         return;
     const island *isle = s->isle;
     cloth_contact *c = cloth->contact;
     real skin = c->shared->thickness / 2;
     real substeps = (real)isle->budget.substeps;
-    *m = (meeting){.collider = collider,
-                   .body = collider->index,
-                   .times = {(real)isle->substep / substeps, (real)(isle->substep + 1) / substeps},
-                   .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth))};
+    *m =
+        (body_pair){.collider = collider,
+                    .body = collider->index,
+                    .times = {(real)isle->substep / substeps, (real)(isle->substep + 1) / substeps},
+                    .solid_rule = rule_for(s->goal, skin, solid_margin(isle, cloth))};
     real margin = mesh_margin(isle, cloth);
     set_rules(m, cloth, rule_for(s->goal, skin + collider->most_radius, margin),
               collider->most_radius + TUNED(edge_gap) * skin + margin);
@@ -104,13 +105,13 @@ static void meet_collider(const search *s, twill_cloth *cloth, const twill_colli
             collider->shape == TWILL_SHAPE_PLANE
                 ? c->trees[t].bounds
                 : box_grow(twill_collider_bounds(collider, m->times[t], cloth->origin), reach);
-    uint32_t before = c->meeting_count;
+    uint32_t before = c->body_pair_count;
     keep_if_near(c, m);
-    if (c->meeting_count == before)
+    if (c->body_pair_count == before)
         return;
     set_space(m, cloth);
     if (collider->shape == TWILL_SHAPE_MESH)
-        c->stray_limit = mesh_margin(isle, cloth);
+        c->deviation_limit = mesh_margin(isle, cloth);
 }
 
 /* Around a cloth's whole path and all that it can reach, in the world. */
@@ -147,7 +148,7 @@ static uint32_t find_bodies(const island *isle, twill_cloth *cloth, const box_tr
 }
 
 static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) {
-    meeting *m = next_meeting(s, cloth);
+    body_pair *m = next_body_pair(s, cloth);
     if (!m)
         return;
     real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
@@ -175,19 +176,19 @@ static void fit_cloths(const island *isle) {
     twill_tree_fit(&rows->tree);
 }
 
-static void list_meetings(const search *s, twill_cloth *cloth) {
+static void list_body_pairs(const search *s, twill_cloth *cloth) {
     const island *isle = s->isle;
     const world_contact *w = isle->world->contact;
     const island_contact *rows = contact_of(isle);
     cloth_contact *c = cloth->contact;
-    c->meeting_count = 0;
-    c->stray_limit = solid_margin(isle, cloth);
+    c->body_pair_count = 0;
+    c->deviation_limit = solid_margin(isle, cloth);
     uint32_t found =
         s->colliders && w->collider_count ? find_bodies(isle, cloth, &w->tree, w->order) : 0;
     for (uint32_t i = 0; i < found; i++)
         if (w->colliders[c->found[i]]->layers & cloth->settings.layers)
             meet_collider(s, cloth, w->colliders[c->found[i]]);
-    bool both_ways = s->only_stirred || s->goal == FIND_CROSSINGS;
+    bool both_ways = s->only_dirty || s->goal == FIND_CROSSINGS;
     found = s->cloths ? find_bodies(isle, cloth, &rows->tree, rows->order) : 0;
     for (uint32_t i = 0; i < found; i++) {
         twill_cloth *other = isle->cloths[c->found[i]];
@@ -197,13 +198,13 @@ static void list_meetings(const search *s, twill_cloth *cloth) {
     }
 }
 
-bool twill_list_meetings(const search *s) {
+bool twill_list_body_pairs(const search *s) {
     if (s->cloths)
         fit_cloths(s->isle);
     bool any = false;
     for (uint32_t i = 0; i < s->isle->cloth_count; i++) {
-        list_meetings(s, s->isle->cloths[i]);
-        any |= s->isle->cloths[i]->contact->meeting_count > 0;
+        list_body_pairs(s, s->isle->cloths[i]);
+        any |= s->isle->cloths[i]->contact->body_pair_count > 0;
     }
     return any;
 }
