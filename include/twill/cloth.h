@@ -21,6 +21,12 @@ typedef enum twill_multilevel {
     TWILL_MULTILEVEL_ON = 2
 } twill_multilevel;
 
+/* docs/contact.md and docs/quick.md say what each promises. */
+typedef enum twill_contact_kind {
+    TWILL_CONTACT_EXACT = 0, /* cloth that starts clear, and is not forced, never crosses */
+    TWILL_CONTACT_QUICK = 1  /* it may cross for a moment and recovers, at a bounded cost */
+} twill_contact_kind;
+
 /* Any of these can change between steps. */
 typedef struct twill_cloth_settings {
     size_t size;
@@ -37,6 +43,7 @@ typedef struct twill_cloth_settings {
     bool self_contact; /* meet itself, and other cloths that have this and share a layer [false] */
     bool sleep;        /* stop simulating at rest, until something changes [false] */
     bool paused;       /* leave it out of steps: it keeps its motion, and touches nothing [false] */
+    twill_contact_kind contact; /* two cloths meet quickly if either does [TWILL_CONTACT_EXACT] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);

@@ -101,6 +101,7 @@ typedef struct twill_scene_def {
     uint32_t substeps;          /* [TWILL_KEEP] */
     uint32_t iterations;        /* [TWILL_KEEP] */
     uint32_t multilevel;        /* a twill_multilevel [TWILL_KEEP] */
+    uint32_t contact;           /* a twill_contact_kind [TWILL_KEEP] */
     double fps;                 /* [0: the scene's] */
     const float *wind;          /* three, m/s [NULL: the scene's] */
     const twill_fabric *fabric; /* of every cloth, but for its panels [NULL: the scene's] */

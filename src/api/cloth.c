@@ -160,7 +160,7 @@ static bool same_settings(const twill_cloth_settings *a, const twill_cloth_setti
            a->angular_inertia == b->angular_inertia && a->layers == b->layers &&
            a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep &&
            a->paused == b->paused && a->wind[0] == b->wind[0] && a->wind[1] == b->wind[1] &&
-           a->wind[2] == b->wind[2];
+           a->wind[2] == b->wind[2] && a->contact == b->contact;
 }
 
 twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_settings *settings,
@@ -176,7 +176,7 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
         return NO_MEMORY(error, "the settings");
     if (settings->quality != cloth->settings.quality)
         cloth->pace.iterations = 0;
-    if (settings->paused != cloth->settings.paused)
+    if (settings->paused != cloth->settings.paused || settings->contact != cloth->settings.contact)
         cloth->jumps++;
     if (settings->paused || !settings->self_contact)
         wake_its_island(cloth);

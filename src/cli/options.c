@@ -171,6 +171,8 @@ static const flag flags[] = {
      parse_whole, AT(overrides.iterations), WITHIN(1, TWILL_MAX_ITERATIONS)},
     {"multilevel", "WHEN", ANY_STEPS | FOR_VERIFY, "auto, on or off [auto]", parse_choice,
      AT(overrides.multilevel), .names = multilevel_names},
+    {"contact", "KIND", ANY_STEPS, "exact, or quick for games [exact]", parse_choice,
+     AT(overrides.contact), .names = contact_names},
     {"threads", "N", ANY_STEPS | FOR_VERIFY, "[the processors, up to 8]", parse_whole, AT(threads),
      WITHIN(1, TWILL_MAX_THREADS)},
     {"isa", "NAME", ANY_STEPS, "a kernel that `twill info` lists [the fastest]", parse_isa,

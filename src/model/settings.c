@@ -8,6 +8,9 @@ twill_status twill_check_settings(const twill_cloth_settings *settings, twill_er
     if ((unsigned)settings->multilevel > TWILL_MULTILEVEL_ON)
         return REFUSE(error, "multilevel is %d, which is no twill_multilevel",
                       (int)settings->multilevel);
+    if ((unsigned)settings->contact > TWILL_CONTACT_QUICK)
+        return REFUSE(error, "contact is %d, which is no twill_contact_kind",
+                      (int)settings->contact);
     if (settings->substeps > TWILL_MAX_SUBSTEPS)
         return FAIL(error, TWILL_LIMIT_EXCEEDED, "substeps is %u; the limit is %u",
                     settings->substeps, TWILL_MAX_SUBSTEPS);

@@ -9,6 +9,7 @@
 
 const char *const quality_names[] = {"fast", "default", "stiff", "accurate", NULL};
 const char *const multilevel_names[] = {"auto", "off", "on", NULL};
+const char *const contact_names[] = {"exact", "quick", NULL};
 const char *const shape_names[] = {"plane", "sphere", "capsule", "box", "hull", "mesh", NULL};
 
 typedef struct loaded_mesh {

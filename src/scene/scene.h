@@ -9,9 +9,10 @@ enum {
     SCENE_VERSION = 1
 };
 
-/* By twill_quality, twill_multilevel and twill_shape. Each list ends with NULL. */
+/* By twill_quality, twill_multilevel, twill_contact_kind and twill_shape. Each ends with NULL. */
 extern const char *const quality_names[];
 extern const char *const multilevel_names[];
+extern const char *const contact_names[];
 extern const char *const shape_names[];
 
 typedef struct placed_mesh {
@@ -117,7 +118,7 @@ typedef struct scene {
     double fps;
     vec3 gravity, wind;
     double gravity_delay; /* s; negative for as long as the stitches take to close */
-    uint32_t quality, substeps, iterations, multilevel;
+    uint32_t quality, substeps, iterations, multilevel, contact;
     bool sleep;
     scene_view view;
     scene_cloth *cloths;

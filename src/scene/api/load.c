@@ -16,7 +16,8 @@ void twill_scene_defaults(twill_scene_def *def, size_t size) {
                                   .quality = TWILL_KEEP,
                                   .substeps = TWILL_KEEP,
                                   .iterations = TWILL_KEEP,
-                                  .multilevel = TWILL_KEEP};
+                                  .multilevel = TWILL_KEEP,
+                                  .contact = TWILL_KEEP};
     give_defaults(def, size, &ours);
 }
 
@@ -106,6 +107,7 @@ static void apply_overrides(const loading *job, scene *s) {
     override(&s->substeps, def->substeps);
     override(&s->iterations, def->iterations);
     override(&s->multilevel, def->multilevel);
+    override(&s->contact, def->contact);
     s->fps = def->fps != 0 ? def->fps : s->fps;
     s->wind = def->wind ? load3(def->wind, 0) : s->wind;
     for (uint32_t i = 0; def->fabric && i < s->cloth_count; i++) {

@@ -16,6 +16,7 @@
 #define choose twill_s_choose
 #define clock_seconds twill_s_clock_seconds
 #define collider_positions twill_s_collider_positions
+#define contact_names twill_s_contact_names
 #define context_free twill_s_context_free
 #define cos_turns twill_s_cos_turns
 #define drive_step twill_s_drive_step

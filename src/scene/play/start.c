@@ -27,6 +27,7 @@ twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth) {
     settings.substeps = s->substeps;
     settings.iterations = s->iterations;
     settings.multilevel = (twill_multilevel)s->multilevel;
+    settings.contact = (twill_contact_kind)s->contact;
     settings.sleep = s->sleep;
     store3(settings.wind, 0, cloth->wind);
     return settings;

@@ -105,10 +105,10 @@ bool simulation_check(simulation *sim) {
 static bool same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
     return a->quality == b->quality && a->substeps == b->substeps &&
            a->iterations == b->iterations && a->multilevel == b->multilevel &&
-           a->linear_damping == b->linear_damping && a->linear_inertia == b->linear_inertia &&
-           a->angular_inertia == b->angular_inertia && a->layers == b->layers &&
-           is_zero(sub(load3(a->wind, 0), load3(b->wind, 0))) && a->tethers == b->tethers &&
-           a->self_contact == b->self_contact && a->sleep == b->sleep;
+           a->contact == b->contact && a->linear_damping == b->linear_damping &&
+           a->linear_inertia == b->linear_inertia && a->angular_inertia == b->angular_inertia &&
+           a->layers == b->layers && is_zero(sub(load3(a->wind, 0), load3(b->wind, 0))) &&
+           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep;
 }
 
 /* A snapshot holds settings too, but those of the scene and the flags win. */

@@ -74,6 +74,7 @@ static bool read_solver(scene *s, json_t *value, const field *f) {
                             {WHOLE("substeps", &s->substeps, 1, TWILL_MAX_SUBSTEPS)},
                             {WHOLE("iterations", &s->iterations, 1, TWILL_MAX_ITERATIONS)},
                             {CHOICE("multilevel", &s->multilevel, multilevel_names)},
+                            {CHOICE("contact", &s->contact, contact_names)},
                             {END_OF_FIELDS}};
     return read_object(s, value, fields);
 }
