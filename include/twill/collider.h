@@ -35,6 +35,12 @@ typedef struct twill_collider_def {
     twill_transform transform; /* [none] */
     float friction;            /* Coulomb coefficient [0.4] */
     uint32_t layers;           /* it meets cloths that share a bit with this [all] */
+
+    /* A mesh with `joints` is skinned, and follows twill_collider_set_joints. */
+    const uint32_t *joints; /* four for each vertex [NULL] */
+    const float *weights;   /* four for each vertex; they are scaled to sum to 1 */
+    uint32_t joint_count;
+    const float *bind_positions; /* m, with position_stride; NULL if `positions` is the bind pose */
 } twill_collider_def;
 
 TWILL_API void twill_collider_defaults(twill_collider_def *def, size_t size);
@@ -58,6 +64,11 @@ TWILL_API twill_status twill_collider_teleport(twill_collider *collider,
 /* A mesh's vertices, in its own space, travel to these positions during the next step. */
 TWILL_API twill_status twill_collider_deform(twill_collider *collider, const float *positions,
                                              size_t stride, twill_error *error);
+
+/* Deforms a skinned mesh. Each joint has a column-major 4x4 matrix, as in glTF, that takes the bind
+ * pose to the collider's own space at the end of the next step. */
+TWILL_API twill_status twill_collider_set_joints(twill_collider *collider, const float *matrices,
+                                                 uint32_t joint_count, twill_error *error);
 TWILL_API twill_status twill_collider_set_layers(twill_collider *collider, uint32_t layers,
                                                  twill_error *error);
 

@@ -1,6 +1,7 @@
 /* The public calls on colliders. */
 #include "api/sized.h"
 #include "base/system.h"
+#include "collide/skin.h"
 #include "constraints/contact/state.h"
 
 #include <string.h>
@@ -29,6 +30,7 @@ static twill_status build(twill_collider *c, const twill_collider_def *def, twil
     TRY(twill_check_range("friction", def->friction, 0, MOST_FRICTION, error));
     TRY(twill_check_transform("transform", &def->transform, error));
     TRY(twill_collider_shape(c, def, error));
+    TRY(twill_collider_take_skin(c, def, error));
     if (!make_room(c->world))
         return NO_MEMORY(error, "a collider");
     c->friction = def->friction;
@@ -121,6 +123,15 @@ twill_status twill_collider_deform(twill_collider *collider, const float *positi
     collider->deforming = memcmp((void *)collider->points[0], (void *)collider->points[1],
                                  count * sizeof(record)) != 0;
     return TWILL_OK;
+}
+
+twill_status twill_collider_set_joints(twill_collider *collider, const float *matrices,
+                                       uint32_t joint_count, twill_error *error) {
+    REQUIRE(collider);
+    float_mode mode = twill_enter_float_mode();
+    twill_status status = twill_collider_pose_skin(collider, matrices, joint_count, error);
+    twill_leave_float_mode(mode);
+    return status;
 }
 
 twill_status twill_collider_set_layers(twill_collider *collider, uint32_t layers,

@@ -9,15 +9,6 @@ void twill_leash_defaults(twill_leash_def *def, size_t size) {
     twill_give_defaults(def, size, &defaults, sizeof defaults);
 }
 
-static twill_status check_lengths(const char *name, const float *lengths, uint32_t count,
-                                  float least, float most, twill_error *error) {
-    for (uint32_t v = 0; lengths && v < count; v++)
-        if (!(lengths[v] >= least && lengths[v] <= most))
-            return REFUSE(error, "%s[%u] is %g; it must be from %g to %g", name, v,
-                          (double)lengths[v], (double)least, (double)most);
-    return TWILL_OK;
-}
-
 static void take_normals_of(twill_cloth *cloth, record *positions) {
     twill_cloth_find_normals(cloth, positions);
     for (uint32_t p = 0; p < padded_count(cloth->pattern); p++)
@@ -74,11 +65,11 @@ twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *de
     if (def) {
         TRY(TAKE_SIZED("def", def, &whole, error));
         def = &whole;
-        TRY(check_lengths("radii", def->radii, count, 0, INFINITY, error));
-        TRY(check_lengths("backstop_radii", def->backstop_radii, count, 0, TWILL_MAX_COORDINATE,
-                          error));
-        TRY(check_lengths("backstop_distances", def->backstop_distances, count,
-                          -TWILL_MAX_COORDINATE, TWILL_MAX_COORDINATE, error));
+        TRY(twill_check_ranges("radii", def->radii, count, 0, INFINITY, error));
+        TRY(twill_check_ranges("backstop_radii", def->backstop_radii, count, 0,
+                               TWILL_MAX_COORDINATE, error));
+        TRY(twill_check_ranges("backstop_distances", def->backstop_distances, count,
+                               -TWILL_MAX_COORDINATE, TWILL_MAX_COORDINATE, error));
         if (!twill_reserve_leash(cloth))
             return NO_MEMORY(error, "the leash");
     } else if (!cloth->job.leashes.now) {
@@ -134,15 +125,8 @@ twill_status twill_cloth_set_pose(twill_cloth *cloth, const float *positions,
 static twill_status check_skin(const twill_cloth *cloth, const uint32_t *joints,
                                const float *weights, uint32_t joint_count, twill_error *error) {
     REQUIRE(cloth);
-    REQUIRE(weights);
     const uint32_t count = cloth->pattern->vertex_count;
-    if (joint_count == 0)
-        return REFUSE(error, "joint_count is 0; it must be at least 1");
-    if (joint_count > TWILL_MAX_JOINTS)
-        return FAIL(error, TWILL_LIMIT_EXCEEDED, "joint_count is %u; the limit is %u", joint_count,
-                    TWILL_MAX_JOINTS);
-    TRY(twill_check_indices("joints", joints, 4 * (size_t)count, joint_count, error));
-    TRY(check_lengths("weights", weights, 4 * count, 0, TWILL_MAX_COORDINATE, error));
+    TRY(twill_check_joints(joints, weights, count, joint_count, error));
     for (uint32_t v = 0; v < count; v++) {
         const float *own = weights + 4 * (size_t)v;
         if (cloth->pattern->particle_of[v] != NONE && !(own[0] + own[1] + own[2] + own[3] > 1e-20F))
@@ -197,8 +181,8 @@ twill_status twill_cloth_set_joints(twill_cloth *cloth, const float *matrices, u
     if (joint_count != pose->joint_count)
         return REFUSE(error, "joint_count is %u, and the skin has %u", joint_count,
                       pose->joint_count);
-    TRY(check_lengths("matrices", matrices, 16 * joint_count, -TWILL_MAX_COORDINATE,
-                      TWILL_MAX_COORDINATE, error));
+    TRY(twill_check_ranges("matrices", matrices, 16 * joint_count, -TWILL_MAX_COORDINATE,
+                           TWILL_MAX_COORDINATE, error));
     const float_mode mode = twill_enter_float_mode();
     const size_t pose_bytes = cloth->pattern->block_count * sizeof(vec3_block);
     for (uint32_t row = 0; row < 3 * joint_count; row++)

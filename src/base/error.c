@@ -88,3 +88,24 @@ twill_status twill_check_transform(const char *name, const twill_transform *tran
                       (double)q[0], (double)q[1], (double)q[2], (double)q[3]);
     return TWILL_OK;
 }
+
+twill_status twill_check_ranges(const char *name, const float *values, uint32_t count, float least,
+                                float most, twill_error *error) {
+    for (uint32_t v = 0; values && v < count; v++)
+        if (!(values[v] >= least && values[v] <= most))
+            return REFUSE(error, "%s[%u] is %g; it must be from %g to %g", name, v,
+                          (double)values[v], (double)least, (double)most);
+    return TWILL_OK;
+}
+
+twill_status twill_check_joints(const uint32_t *joints, const float *weights, uint32_t count,
+                                uint32_t joint_count, twill_error *error) {
+    REQUIRE(weights);
+    if (joint_count == 0)
+        return REFUSE(error, "joint_count is 0; it must be at least 1");
+    if (joint_count > TWILL_MAX_JOINTS)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "joint_count is %u; the limit is %u", joint_count,
+                    TWILL_MAX_JOINTS);
+    TRY(twill_check_indices("joints", joints, 4 * (size_t)count, joint_count, error));
+    return twill_check_ranges("weights", weights, 4 * count, 0, TWILL_MAX_COORDINATE, error);
+}

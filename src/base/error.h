@@ -50,6 +50,8 @@ static inline void strided_set(float *array, size_t stride, uint32_t index, vec3
 /* Each names `name` in its message. Vectors must be within TWILL_MAX_COORDINATE. */
 twill_status twill_check_range(const char *name, float value, float least, float most,
                                twill_error *error);
+twill_status twill_check_ranges(const char *name, const float *values, uint32_t count, float least,
+                                float most, twill_error *error);
 twill_status twill_check_stride(const char *name, const void *array, size_t stride,
                                 twill_error *error);
 twill_status twill_check_vector(const char *name, const float vector[3], twill_error *error);
@@ -59,5 +61,9 @@ twill_status twill_check_indices(const char *name, const uint32_t *indices, size
                                  uint32_t limit, twill_error *error);
 twill_status twill_check_transform(const char *name, const twill_transform *transform,
                                    twill_error *error);
+
+/* Four joints and four weights for each of `count` vertices. */
+twill_status twill_check_joints(const uint32_t *joints, const float *weights, uint32_t count,
+                                uint32_t joint_count, twill_error *error);
 
 #endif

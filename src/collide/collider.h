@@ -30,6 +30,7 @@ struct twill_collider {
     uint32_t *fans, *fan_starts; /* the triangles at each vertex */
     bool closed;                 /* it has an inside */
     uint32_t triangle_count;
+    struct collider_skin *skin; /* NULL unless joints deform it */
 };
 
 /* Checks a definition and fills the geometry. */
