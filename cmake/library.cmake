@@ -29,7 +29,20 @@ endfunction()
 file(GLOB_RECURSE TWILL_SOURCES CONFIGURE_DEPENDS
     kernels/reference/*.c src/api/*.c src/store/*.c src/step/*.c src/multilevel/*.c
     src/constraints/*.c src/collide/*.c src/model/*.c src/bake/*.c src/parallel/*.c src/base/*.c)
-twill_objects(twill_core ${TWILL_SOURCES})
+
+# The solver's revision follows its source. It is also written now, for tools that only configure.
+set(revision ${PROJECT_BINARY_DIR}/revision)
+file(GLOB_RECURSE revised CONFIGURE_DEPENDS kernels/*.[ch] src/*.[ch] src/*.inc)
+file(GLOB_RECURSE clients src/cli/* src/scene/*)
+list(REMOVE_ITEM revised "" ${clients})
+file(WRITE ${revision}/files "${revised}")
+set(revise ${CMAKE_COMMAND} -DLIST=${revision}/files -DOUTPUT=${revision}/twill_revision.h
+    -P ${PROJECT_SOURCE_DIR}/cmake/revision.cmake)
+execute_process(COMMAND ${revise})
+add_custom_command(OUTPUT ${revision}/twill_revision.h COMMAND ${revise} DEPENDS ${revised} VERBATIM)
+
+twill_objects(twill_core ${TWILL_SOURCES} ${revision}/twill_revision.h)
+set_property(SOURCE src/store/cache.c PROPERTY INCLUDE_DIRECTORIES ${revision})
 twill_wide_objects(wide128 128)
 set(TWILL_OBJECTS $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)
 

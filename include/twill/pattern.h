@@ -75,7 +75,7 @@ TWILL_API twill_status twill_pattern_get_info(const twill_pattern *pattern,
 TWILL_API twill_status twill_pattern_save(const twill_pattern *pattern, void *buffer,
                                           size_t capacity, size_t *bytes, twill_error *error);
 
-/* `allocator` may be NULL. */
+/* Reads the file of any release up to this one, and bakes it again. `allocator` may be NULL. */
 TWILL_API twill_status twill_pattern_load(const void *buffer, size_t bytes,
                                           const twill_allocator *allocator, twill_pattern **pattern,
                                           twill_error *error);

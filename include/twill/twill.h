@@ -24,6 +24,7 @@
 #include "fabric.h"
 #include "health.h"
 #include "pattern.h"
+#include "snapshot.h"
 #include "world.h"
 
 /* Of this header. twill_version gives the library's. */

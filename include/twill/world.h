@@ -1,4 +1,4 @@
-/* Worlds, steps and snapshots. See twill.h for the rules that all calls share. */
+/* Worlds and steps. See twill.h for the rules that all calls share. */
 #ifndef TWILL_WORLD_H
 #define TWILL_WORLD_H
 
@@ -50,16 +50,6 @@ TWILL_API uint64_t twill_world_step_count(const twill_world *world);
 
 /* A hash of every cloth's positions and velocities, to compare runs. */
 TWILL_API uint64_t twill_world_hash(const twill_world *world);
-
-/* Writes the byte count to `bytes`, and a snapshot to `buffer` unless that is NULL. It holds all
- * that changes: motion, multipliers, contacts, pins, settings and the colliders' poses. */
-TWILL_API twill_status twill_world_save(const twill_world *world, void *buffer, size_t capacity,
-                                        size_t *bytes, twill_error *error);
-
-/* The world must hold cloths of the same patterns and colliders of the same shapes as the saved
- * one, created in the same order. Its kernel and thread count may differ. */
-TWILL_API twill_status twill_world_restore(twill_world *world, const void *buffer, size_t bytes,
-                                           twill_error *error);
 
 #ifdef __cplusplus
 }

@@ -126,6 +126,7 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
     start_at_rest(made);
     twill_leave_float_mode(mode);
     twill_pattern_hold(pattern);
+    made->id = ++world->last_id;
     world->cloths[world->cloth_count++] = *cloth = made;
     return TWILL_OK;
 }
@@ -153,16 +154,6 @@ void twill_cloth_destroy(twill_cloth *cloth) {
     twill_heap_release(&cloth->heap);
 }
 
-static bool same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
-    return a->quality == b->quality && a->substeps == b->substeps &&
-           a->iterations == b->iterations && a->multilevel == b->multilevel &&
-           a->linear_damping == b->linear_damping && a->linear_inertia == b->linear_inertia &&
-           a->angular_inertia == b->angular_inertia && a->layers == b->layers &&
-           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep &&
-           a->paused == b->paused && a->wind[0] == b->wind[0] && a->wind[1] == b->wind[1] &&
-           a->wind[2] == b->wind[2] && a->contact == b->contact;
-}
-
 twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_settings *settings,
                                       twill_error *error) {
     REQUIRE(cloth);
@@ -170,7 +161,7 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
     TRY(TAKE_SIZED("settings", settings, &whole, error));
     settings = &whole;
     TRY(twill_check_settings(settings, error));
-    if (same_settings(settings, &cloth->settings))
+    if (twill_same_settings(settings, &cloth->settings))
         return TWILL_OK;
     if (!twill_cloth_reserve_for(cloth, settings))
         return NO_MEMORY(error, "the settings");

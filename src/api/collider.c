@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "collide/skin.h"
 #include "constraints/contact/state.h"
+#include "store/store.h"
 
 #include <string.h>
 
@@ -31,12 +32,13 @@ static twill_status build(twill_collider *c, const twill_collider_def *def, twil
     TRY(twill_check_transform("transform", &def->transform, error));
     TRY(twill_collider_shape(c, def, error));
     TRY(twill_collider_take_skin(c, def, error));
-    if (!make_room(c->world))
+    if (!twill_identify_collider(c, def) || !make_room(c->world))
         return NO_MEMORY(error, "a collider");
     c->friction = def->friction;
     c->layers = def->layers;
     c->poses[0] = c->poses[1] = rigid_of(&def->transform);
     c->fresh = true;
+    c->id = ++c->world->last_id;
     world_contact *w = c->world->contact;
     c->index = w->collider_count++;
     w->colliders[c->index] = c;
@@ -67,11 +69,19 @@ twill_status twill_collider_create(twill_world *world, const twill_collider_def 
     return status;
 }
 
+/* A collider that goes away wakes those that touch it, which these cannot tell. */
+static void wake_unsure_sleepers(const twill_world *world) {
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        if (world->cloths[k]->support_unknown)
+            twill_cloth_wake(world->cloths[k]);
+}
+
 void twill_collider_destroy(twill_collider *collider) {
     if (!collider)
         return;
     world_contact *w = collider->world->contact;
     twill_forget_body(collider->world, collider->index, true);
+    wake_unsure_sleepers(collider->world);
     w->collider_count--;
     for (uint32_t i = collider->index; i < w->collider_count; i++) {
         w->colliders[i] = w->colliders[i + 1];
@@ -137,6 +147,8 @@ twill_status twill_collider_set_joints(twill_collider *collider, const float *ma
 twill_status twill_collider_set_layers(twill_collider *collider, uint32_t layers,
                                        twill_error *error) {
     REQUIRE(collider);
+    if (layers != collider->layers)
+        wake_unsure_sleepers(collider->world);
     collider->fresh |= layers != collider->layers;
     collider->layers = layers;
     return TWILL_OK;

@@ -142,7 +142,6 @@ twill_status twill_cloth_set_skin(twill_cloth *cloth, const uint32_t *joints, co
         return NO_MEMORY(error, "the skin");
     const twill_pattern *pattern = cloth->pattern;
     const float_mode mode = twill_enter_float_mode();
-    twill_cloth_find_normals(cloth, pattern->rest);
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         if (pattern->vertex_of[p] == NONE)
             continue;
@@ -154,9 +153,8 @@ twill_status twill_cloth_set_skin(twill_cloth *cloth, const uint32_t *joints, co
             skin->joints[k][p % BLOCK] = ref_of(3 * joints[first + k]);
             skin->weights[k][p % BLOCK] = weights[first + k] / total;
         }
-        block_set(&skin->position, p % BLOCK, record_xyz(pattern->rest[p]));
-        block_set(&skin->normal, p % BLOCK, record_xyz(cloth->particles.points[p]));
     }
+    twill_bind_skin(cloth);
     twill_leave_float_mode(mode);
     cloth->pose.joint_count = joint_count;
     return TWILL_OK;

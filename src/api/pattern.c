@@ -44,7 +44,7 @@ twill_status twill_pattern_create(const twill_pattern_def *def, twill_pattern **
     heap scratch = twill_heap(&whole.allocator, NULL);
     twill_status status = take_fabrics(&whole, &scratch, error);
     if (status == TWILL_OK)
-        status = twill_bake(&whole, &twill_tuning.bake, pattern, error);
+        status = twill_make_pattern(&whole, pattern, error);
     twill_heap_release(&scratch);
     return status;
 }
@@ -71,5 +71,9 @@ twill_status twill_pattern_load(const void *buffer, size_t bytes, const twill_al
                                 twill_pattern **pattern, twill_error *error) {
     REQUIRE(pattern);
     TRY(twill_check_allocator(allocator, error));
-    return twill_read_pattern(buffer, bytes, allocator, pattern, error);
+    twill_pattern_def defaults;
+    twill_pattern_defaults(&defaults, sizeof defaults);
+    if (allocator)
+        defaults.allocator = *allocator;
+    return twill_read_pattern(buffer, bytes, &defaults, pattern, error);
 }

@@ -1,5 +1,6 @@
-/* The public calls on snapshots. */
+/* The public calls on snapshots, and on the ids that those know objects by. */
 #include "base/error.h"
+#include "constraints/contact/state.h"
 #include "store/store.h"
 
 twill_status twill_world_save(const twill_world *world, void *buffer, size_t capacity,
@@ -11,5 +12,57 @@ twill_status twill_world_save(const twill_world *world, void *buffer, size_t cap
 twill_status twill_world_restore(twill_world *world, const void *buffer, size_t bytes,
                                  twill_error *error) {
     REQUIRE(world);
-    return twill_read_snapshot(world, buffer, bytes, error);
+    return twill_read_snapshot(world, buffer, bytes, false, error);
+}
+
+twill_status twill_world_restore_by_id(twill_world *world, const void *buffer, size_t bytes,
+                                       twill_error *error) {
+    REQUIRE(world);
+    return twill_read_snapshot(world, buffer, bytes, true, error);
+}
+
+twill_status twill_snapshot_get_ids(const void *buffer, size_t bytes, uint64_t *ids,
+                                    uint32_t capacity, uint32_t *count, twill_error *error) {
+    REQUIRE(count);
+    if (capacity > 0)
+        REQUIRE(ids);
+    return twill_read_snapshot_ids(buffer, bytes, ids, capacity, count, error);
+}
+
+static bool is_in_use(const twill_world *world, uint64_t id) {
+    bool used = false;
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        used |= world->cloths[k]->id == id;
+    for (uint32_t k = 0; world->contact && k < world->contact->collider_count; k++)
+        used |= world->contact->colliders[k]->id == id;
+    return used;
+}
+
+static twill_status set_id(twill_world *world, uint64_t *own, uint64_t id, twill_error *error) {
+    if (id == 0 || (id > INT64_MAX && id > world->last_id))
+        return REFUSE(error, "id is %llu; it must be from 1 to 2^63 - 1", (unsigned long long)id);
+    if (id != *own && id <= world->last_id && is_in_use(world, id))
+        return REFUSE(error, "id is %llu, which another cloth or collider has",
+                      (unsigned long long)id);
+    *own = id;
+    world->last_id = id > world->last_id ? id : world->last_id;
+    return TWILL_OK;
+}
+
+uint64_t twill_cloth_id(const twill_cloth *cloth) {
+    return cloth ? cloth->id : 0;
+}
+
+uint64_t twill_collider_id(const twill_collider *collider) {
+    return collider ? collider->id : 0;
+}
+
+twill_status twill_cloth_set_id(twill_cloth *cloth, uint64_t id, twill_error *error) {
+    REQUIRE(cloth);
+    return set_id(cloth->world, &cloth->id, id, error);
+}
+
+twill_status twill_collider_set_id(twill_collider *collider, uint64_t id, twill_error *error) {
+    REQUIRE(collider);
+    return set_id(collider->world, &collider->id, id, error);
 }

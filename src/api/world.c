@@ -1,6 +1,6 @@
 /* A world's life, its settings and its kernels. */
 #include "api/sized.h"
-#include "base/stream.h"
+#include "base/hash.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
 #include "step/step.h"
@@ -133,8 +133,11 @@ void twill_world_destroy(twill_world *world) {
     if (!world)
         return;
     twill_team_stop(world->crew);
-    while (world->cloth_count > 0)
-        twill_cloth_destroy(world->cloths[world->cloth_count - 1]);
+    for (uint32_t k = 0; k < world->cloth_count; k++) {
+        twill_pattern_release(world->cloths[k]->pattern);
+        twill_heap_release(&world->cloths[k]->heap);
+    }
+    world->cloth_count = 0;
     twill_contact_forget_world(world);
     twill_release_islands(world);
     twill_heap_release(&world->heap);

@@ -3,7 +3,8 @@
 
 #include "bake/groups.h"
 #include "base/error.h"
-#include "base/stream.h"
+
+#include <string.h>
 
 twill_pattern *twill_pattern_new(const twill_allocator *allocator) {
     heap own = twill_heap(allocator, NULL);
@@ -53,25 +54,6 @@ static void block_stitches(twill_pattern *pattern) {
     }
 }
 
-/* Covers what the state's meaning depends on: which particle is where, which row is in which slot,
- * and the fabrics. */
-static uint64_t fingerprint(const twill_pattern *pattern) {
-    uint64_t hash = twill_hash(HASH_START, pattern->rest, padded_count(pattern) * sizeof(record));
-    hash =
-        twill_hash(hash, pattern->triangles, pattern->triangle_count * sizeof *pattern->triangles);
-    for (uint32_t slot = 0; slot < pattern->layout.row_slots; slot++)
-        hash = twill_hash(hash, pattern->layout.rows[slot].other, sizeof(ref_block));
-    for (uint32_t k = 0; k < pattern->fabric_count; k++) {
-        const twill_fabric *f = &pattern->fabrics[k];
-        const float figures[] = {f->stretch[WARP], f->stretch[WEFT], f->shear,    f->bend[WARP],
-                                 f->bend[WEFT],    f->thickness,     f->friction, f->damping,
-                                 f->drag,          f->lift};
-        hash = twill_hash(hash, figures, sizeof figures);
-    }
-    return twill_hash(hash, pattern->stitch_blocks,
-                      blocks_for(pattern->stitch_count) * sizeof(stitch_block));
-}
-
 void twill_pattern_complete(twill_pattern *pattern) {
     twill_pattern_info *info = &pattern->info;
     pattern->vertex_of = TAKE(&pattern->heap, uint32_t, padded_count(pattern));
@@ -93,7 +75,6 @@ void twill_pattern_complete(twill_pattern *pattern) {
     block_stitches(pattern);
     twill_bake_levels(pattern);
     pattern->layout.triangles = pattern->triangles[0];
-    pattern->fingerprint = fingerprint(pattern);
     info->size = sizeof *info;
     info->vertex_count = pattern->vertex_count;
     info->triangle_count = pattern->triangle_count;

@@ -31,7 +31,7 @@ struct twill_pattern {
     heap heap;
     shared_u32 holders;
     twill_pattern_info info;
-    uint64_t fingerprint; /* tells a snapshot whether this is its pattern */
+    struct pattern_source *source; /* belongs to the store, and lies in this heap */
     uint32_t vertex_count;
     uint32_t *particle_of; /* for each vertex; NONE if it is unused */
     uint32_t *vertex_of;   /* each particle's first vertex; NONE for padding */
@@ -41,7 +41,7 @@ struct twill_pattern {
     place origin;
     record *rest; /* the start pose, measured from `origin`; w is the mass */
     layout layout;
-    level_layout levels; /* follows from the rest, so no file holds it */
+    level_layout levels;
 
     uint32_t triangle_count;
     uint32_t (*triangles)[3]; /* particles; wound alike where possible, and in Morton order */
@@ -76,7 +76,7 @@ twill_status twill_bake(const twill_pattern_def *def, const bake_tuning *constan
 /* An empty pattern with one holder, or NULL. */
 twill_pattern *twill_pattern_new(const twill_allocator *allocator);
 
-/* Fills in what follows from the rest of a baked or loaded pattern. */
+/* Fills in what follows from the rest of a baked pattern. */
 void twill_pattern_complete(twill_pattern *pattern);
 
 void twill_pattern_hold(twill_pattern *pattern);

@@ -2,7 +2,8 @@
 #ifndef TWILL_BASE_SORT_H
 #define TWILL_BASE_SORT_H
 
-#include "kernels/real.h"
+#include <stddef.h>
+#include <stdint.h>
 
 typedef struct keyed {
     uint64_t key;

@@ -2,32 +2,13 @@
 
 #include "base/error.h"
 
+#include <float.h>
 #include <string.h>
-
-/* Compilers turn each of these into one move. */
-static uint32_t load_word(const uint8_t *at) {
-    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-}
 
 static void store_word(uint8_t *at, uint32_t word) {
     const uint8_t bytes[4] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
                               (uint8_t)(word >> 24)};
     memcpy(at, bytes, 4);
-}
-
-/* One to one in the hash and in the word, so a change to a single word always shows. */
-static uint64_t mixed(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15ULL;
-    return hash ^ hash >> 32;
-}
-
-uint64_t twill_hash(uint64_t hash, const void *bytes, size_t count) {
-    const uint8_t *at = bytes;
-    for (; count >= 8; count -= 8, at += 8)
-        hash = mixed(hash, load_word(at) | (uint64_t)load_word(at + 4) << 32);
-    for (; count > 0; count--)
-        hash = mixed(hash, *at++);
-    return hash;
 }
 
 void twill_stream_fail(stream *s, twill_status status, const char *problem) {
@@ -75,6 +56,22 @@ uint32_t twill_stream_count(stream *s, uint32_t count, uint32_t most, size_t ite
     return has_room(s, count, item_bytes) ? count : 0;
 }
 
+uint64_t twill_stream_long(stream *s, uint64_t value) {
+    return has_room(s, 1, 8) ? pass(s, value, 8) : 0;
+}
+
+uint64_t twill_stream_short(stream *s, uint64_t value) {
+    uint64_t read = 0;
+    for (unsigned shift = 0; shift < 64 && has_room(s, 1, 1); shift += 7) {
+        const uint64_t byte = pass(s, (value >> shift & 127) | (value >> shift > 127 ? 128 : 0), 1);
+        read |= (byte & 127) << shift;
+        if (byte < 128)
+            return read;
+    }
+    refuse_value(s);
+    return 0;
+}
+
 void twill_stream_match(stream *s, uint64_t value, const char *problem) {
     if (has_room(s, 1, 8) && pass(s, value, 8) != value)
         twill_stream_fail(s, TWILL_BAD_DATA, problem);
@@ -110,6 +107,19 @@ void twill_stream_indices(stream *s, uint32_t *indices, size_t count, uint64_t l
     pass_words(s, indices, count, UINT32_MAX, limit);
 }
 
+void twill_stream_narrow(stream *s, uint32_t *indices, size_t count, uint32_t limit) {
+    const size_t bytes = limit <= 1U << 8 ? 1 : limit <= 1U << 16 ? 2 : 4;
+    if (!has_room(s, count, bytes))
+        return;
+    for (size_t k = 0; k < count; k++) {
+        const uint64_t index = pass(s, s->mode == STREAM_WRITE ? indices[k] : 0, bytes);
+        if (s->mode != STREAM_WRITE && index >= limit)
+            refuse_value(s);
+        if (s->mode == STREAM_READ)
+            indices[k] = (uint32_t)index;
+    }
+}
+
 void twill_stream_floats(stream *s, float *floats, size_t count) {
     const uint32_t exponent = 0x7F800000;
     pass_words(s, floats, count, exponent, exponent);
@@ -131,12 +141,29 @@ void twill_stream_doubles(stream *s, double *doubles, size_t count) {
     }
 }
 
+static void convert_reals(stream *s, real *reals, size_t count) {
+    const size_t bytes = sizeof(real) == 4 ? 8 : 4;
+    for (size_t k = 0; has_room(s, count - k, bytes) && k < count; k++) {
+        const uint64_t word = pass(s, 0, bytes);
+        double wide = 0;
+        float narrow = 0;
+        memcpy(&wide, &word, sizeof wide);
+        memcpy(&narrow, &(uint32_t){(uint32_t)word}, sizeof narrow);
+        const double value = bytes == 8 ? wide : narrow;
+        if (!(fabs(value) <= FLT_MAX))
+            refuse_value(s);
+        else if (s->mode == STREAM_READ)
+            reals[k] = (real)value;
+    }
+}
+
 void twill_stream_reals(stream *s, void *reals, size_t count) {
-#ifdef TWILL_DOUBLE
-    twill_stream_doubles(s, reals, count);
-#else
-    twill_stream_floats(s, reals, count);
-#endif
+    if (s->other_precision)
+        convert_reals(s, reals, count);
+    else if (sizeof(real) == sizeof(double))
+        twill_stream_doubles(s, reals, count);
+    else
+        twill_stream_floats(s, reals, count);
 }
 
 bool twill_stream_flag(stream *s, bool *flag) {
@@ -170,73 +197,48 @@ void twill_stream_rigid(stream *s, rigid *pose) {
 }
 
 enum {
-    TAG_BYTES = 8,
-    HEAD_BYTES = 24,
-    HASH_BYTES = 8
+    TAG_BYTES = 4,
+    LENGTH_BYTES = 8
 };
 
-twill_status twill_stream_save(const format *kind, transfer_function *transfer, void *object,
-                               void *buffer, size_t capacity, size_t *bytes, twill_error *error) {
-    REQUIRE(bytes);
-    stream counted = {.mode = STREAM_WRITE, .at = HEAD_BYTES + HASH_BYTES};
-    transfer(object, &counted);
-    if (buffer && capacity < counted.at)
-        return REFUSE(error, "capacity is %llu, and the %s takes %llu bytes",
-                      (unsigned long long)capacity, kind->name, (unsigned long long)counted.at);
-    *bytes = counted.at;
-    if (!buffer)
-        return TWILL_OK;
-    stream s = {.mode = STREAM_WRITE, .out = buffer, .at = TAG_BYTES};
-    memcpy(buffer, kind->tag, TAG_BYTES);
-    pass(&s, kind->version, 4);
-    pass(&s, 8 * sizeof(real), 4);
-    pass(&s, counted.at, 8);
-    transfer(object, &s);
-    pass(&s, twill_hash(HASH_START, buffer, s.at), HASH_BYTES);
-    return TWILL_OK;
+bool twill_stream_open(stream *s, const char *tag, bool present, section *opened) {
+    const uint32_t word = load_word((const uint8_t *)tag);
+    if (s->mode != STREAM_WRITE)
+        present = s->size - s->at >= TAG_BYTES + LENGTH_BYTES && load_word(s->in + s->at) == word;
+    if (!present || s->status != TWILL_OK)
+        return false;
+    pass(s, word, TAG_BYTES);
+    const uint64_t length = pass(s, 0, LENGTH_BYTES);
+    *opened = (section){s->at, s->size};
+    if (s->mode != STREAM_WRITE && length > s->size - s->at)
+        twill_stream_fail(s, TWILL_BAD_DATA, "ends too soon");
+    else if (s->mode != STREAM_WRITE)
+        s->size = s->at + (size_t)length;
+    return s->status == TWILL_OK;
 }
 
-static twill_status check_wrapping(const format *kind, const void *buffer, size_t bytes,
-                                   twill_error *error) {
-    if (bytes < HEAD_BYTES + HASH_BYTES)
-        return FAIL(error, TWILL_BAD_DATA, "the %s is cut short: it has only %u bytes", kind->name,
-                    (unsigned)bytes);
-    if (memcmp(buffer, kind->tag, TAG_BYTES) != 0)
-        return FAIL(error, TWILL_BAD_DATA, "the bytes are not a Twill %s", kind->name);
-    stream s = {.mode = STREAM_READ, .in = buffer, .at = TAG_BYTES};
-    const uint32_t version = (uint32_t)pass(&s, 0, 4);
-    const uint32_t precision = (uint32_t)pass(&s, 0, 4);
-    const uint64_t length = pass(&s, 0, 8);
-    if (version != kind->version)
-        return FAIL(error, TWILL_BAD_DATA,
-                    "the %s has version %u, and this library reads version %u", kind->name, version,
-                    kind->version);
-    if (length != bytes)
-        return FAIL(error, TWILL_BAD_DATA,
-                    "the %s is cut short or damaged: it has %llu bytes, not %llu", kind->name,
-                    (unsigned long long)bytes, (unsigned long long)length);
-    s.at = bytes - HASH_BYTES;
-    if (pass(&s, 0, HASH_BYTES) != twill_hash(HASH_START, buffer, bytes - HASH_BYTES))
-        return FAIL(error, TWILL_BAD_DATA, "the %s is damaged: its checksum is wrong", kind->name);
-    if (precision != 8 * sizeof(real))
-        return FAIL(error, TWILL_BAD_DATA, "the %s has %u-bit precision, and this library has %u",
-                    kind->name, precision, (unsigned)(8 * sizeof(real)));
-    return TWILL_OK;
+bool twill_stream_enter(stream *s, const char *tag, section *opened) {
+    if (!twill_stream_open(s, tag, true, opened))
+        twill_stream_fail(s, TWILL_BAD_DATA, "lacks a section, or has one from a later release");
+    return s->status == TWILL_OK;
 }
 
-twill_status twill_stream_load(const format *kind, transfer_function *transfer, void *object,
-                               bool check_first, const void *buffer, size_t bytes,
-                               twill_error *error) {
-    REQUIRE(buffer);
-    TRY(check_wrapping(kind, buffer, bytes, error));
-    for (int turn = check_first ? STREAM_CHECK : STREAM_READ; turn <= STREAM_READ; turn++) {
-        stream s = {
-            .mode = (stream_mode)turn, .in = buffer, .at = HEAD_BYTES, .size = bytes - HASH_BYTES};
-        transfer(object, &s);
-        if (s.at != s.size)
-            twill_stream_fail(&s, TWILL_BAD_DATA, "has bytes left over");
-        if (s.status != TWILL_OK)
-            return FAIL(error, s.status, "the %s %s", kind->name, s.problem);
+void twill_stream_close(stream *s, const section *opened) {
+    if (s->mode == STREAM_WRITE) {
+        stream head = {.mode = STREAM_WRITE, .out = s->out, .at = opened->start - LENGTH_BYTES};
+        pass(&head, s->at - opened->start, LENGTH_BYTES);
+    } else if (s->at != s->size) {
+        twill_stream_fail(s, TWILL_BAD_DATA, "has bytes left over, perhaps from a later release");
     }
-    return TWILL_OK;
+    s->size = opened->outer_size;
+}
+
+void twill_stream_skip(stream *s) {
+    s->at = s->size;
+}
+
+bool twill_stream_need(stream *s, bool reserved) {
+    if (!reserved)
+        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory than there is");
+    return s->status == TWILL_OK;
 }

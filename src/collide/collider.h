@@ -11,7 +11,8 @@ struct twill_collider {
     void *user;
     uint32_t index; /* in the world's list, which keeps the order of creation */
     twill_shape shape;
-    uint64_t shape_hash; /* of what cannot change */
+    uint64_t id;
+    struct collider_identity *identity; /* belongs to the store */
     real friction;
     uint32_t layers;
     rigid poses[2]; /* now, and at the end of the next step */

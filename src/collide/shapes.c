@@ -2,7 +2,6 @@
 #include "collide/collider.h"
 
 #include "base/error.h"
-#include "base/stream.h"
 #include "collide/hull.h"
 
 #include <string.h>
@@ -188,20 +187,11 @@ static twill_status make(twill_collider *c, const twill_collider_def *def, twill
     return REFUSE(error, "shape is %d, which is not a twill_shape", (int)def->shape);
 }
 
-static uint64_t hash_of(const twill_collider *c) {
-    uint32_t shape = (uint32_t)c->shape;
-    uint64_t hash = twill_hash(HASH_START, &shape, sizeof shape);
-    hash = twill_hash(hash, c->solid.faces, c->solid.face_count * sizeof(record));
-    hash = twill_hash(hash, c->points[0], c->patchwork.vertex_count * sizeof(record));
-    return twill_hash(hash, c->triangles, 3 * sizeof(uint32_t) * c->triangle_count);
-}
-
 twill_status twill_collider_shape(twill_collider *collider, const twill_collider_def *def,
                                   twill_error *error) {
     twill_collider *c = collider;
     TRY(make(c, def, error));
     c->shape = def->shape;
-    c->shape_hash = hash_of(c);
     for (uint32_t which = 0; which < 2 && c->points[which]; which++)
         if (!twill_tree_reserve(&c->heap, &c->trees[which], c->patchwork.patch_count))
             return no_memory(error);

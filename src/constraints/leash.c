@@ -18,6 +18,18 @@ bool twill_reserve_skin(twill_cloth *cloth, uint32_t joint_count) {
            RESERVE(&cloth->heap, cloth->pose.joints, 3 * (size_t)joint_count);
 }
 
+void twill_bind_skin(twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    twill_cloth_find_normals(cloth, pattern->rest);
+    for (uint32_t p = 0; p < padded_count(pattern); p++) {
+        if (pattern->vertex_of[p] == NONE)
+            continue;
+        skin_block *skin = &cloth->pose.skin[p / BLOCK];
+        block_set(&skin->position, p % BLOCK, record_xyz(pattern->rest[p]));
+        block_set(&skin->normal, p % BLOCK, record_xyz(cloth->particles.points[p]));
+    }
+}
+
 static void aim_backstop(const twill_cloth *cloth, uint32_t b, uint32_t l) {
     const cloth_pose *pose = &cloth->pose;
     const real depth = pose->backstop_depths[b].of[l];

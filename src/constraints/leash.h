@@ -8,6 +8,9 @@
 bool twill_reserve_leash(twill_cloth *cloth);
 bool twill_reserve_skin(twill_cloth *cloth, uint32_t joint_count);
 
+/* Gives the skin the pattern's positions and normals. */
+void twill_bind_skin(twill_cloth *cloth);
+
 /* Notes that the host has pinned or released a particle. Gives true if its leash still holds it. */
 bool twill_leash_keeps_pin(twill_cloth *cloth, uint32_t particle, bool pinned);
 

@@ -12,7 +12,7 @@ bool twill_cloth_reserve_forces(twill_cloth *cloth) {
 }
 
 void twill_cloth_wake(twill_cloth *cloth) {
-    cloth->asleep = false;
+    cloth->asleep = cloth->support_unknown = false;
     cloth->pace.rest_time = 0;
 }
 

@@ -41,12 +41,14 @@ struct twill_cloth {
     twill_world *world;
     twill_pattern *pattern;
     uint32_t index; /* in the world's list, which keeps the order of creation */
+    uint64_t id;
     twill_cloth_settings settings;
     void *user;
     place origin; /* changes only between steps */
     particles particles;
     uint32_t jumps; /* counts teleports and new positions, after which contacts are stale */
     bool asleep;
+    bool support_unknown;          /* it was restored asleep without its contacts */
     struct cloth_contact *contact; /* belongs to contact, and lies in this cloth's heap */
     cloth_levels levels;           /* belongs to the multilevel pass */
 
@@ -103,6 +105,22 @@ static inline void blocks_set(vec3_block *blocks, uint32_t particle, vec3 value)
 bool twill_cloth_reserve_loads(twill_cloth *cloth);
 bool twill_cloth_reserve_forces(twill_cloth *cloth);
 
+typedef enum setting_kind {
+    NO_SETTING,
+    WORD_SETTING, /* a uint32_t or an enum */
+    FLOAT_SETTING,
+    FLAG_SETTING
+} setting_kind;
+
+typedef struct setting_field {
+    size_t offset;
+    setting_kind kind;
+} setting_field;
+
+/* Every setting, in the order in which snapshots hold them, and then NO_SETTING. */
+extern const setting_field twill_setting_fields[];
+
+bool twill_same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b);
 twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error);
 
 void twill_cloth_wake(twill_cloth *cloth);

@@ -2,6 +2,42 @@
 #include "base/error.h"
 #include "model/cloth.h"
 
+#define AT(field) offsetof(twill_cloth_settings, field)
+
+/* This order is part of the format: a new setting goes last. */
+const setting_field twill_setting_fields[] = {
+    {AT(quality), WORD_SETTING},
+    {AT(multilevel), WORD_SETTING},
+    {AT(substeps), WORD_SETTING},
+    {AT(iterations), WORD_SETTING},
+    {AT(layers), WORD_SETTING},
+    {AT(linear_damping), FLOAT_SETTING},
+    {AT(linear_inertia), FLOAT_SETTING},
+    {AT(angular_inertia), FLOAT_SETTING},
+    {AT(wind[0]), FLOAT_SETTING},
+    {AT(wind[1]), FLOAT_SETTING},
+    {AT(wind[2]), FLOAT_SETTING},
+    {AT(tethers), FLAG_SETTING},
+    {AT(self_contact), FLAG_SETTING},
+    {AT(sleep), FLAG_SETTING},
+    {AT(paused), FLAG_SETTING},
+    {AT(contact), WORD_SETTING},
+    {0, NO_SETTING},
+};
+
+bool twill_same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
+    bool same = true;
+    for (const setting_field *f = twill_setting_fields; f->kind != NO_SETTING; f++) {
+        const void *first = (const char *)a + f->offset;
+        const void *second = (const char *)b + f->offset;
+        same &= f->kind == FLOAT_SETTING
+                    ? *(const float *)first == *(const float *)second
+                    : memcmp(first, second,
+                             f->kind == FLAG_SETTING ? sizeof(bool) : sizeof(uint32_t)) == 0;
+    }
+    return same;
+}
+
 twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error) {
     if ((unsigned)settings->quality > TWILL_QUALITY_ACCURATE)
         return REFUSE(error, "quality is %d, which is no twill_quality", (int)settings->quality);

@@ -1,181 +1,159 @@
-/* Saving and restoring a world. The order of the calls below is the format. */
+/* Version 2 of a snapshot: a stamp, the world, its cloths, its colliders, and the cache. */
+#include "store/snapshot.h"
+
 #include "base/error.h"
-#include "base/stream.h"
 #include "base/system.h"
-#include "constraints/contact/contact.h"
-#include "constraints/leash.h"
-#include "constraints/tether.h"
-#include "multilevel/levels.h"
 #include "store/store.h"
 
-static const format snapshot_format = {"snapshot", "TWILLSNP", 1};
+static const format snapshot_format = {"snapshot", "TWILLSNP", 2, 8 * sizeof(real)};
 
-static void transfer_count(stream *s, uint32_t *count) {
-    twill_stream_indices(s, count, 1, STREAM_ANY);
-}
+typedef struct transfer {
+    twill_world *world;
+    bool by_id; /* the objects that the file names then come first, in its order */
+    bool warm;  /* whether the cache is of use */
+} transfer;
 
-static void need(stream *s, bool reserved) {
-    if (!reserved)
-        twill_stream_fail(s, TWILL_OUT_OF_MEMORY, "needs more memory than there is");
-}
-
-static void transfer_setting_fields(void *object, stream *s) {
-    twill_cloth_settings *settings = object;
-    settings->quality =
-        (twill_quality)twill_stream_value(s, (uint32_t)settings->quality, TWILL_QUALITY_ACCURATE);
-    settings->multilevel = (twill_multilevel)twill_stream_value(s, (uint32_t)settings->multilevel,
-                                                                TWILL_MULTILEVEL_ON);
-    transfer_count(s, &settings->substeps);
-    transfer_count(s, &settings->iterations);
-    transfer_count(s, &settings->layers);
-    twill_stream_floats(s, &settings->linear_damping, 1);
-    twill_stream_floats(s, &settings->linear_inertia, 1);
-    twill_stream_floats(s, &settings->angular_inertia, 1);
-    twill_stream_floats(s, settings->wind, 3);
-    twill_stream_flag(s, &settings->tethers);
-    twill_stream_flag(s, &settings->self_contact);
-    twill_stream_flag(s, &settings->sleep);
-    twill_stream_flag(s, &settings->paused);
-}
-
-static void transfer_settings(stream *s, twill_cloth *cloth) {
-    twill_cloth_settings settings = cloth->settings;
-    twill_stream_ahead(s, transfer_setting_fields, &settings);
-    if (s->mode == STREAM_CHECK && twill_check_settings(&settings, NULL) != TWILL_OK)
-        twill_stream_fail(s, TWILL_BAD_DATA, "has settings that cannot be right");
-    if (s->mode == STREAM_CHECK)
-        need(s, twill_cloth_reserve_for(cloth, &settings));
+static void transfer_fields(stream *s, twill_world *world) {
+    const uint64_t steps = twill_stream_long(s, world->step_count);
     if (s->mode == STREAM_READ)
-        cloth->settings = settings;
-}
-
-static void transfer_rows(stream *s, const twill_pattern *pattern, cloth_job *job) {
-    const size_t face_blocks = pattern->layout.weave ? blocks_for(pattern->triangle_count) : 0;
-    twill_stream_flag(s, &job->step.chords);
-    STREAM_ITEMS(s, job->rows, pattern->layout.row_slots);
-    STREAM_ITEMS(s, job->weave_multipliers, face_blocks);
-    STREAM_ITEMS(s, job->weave_stiffness, face_blocks * BLOCK);
-    STREAM_ITEMS(s, job->weave_bias, face_blocks * BLOCK);
-    STREAM_ITEMS(s, job->stitch_states, blocks_for(pattern->stitch_count));
-    twill_stream_indices(s, job->clamps, pattern->block_count, STREAM_ANY);
-}
-
-static void transfer_forces(stream *s, twill_cloth *cloth) {
-    const bool forced = twill_stream_value(s, cloth->job.host_forces != NULL, 1) != 0;
-    if (forced && s->mode == STREAM_CHECK)
-        need(s, twill_cloth_reserve_forces(cloth));
-    if (forced)
-        STREAM_ITEMS(s, cloth->forces, cloth->pattern->block_count);
-    if (s->mode == STREAM_READ)
-        cloth->job.host_forces = forced ? cloth->forces : NULL;
-}
-
-static void transfer_leash(stream *s, twill_cloth *cloth) {
-    const uint32_t blocks = cloth->pattern->block_count;
-    cloth_pose *pose = &cloth->pose;
-    const bool leashed = twill_stream_value(s, cloth->job.leashes.now != NULL, 1) != 0;
-    const bool backstopped = twill_stream_value(s, cloth->job.backstops.now != NULL, leashed) != 0;
-    if (leashed && s->mode == STREAM_CHECK)
-        need(s, twill_reserve_leash(cloth));
-    if (leashed) {
-        STREAM_ITEMS(s, pose->leashes.now, blocks);
-        STREAM_ITEMS(s, pose->leashes.goals, blocks);
-        STREAM_ITEMS(s, pose->normals, blocks);
-        twill_stream_indices(s, pose->made_pins, blocks, 1U << BLOCK);
-    }
-    if (backstopped) {
-        STREAM_ITEMS(s, pose->backstops.now, blocks);
-        STREAM_ITEMS(s, pose->backstops.goals, blocks);
-        STREAM_ITEMS(s, pose->backstop_depths, blocks);
-    }
-    if (s->mode != STREAM_READ)
-        return;
-    if (!leashed && pose->made_pins)
-        memset(pose->made_pins, 0, blocks * sizeof *pose->made_pins);
-    cloth->job.leashes = leashed ? pose->leashes : (moving_spheres){0};
-    cloth->job.backstops = backstopped ? pose->backstops : (moving_spheres){0};
-}
-
-static void transfer_skin(stream *s, twill_cloth *cloth) {
-    const uint32_t joints = twill_stream_value(s, cloth->pose.joint_count, TWILL_MAX_JOINTS);
-    if (joints > 0 && s->mode == STREAM_CHECK)
-        need(s, twill_reserve_skin(cloth, joints));
-    for (uint32_t b = 0; joints > 0 && s->status == TWILL_OK && b < cloth->pattern->block_count;
-         b++) {
-        skin_block *skin = &cloth->pose.skin[b];
-        twill_stream_indices(s, (record_ref *)skin->joints, 4 * (size_t)BLOCK,
-                             ref_of(3 * (joints - 1)) + 1);
-        STREAM_ITEMS(s, &skin->weights, 1);
-        STREAM_ITEMS(s, &skin->position, 1);
-        STREAM_ITEMS(s, &skin->normal, 1);
-    }
-    if (s->mode == STREAM_READ)
-        cloth->pose.joint_count = joints;
-}
-
-static void transfer_frame(stream *s, cloth_frame *frame) {
-    if (!twill_stream_flag(s, &frame->known))
-        return;
-    twill_stream_rigid(s, &frame->before);
-    twill_stream_rigid(s, &frame->now);
-    twill_stream_rigid(s, &frame->goal);
-    STREAM_ITEMS(s, &frame->before_dt, 1);
-}
-
-static void transfer_cloth(stream *s, twill_cloth *cloth) {
-    const twill_pattern *pattern = cloth->pattern;
-    twill_stream_match(s, pattern->fingerprint, "has a cloth of another pattern");
-    transfer_settings(s, cloth);
-    twill_stream_doubles(s, (double *)&cloth->origin, 3);
-    twill_stream_rigid(s, &cloth->placement);
-    STREAM_ITEMS(s, cloth->particles.start, padded_count(pattern));
-    STREAM_ITEMS(s, cloth->particles.motion, pattern->block_count);
-    STREAM_ITEMS(s, cloth->particles.masses, padded_count(pattern));
-    STREAM_ITEMS(s, cloth->job.inverse_masses, pattern->block_count);
-    STREAM_ITEMS(s, cloth->job.pin_goals, pattern->block_count);
-    transfer_rows(s, pattern, &cloth->job);
-    transfer_forces(s, cloth);
-    transfer_leash(s, cloth);
-    transfer_skin(s, cloth);
-    transfer_frame(s, &cloth->frame);
-    STREAM_ITEMS(s, &cloth->pace, 1);
-    transfer_count(s, &cloth->budget.substeps);
-    transfer_count(s, &cloth->budget.iterations);
-    transfer_count(s, &cloth->jumps);
-    transfer_count(s, &cloth->recoveries);
-    twill_stream_flag(s, &cloth->recovered);
-    twill_stream_flag(s, &cloth->asleep);
-    if (s->mode == STREAM_READ)
-        cloth->load_changes++;
-}
-
-static void transfer_world(void *object, stream *s) {
-    twill_world *world = object;
-    uint32_t steps[2] = {(uint32_t)world->step_count, (uint32_t)(world->step_count >> 32)};
-    twill_stream_match(s, world->cloth_count, "has another number of cloths");
-    twill_stream_indices(s, steps, 2, STREAM_ANY);
-    if (s->mode == STREAM_READ)
-        world->step_count = (uint64_t)steps[1] << 32 | steps[0];
+        world->step_count = steps;
     twill_stream_doubles(s, &world->time, 1);
     STREAM_ITEMS(s, &world->gravity, 1);
     STREAM_ITEMS(s, &world->wind, 1);
-    for (uint32_t k = 0; k < world->cloth_count; k++)
-        transfer_cloth(s, world->cloths[k]);
-    twill_contact_transfer(world, s);
-    twill_levels_transfer(world, s);
+}
+
+static uint64_t id_at(const twill_world *world, bool of_cloth, uint32_t index) {
+    return of_cloth ? world->cloths[index]->id : world->contact->colliders[index]->id;
+}
+
+static void transfer_objects(stream *s, transfer *t, bool cloths) {
+    const uint32_t count = cloths ? t->world->cloth_count : count_colliders(t->world);
+    bool same = true;
+    uint32_t next = 0;
+    section object;
+    while (twill_stream_open(s, cloths ? "CLTH" : "COLL", next < count, &object)) {
+        const uint64_t own = next < count ? id_at(t->world, cloths, next) : 0;
+        const uint64_t id = twill_stream_long(s, own);
+        if (next == count || (t->by_id && id != own)) {
+            same = false;
+            twill_stream_skip(s);
+        } else if (cloths) {
+            twill_transfer_cloth(s, t->world->cloths[next++]);
+        } else {
+            twill_transfer_collider(s, t->world->contact->colliders[next++]);
+        }
+        twill_stream_close(s, &object);
+    }
+    if (same && next == count)
+        return;
+    t->warm = false;
+    if (!t->by_id)
+        twill_stream_fail(s, TWILL_BAD_DATA,
+                          cloths ? "has another number of cloths"
+                                 : "has another number of colliders");
+}
+
+static void transfer_world(void *object, stream *s) {
+    transfer *t = object;
+    section part;
+    t->warm = twill_stream_open(s, "STMP", true, &part);
+    if (t->warm) {
+        const uint64_t stamp = twill_cache_stamp(t->world);
+        t->warm = twill_stream_long(s, stamp) == stamp;
+        twill_stream_close(s, &part);
+    }
+    if (twill_stream_enter(s, "WRLD", &part)) {
+        transfer_fields(s, t->world);
+        twill_stream_close(s, &part);
+    }
+    transfer_objects(s, t, true);
+    transfer_objects(s, t, false);
+    if (!twill_stream_open(s, "CACH", true, &part)) {
+        t->warm = false;
+        return;
+    }
+    if (t->warm)
+        twill_transfer_cache(s, t->world);
+    else
+        twill_stream_skip(s);
+    twill_stream_close(s, &part);
 }
 
 twill_status twill_write_snapshot(const twill_world *world, void *buffer, size_t capacity,
                                   size_t *bytes, twill_error *error) {
-    return twill_stream_save(&snapshot_format, transfer_world, (void *)world, buffer, capacity,
-                             bytes, error);
-}
-
-twill_status twill_read_snapshot(twill_world *world, const void *buffer, size_t bytes,
-                                 twill_error *error) {
+    transfer t = {.world = (twill_world *)world};
     const float_mode mode = twill_enter_float_mode();
     const twill_status status =
-        twill_stream_load(&snapshot_format, transfer_world, world, true, buffer, bytes, error);
+        twill_write_file(&snapshot_format, transfer_world, &t, buffer, capacity, bytes, error);
     twill_leave_float_mode(mode);
     return status;
+}
+
+static twill_status open_with_ids(const void *buffer, size_t bytes, contents *file,
+                                  twill_error *error) {
+    TRY(twill_open_file(&snapshot_format, buffer, bytes, file, error));
+    if (file->version == 1)
+        return FAIL(error, TWILL_BAD_DATA,
+                    "the snapshot is of release 1.0, which had no ids; use twill_world_restore");
+    return TWILL_OK;
+}
+
+static twill_status restore(transfer *t, contents *file, heap *scratch, twill_error *error) {
+    object_order order = {0};
+    if (file->version == 1)
+        TRY(twill_upgrade_snapshot(t->world, scratch, file, error));
+    if (t->by_id) {
+        TRY(twill_match_ids(t->world, file, scratch, &order, error));
+        twill_swap_order(t->world, &order);
+    }
+    const twill_status status = twill_read_file(file, STREAM_CHECK, transfer_world, t, error);
+    if (status != TWILL_OK) {
+        if (t->by_id)
+            twill_swap_order(t->world, &order);
+        return status;
+    }
+    TRY(twill_read_file(file, STREAM_READ, transfer_world, t, error));
+    for (uint32_t k = 0; !t->warm && k < t->world->cloth_count; k++)
+        twill_start_cold(t->world->cloths[k]);
+    return TWILL_OK;
+}
+
+twill_status twill_read_snapshot(twill_world *world, const void *buffer, size_t bytes, bool by_id,
+                                 twill_error *error) {
+    contents file;
+    TRY(by_id ? open_with_ids(buffer, bytes, &file, error)
+              : twill_open_file(&snapshot_format, buffer, bytes, &file, error));
+    transfer t = {.world = world, .by_id = by_id};
+    heap scratch = twill_heap(&world->heap.allocator, NULL);
+    const float_mode mode = twill_enter_float_mode();
+    const twill_status status = restore(&t, &file, &scratch, error);
+    twill_leave_float_mode(mode);
+    twill_heap_release(&scratch);
+    return status;
+}
+
+typedef struct id_list {
+    uint64_t *ids;
+    uint32_t capacity, count;
+} id_list;
+
+static void list_id(void *context, stream *s, uint64_t id, bool is_cloth) {
+    id_list *list = context;
+    (void)is_cloth;
+    if (s->mode == STREAM_READ && list->count < list->capacity)
+        list->ids[list->count] = id;
+    list->count += s->mode == STREAM_READ;
+}
+
+twill_status twill_read_snapshot_ids(const void *buffer, size_t bytes, uint64_t *ids,
+                                     uint32_t capacity, uint32_t *count, twill_error *error) {
+    contents file;
+    id_list list = {.capacity = capacity};
+    id_walk walk = {list_id, &list};
+    list.ids = ids;
+    TRY(open_with_ids(buffer, bytes, &file, error));
+    TRY(twill_read_file(&file, STREAM_CHECK, twill_walk_ids, &walk, error));
+    TRY(twill_read_file(&file, STREAM_READ, twill_walk_ids, &walk, error));
+    *count = list.count;
+    return TWILL_OK;
 }

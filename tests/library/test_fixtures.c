@@ -24,25 +24,6 @@ static saved read_file(const char *path) {
     return found;
 }
 
-static void write_file(const char *path, saved contents) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(contents.bytes, 1, contents.size, file), contents.size);
-    assert_int_equal(fclose(file), 0);
-    free(contents.bytes);
-}
-
-static void write_fixtures(void **state) {
-    (void)state;
-    wardrobe w = wardrobe_defaults();
-    wardrobe_open(&w);
-    wardrobe_play(&w, SAVED_FRAME);
-    for (uint32_t k = 0; k < WARDROBE_PATTERNS; k++)
-        write_file(pattern_paths[k], save_pattern(w.patterns[k]));
-    write_file(snapshot_path, save_world(w.world));
-    wardrobe_close(&w);
-}
-
 static void assert_read(twill_status status) {
     if (status != TWILL_OK)
         fail_msg(
@@ -68,10 +49,6 @@ static void the_files_load_and_the_world_goes_on(void **state) {
         const saved file = read_file(pattern_paths[k]);
         const twill_status status =
             twill_pattern_load(file.bytes, file.size, NULL, &old.patterns[k], &refusal);
-        if (twill_precision() == 64) {
-            assert_fails(status, TWILL_BAD_DATA, "32-bit precision");
-            return;
-        }
         assert_read(status);
     }
     wardrobe_open(&old);
@@ -91,10 +68,7 @@ static void the_files_load_and_the_world_goes_on(void **state) {
     wardrobe_close(&fresh);
 }
 
-int main(int argc, char **argv) {
+int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_files_load_and_the_world_goes_on)};
-    const struct CMUnitTest writing[] = {cmocka_unit_test(write_fixtures)};
-    if (argc == 2 && strcmp(argv[1], "--write") == 0)
-        return cmocka_run_group_tests(writing, NULL, NULL);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

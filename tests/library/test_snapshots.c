@@ -210,26 +210,6 @@ static void a_loaded_pattern_is_the_baked_one(void **state) {
     wardrobe_close(&baked);
 }
 
-/* Saving gives the fault a true checksum, so only the loader's own checks can find it. */
-static void a_corner_that_is_partly_padding_is_refused(void **state) {
-    (void)state;
-    wardrobe baked = opened(TWILL_ISA_AUTO, 0);
-    uint32_t woven = 0;
-    for (uint32_t k = 0; k < WARDROBE_PATTERNS; k++) {
-        twill_pattern *pattern = baked.patterns[k];
-        if (pattern->layout.corner_slots == 0)
-            continue;
-        pattern->layout.corners[0].face[0] = ref_of(blocks_for(pattern->triangle_count) * BLOCK);
-        const saved file = save_pattern(pattern);
-        assert_int_equal(twill_pattern_load(file.bytes, file.size, NULL, &pattern, NULL),
-                         TWILL_BAD_DATA);
-        free(file.bytes);
-        woven++;
-    }
-    assert_true(woven > 0);
-    wardrobe_close(&baked);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_wardrobe_uses_what_it_claims_to),
@@ -240,7 +220,6 @@ int main(void) {
         cmocka_unit_test(a_snapshot_of_another_scene_is_refused),
         cmocka_unit_test(a_buffer_that_is_too_small_is_left_alone),
         cmocka_unit_test(a_loaded_pattern_is_the_baked_one),
-        cmocka_unit_test(a_corner_that_is_partly_padding_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -316,7 +316,8 @@ static void snapshots(stage *on) {
     lay_pleats(on);
     run(on, 3);
     check(on, twill_world_save(on->world, saved, CAPACITY, &bytes, &on->error));
-    mix(on, saved, bytes);
+    /* The stamp at the start, and so the checksum, change with every edit of the source. */
+    mix(on, saved + 44, bytes - 44 - 8);
     run(on, 2);
     const uint64_t unbroken = twill_world_hash(on->world);
     check(on, twill_world_restore(on->world, saved, bytes, &on->error));

@@ -357,7 +357,8 @@ static void end_substep(const island *isle) {
         close_step(isle->cloths[i], contact_of(isle), isle->budget.substeps);
 }
 
-const row_kind twill_contact_rows = {begin_substep, load, update, end_substep, NULL};
+const row_kind twill_contact_rows = {begin_substep, load, update, end_substep,
+                                     twill_contact_transfer};
 
 static void arrive(twill_collider *c) {
     c->poses[0] = c->poses[1];

@@ -35,7 +35,10 @@ size_t twill_contact_bytes(const twill_world *world);
 void twill_contact_forget_cloth(twill_cloth *cloth);
 void twill_contact_forget_world(twill_world *world);
 
-/* Colliders' poses and all contact state, for snapshots. The cloths come earlier in the stream. */
+/* Forgets all that is cached of a cloth's contacts, as after a jump. */
+void twill_contact_start_afresh(twill_cloth *cloth);
+
+/* All contact state, for a snapshot's cache. The cloths and colliders come earlier. */
 void twill_contact_transfer(twill_world *world, stream *s);
 
 #endif

@@ -206,6 +206,11 @@ bool twill_pairs_reserve(heap *from, pair_list *list, uint32_t more, twill_statu
     return true;
 }
 
+void twill_contact_start_afresh(twill_cloth *cloth) {
+    if (cloth->contact)
+        twill_start_afresh(cloth->contact);
+}
+
 void twill_contact_forget_cloth(twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     twill_world *world = cloth->world;

@@ -1,4 +1,4 @@
-/* Contact's part of a snapshot. */
+/* Contact's part of a snapshot's cache. */
 #include "constraints/contact/contact.h"
 
 #include "constraints/contact/state.h"
@@ -7,24 +7,6 @@
 
 static void transfer_count(stream *s, uint32_t *field) {
     twill_stream_indices(s, field, 1, STREAM_ANY);
-}
-
-static void transfer_collider(stream *s, twill_collider *c) {
-    twill_stream_match(s, c->shape_hash, "has a collider of another shape");
-    transfer_count(s, &c->layers);
-    twill_stream_rigid(s, &c->poses[0]);
-    twill_stream_rigid(s, &c->poses[1]);
-    STREAM_ITEMS(s, &c->friction, 1);
-    STREAM_ITEMS(s, &c->force, 1);
-    STREAM_ITEMS(s, &c->torque, 1);
-    twill_stream_flag(s, &c->fresh);
-    if (c->shape != TWILL_SHAPE_MESH)
-        return;
-    STREAM_ITEMS(s, c->points[0], c->patchwork.vertex_count);
-    if (twill_stream_flag(s, &c->deforming))
-        STREAM_ITEMS(s, c->points[1], c->patchwork.vertex_count);
-    if (s->mode == STREAM_READ)
-        twill_collider_fit(c, 0, NULL);
 }
 
 static uint32_t collider_count(const twill_world *world) {
@@ -172,9 +154,6 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
 }
 
 void twill_contact_transfer(twill_world *world, stream *s) {
-    twill_stream_match(s, collider_count(world), "has another number of colliders");
-    for (uint32_t i = 0; i < collider_count(world); i++)
-        transfer_collider(s, world->contact->colliders[i]);
     for (uint32_t i = 0; i < world->cloth_count; i++)
         transfer_cloth(s, world->cloths[i]);
 }

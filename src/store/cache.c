@@ -1,0 +1,69 @@
+/* The cache of a snapshot: what else must come back for the bits of never having stopped. Only a
+ * library that was built from the same source reads it, so it can change freely with the solver. */
+#include "constraints/contact/contact.h"
+#include "constraints/rows.h"
+#include "multilevel/levels.h"
+#include "store/snapshot.h"
+#include "store/source.h"
+
+#include <twill_revision.h>
+
+uint64_t twill_cache_stamp(const twill_world *world) {
+    uint64_t stamp = twill_hash(HASH_START, &(uint64_t){TWILL_REVISION}, sizeof(uint64_t));
+    stamp = twill_hash(stamp, &(uint64_t){sizeof(real)}, sizeof(uint64_t));
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        stamp = twill_hash(stamp, &world->cloths[k]->pattern->source->hash, sizeof(uint64_t));
+    return stamp;
+}
+
+static void transfer_count(stream *s, uint32_t *count) {
+    twill_stream_indices(s, count, 1, STREAM_ANY);
+}
+
+static void transfer_rows(stream *s, const twill_pattern *pattern, cloth_job *job) {
+    const size_t face_blocks = pattern->layout.weave ? blocks_for(pattern->triangle_count) : 0;
+    twill_stream_flag(s, &job->step.chords);
+    STREAM_ITEMS(s, job->rows, pattern->layout.row_slots);
+    STREAM_ITEMS(s, job->weave_multipliers, face_blocks);
+    STREAM_ITEMS(s, job->weave_stiffness, face_blocks * BLOCK);
+    STREAM_ITEMS(s, job->weave_bias, face_blocks * BLOCK);
+    twill_stream_indices(s, job->clamps, pattern->block_count, STREAM_ANY);
+}
+
+/* The durable masses are differences, which round. */
+static void transfer_cloth(stream *s, twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    STREAM_ITEMS(s, cloth->particles.motion, pattern->block_count);
+    STREAM_ITEMS(s, cloth->particles.masses, padded_count(pattern));
+    STREAM_ITEMS(s, cloth->job.inverse_masses, pattern->block_count);
+    transfer_rows(s, pattern, &cloth->job);
+    STREAM_ITEMS(s, &cloth->pace, 1);
+    transfer_count(s, &cloth->budget.substeps);
+    transfer_count(s, &cloth->budget.iterations);
+    transfer_count(s, &cloth->jumps);
+    twill_stream_flag(s, &cloth->support_unknown);
+}
+
+void twill_transfer_cache(stream *s, twill_world *world) {
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        transfer_cloth(s, world->cloths[k]);
+    for (const row_kind *const *kind = twill_row_kinds; *kind; kind++)
+        if ((*kind)->save)
+            (*kind)->save(world, s);
+    twill_levels_transfer(world, s);
+}
+
+void twill_start_cold(twill_cloth *cloth) {
+    twill_cloth_forget_forces(cloth);
+    memset(cloth->job.clamps, 0, cloth->pattern->block_count * sizeof *cloth->job.clamps);
+    cloth->pace = (cloth_pace){.rest_time = cloth->pace.rest_time};
+    const cloth_motion motion = twill_cloth_motion(cloth);
+    if (motion.finite) {
+        cloth->pace.center = motion.center;
+        cloth->pace.spin = motion.spin;
+    }
+    cloth->budget = (budget){0, 0};
+    cloth->levels.used = cloth->levels.mesh = false;
+    cloth->support_unknown = cloth->asleep;
+    twill_contact_start_afresh(cloth);
+}
