@@ -31,8 +31,6 @@ typedef struct contact_tuning {
 
     real same_contact, other_side;
     real ridge_slope, behind;
-    uint32_t widest_fan;
-    real closed_rim;
 
     real guard_stop, guard_give, guard_gap, least_gap;
     uint32_t guard_passes, holding_passes;

@@ -120,11 +120,6 @@
     .ridge_slope = REAL(0.3),
     /* A cosine. Cloth that is further round a solid mesh's normal is behind the surface. */
     .behind = REAL(-0.3),
-    /* Triangles looked at around one vertex of a collider, which bounds the time at a fan. */
-    .widest_fan = 32,
-    /* A mesh is solid if its open rim, squared, is under this many times its area. A body with open
-     * eyes and neck is under; a bowl has 6, and a tube 20 radii long has 1.3. */
-    .closed_rim = 1,
 
     /* The guard lets a pair come to this many gaps, or lose this share of its distance if it starts
      * nearer, and puts it back to this many gaps. */

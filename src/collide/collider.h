@@ -41,7 +41,7 @@ twill_status twill_collider_shape(twill_collider *collider, const twill_collider
 /* Fits trees[which] around points[which]. */
 void twill_collider_fit(twill_collider *collider, uint32_t which, team *crew);
 
-/* Lists the fans, and decides whether the triangles enclose a solid. */
+/* Lists the fans, and decides whether the triangles enclose a solid. trees[0] is fitted. */
 bool twill_collider_survey(twill_collider *collider);
 
 /* How the surface lies around a vertex, an edge or a triangle, as seen along a direction. */
@@ -54,17 +54,16 @@ typedef struct surroundings {
 surroundings twill_collider_surroundings(const twill_collider *collider, const uint32_t *vertices,
                                          uint32_t count, vec3 direction);
 
-/* The nearest point of a mesh. */
-typedef struct foot {
-    uint32_t feature;
+/* A near point of a mesh's surface that no other part of it covers. */
+typedef struct way_out {
     uint32_t vertices[3];
     real weights[3]; /* that sum to 1 */
-    vec3 normal;     /* toward the point */
-    real distance;
-} foot;
+    vec3 normal;     /* outward */
+    real depth;      /* m, behind that triangle */
+} way_out;
 
 /* Whether a point is inside a mesh, at the share `time` of the step. */
-bool twill_collider_holds(const twill_collider *collider, real time, vec3 point, foot *nearest);
+bool twill_collider_holds(const twill_collider *collider, real time, vec3 point, way_out *out);
 
 /* `collider` may be NULL, for cloth. */
 static inline bool has_inside(const twill_collider *collider) {

@@ -195,10 +195,10 @@ twill_status twill_collider_shape(twill_collider *collider, const twill_collider
     for (uint32_t which = 0; which < 2 && c->points[which]; which++)
         if (!twill_tree_reserve(&c->heap, &c->trees[which], c->patchwork.patch_count))
             return no_memory(error);
-    if (c->triangle_count && !twill_collider_survey(c))
-        return no_memory(error);
     if (c->points[0])
         twill_collider_fit(c, 0, NULL);
+    if (c->triangle_count && !twill_collider_survey(c))
+        return no_memory(error);
     return TWILL_OK;
 }
 

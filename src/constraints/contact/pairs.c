@@ -75,13 +75,13 @@ static bool lead_out(narrow_phase *e, uint32_t slot, contact_pair *t) {
     const body_pair *m = e->body_pair;
     twill_pose_own_patch(e);
     vec3 start = block_get(&e->poses[0].at[0], slot);
-    foot nearest;
+    way_out nearest;
     if (!twill_collider_holds(m->collider, m->times[0], vec3_add(start, m->base), &nearest))
         return false;
     *t = vertex_pair(e, slot);
     t->other_feature = INSIDE;
-    t->normal = vec3_scale(-1, nearest.normal);
-    t->height = t->distance = -nearest.distance;
+    t->normal = nearest.normal;
+    t->height = t->distance = -nearest.depth;
     t->slip = vec3_sub(block_get(&e->poses[0].at[1], slot), start);
     for (uint32_t k = 0; k < 3; k++)
         t->slip = vec3_step(t->slip, -nearest.weights[k],
