@@ -44,6 +44,11 @@ typedef struct twill_cloth_settings {
     bool sleep;        /* stop simulating at rest, until something changes [false] */
     bool paused;       /* leave it out of steps: it keeps its motion, and touches nothing [false] */
     twill_contact_kind contact; /* two cloths meet quickly if either does [TWILL_CONTACT_EXACT] */
+
+    /* If its pins, or else its pose, go this much farther in a step than in the last, the cloth is
+     * carried along as by a teleport. The limits grow in steps over 1/60 s. 0 turns one off. */
+    float pop_distance; /* m [0.25] */
+    float pop_angle;    /* rad [0.7] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);

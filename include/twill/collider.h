@@ -41,6 +41,10 @@ typedef struct twill_collider_def {
     const float *weights;   /* four for each vertex; they are scaled to sum to 1 */
     uint32_t joint_count;
     const float *bind_positions; /* m, with position_stride; NULL if `positions` is the bind pose */
+
+    /* As in twill_cloth_settings. A collider that pops arrives at once, and sweeps nothing. */
+    float pop_distance; /* m [0.5] */
+    float pop_angle;    /* rad [0.7] */
 } twill_collider_def;
 
 TWILL_API void twill_collider_defaults(twill_collider_def *def, size_t size);
@@ -69,6 +73,9 @@ TWILL_API twill_status twill_collider_deform(twill_collider *collider, const flo
  * pose to the collider's own space at the end of the next step. */
 TWILL_API twill_status twill_collider_set_joints(twill_collider *collider, const float *matrices,
                                                  uint32_t joint_count, twill_error *error);
+
+/* Teleports it to the transform, the positions or the joints that it was last given. */
+TWILL_API twill_status twill_collider_snap(twill_collider *collider, twill_error *error);
 TWILL_API twill_status twill_collider_set_layers(twill_collider *collider, uint32_t layers,
                                                  twill_error *error);
 

@@ -13,7 +13,8 @@ typedef enum twill_warning {
     TWILL_WARNING_UNRESOLVED = 2, /* the substep is too long for the fabric's stiffness */
     TWILL_WARNING_RECOVERED = 4,  /* the last step was not finite, and was undone */
     TWILL_WARNING_CROSSED = 8,    /* the cloth passes through itself or another */
-    TWILL_WARNING_CROWDED = 16    /* plies started closer than their thickness */
+    TWILL_WARNING_CROWDED = 16,   /* plies started closer than their thickness */
+    TWILL_WARNING_CUT_SHORT = 32  /* the step was longer than the world simulates */
 } twill_warning;
 
 /* One cloth after the last step. */
@@ -34,6 +35,8 @@ typedef struct twill_health {
     uint32_t recoveries;           /* steps undone since the cloth was created */
     uint32_t warnings;             /* twill_warning bits */
     size_t bytes;                  /* without the pattern */
+    uint32_t pops;                 /* times that it was carried along, since it was created */
+    float skipped_time;            /* s by which the step was cut short */
 } twill_health;
 
 TWILL_API twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,

@@ -17,8 +17,9 @@ typedef struct twill_world_def {
     twill_jobs jobs;  /* left empty, Twill starts threads - 1 threads of its own */
     twill_allocator allocator;
     twill_profiler profiler;
-    bool timing;       /* time each phase for twill_world_get_profile [false] */
-    uint8_t unused[7]; /* padding in release 1.0, so it is never read */
+    bool timing;        /* time each phase for twill_world_get_profile [false] */
+    uint8_t unused[7];  /* padding in release 1.0, so it is never read */
+    float longest_step; /* s; no more of a step is simulated [0.25] */
 } twill_world_def;
 
 TWILL_API void twill_world_defaults(twill_world_def *def, size_t size);
@@ -29,7 +30,8 @@ TWILL_API twill_status twill_world_create(const twill_world_def *def, twill_worl
 TWILL_API void twill_world_destroy(twill_world *world);
 
 /* Advances by `dt` seconds, which may differ from step to step. A step under TWILL_MIN_STEP does
- * nothing, and what was asked of the next step still waits.
+ * nothing, and what was asked of the next step still waits. One over `longest_step` is cut short:
+ * the clock takes all of it, cloth is carried to its pins, and TWILL_WARNING_CUT_SHORT says so.
  *
  * If contacts pass TWILL_MAX_CONTACTS, or memory for them runs out, the step is still taken with
  * those that fit, and returns TWILL_LIMIT_EXCEEDED or TWILL_OUT_OF_MEMORY. */

@@ -9,7 +9,9 @@ void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
     const twill_cloth_settings defaults = {.quality = TWILL_QUALITY_DEFAULT,
                                            .linear_inertia = 1,
                                            .angular_inertia = 1,
-                                           .layers = UINT32_MAX};
+                                           .layers = UINT32_MAX,
+                                           .pop_distance = 0.25F,
+                                           .pop_angle = 0.7F};
     twill_give_defaults(settings, size, &defaults, sizeof defaults);
 }
 

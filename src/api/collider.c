@@ -13,7 +13,9 @@ void twill_collider_defaults(twill_collider_def *def, size_t size) {
     const twill_collider_def defaults = {.normal = {0, 1, 0},
                                          .transform = {.rotation = {0, 0, 0, 1}},
                                          .friction = 0.4F,
-                                         .layers = UINT32_MAX};
+                                         .layers = UINT32_MAX,
+                                         .pop_distance = 0.5F,
+                                         .pop_angle = 0.7F};
     twill_give_defaults(def, size, &defaults, sizeof defaults);
 }
 
@@ -29,6 +31,8 @@ static bool make_room(twill_world *world) {
 
 static twill_status build(twill_collider *c, const twill_collider_def *def, twill_error *error) {
     TRY(twill_check_range("friction", def->friction, 0, MOST_FRICTION, error));
+    TRY(twill_check_range("pop_distance", def->pop_distance, 0, TWILL_MAX_COORDINATE, error));
+    TRY(twill_check_range("pop_angle", def->pop_angle, 0, TWILL_MAX_COORDINATE, error));
     TRY(twill_check_transform("transform", &def->transform, error));
     TRY(twill_collider_shape(c, def, error));
     TRY(twill_collider_take_skin(c, def, error));
@@ -36,6 +40,9 @@ static twill_status build(twill_collider *c, const twill_collider_def *def, twil
         return NO_MEMORY(error, "a collider");
     c->friction = def->friction;
     c->layers = def->layers;
+    c->pop_distance = def->pop_distance;
+    c->pop_angle = def->pop_angle;
+    c->track.unknown = 1;
     c->poses[0] = c->poses[1] = rigid_of(&def->transform);
     c->fresh = true;
     c->id = ++c->world->last_id;
@@ -116,6 +123,16 @@ twill_status twill_collider_teleport(twill_collider *collider, const twill_trans
     TRY(twill_collider_move(collider, transform, error));
     collider->poses[0] = collider->poses[1];
     collider->fresh = true;
+    collider->track.unknown = 1;
+    return TWILL_OK;
+}
+
+twill_status twill_collider_snap(twill_collider *collider, twill_error *error) {
+    REQUIRE(collider);
+    float_mode mode = twill_enter_float_mode();
+    twill_collider_arrive(collider);
+    twill_leave_float_mode(mode);
+    collider->track.unknown = 1;
     return TWILL_OK;
 }
 

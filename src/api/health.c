@@ -107,6 +107,8 @@ static void measure(const twill_cloth *cloth, twill_health *health) {
                              .asleep = cloth->asleep,
                              .seam_gap = (float)widest_stitch(cloth),
                              .recoveries = cloth->recoveries,
+                             .pops = cloth->pops,
+                             .skipped_time = is_idle(cloth) ? 0 : (float)cloth->world->skipped_time,
                              .bytes = cloth->heap.bytes};
     measure_particles(cloth, health);
     twill_contact_health(cloth, health);
@@ -116,6 +118,8 @@ static void measure(const twill_cloth *cloth, twill_health *health) {
         health->warnings |= TWILL_WARNING_UNRESOLVED;
     if (cloth->recovered)
         health->warnings |= TWILL_WARNING_RECOVERED;
+    if (health->skipped_time > 0)
+        health->warnings |= TWILL_WARNING_CUT_SHORT;
 }
 
 twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,
@@ -153,6 +157,13 @@ static int put_words(const twill_cloth *cloth, const twill_health *health, twill
             "the last step did not stay finite, so the cloth was put back where it was, at rest "
             "(%u times so far). Look for huge forces, masses, speeds or moves of pins",
             health->recoveries);
+    case TWILL_WARNING_CUT_SHORT:
+        return snprintf(
+            text, capacity,
+            "the step of %.4g s was cut short, and only %.4g s of it was simulated. Take shorter "
+            "steps, or raise the world's longest_step",
+            (double)(health->skipped_time + cloth->world->longest_step),
+            (double)cloth->world->longest_step);
     case TWILL_WARNING_CROSSED:
         return snprintf(
             text, capacity,
@@ -173,7 +184,7 @@ twill_status twill_cloth_explain(const twill_cloth *cloth, twill_warning warning
                                  size_t capacity, twill_error *error) {
     REQUIRE(text);
     const unsigned bit = (unsigned)warning;
-    if (bit == 0 || bit > TWILL_WARNING_CROWDED || (bit & (bit - 1)) != 0)
+    if (bit == 0 || bit > TWILL_WARNING_CUT_SHORT || (bit & (bit - 1)) != 0)
         return REFUSE(error, "warning is %u, which is not one twill_warning", bit);
     if (capacity == 0)
         return REFUSE(error, "capacity is 0");

@@ -61,13 +61,16 @@ bool twill_fill_kernels(twill_isa isa, kernel_table *table) {
 }
 
 void twill_world_defaults(twill_world_def *def, size_t size) {
-    const twill_world_def defaults = {.gravity = {0, -9.81F, 0}, .threads = 1};
+    const twill_world_def defaults = {
+        .gravity = {0, -9.81F, 0}, .threads = 1, .longest_step = 0.25F};
     twill_give_defaults(def, size, &defaults, sizeof defaults);
 }
 
 static twill_status check_def(const twill_world_def *def, twill_error *error) {
     TRY(twill_check_vector("gravity", def->gravity, error));
     TRY(twill_check_vector("wind", def->wind, error));
+    TRY(twill_check_range("longest_step", def->longest_step, TWILL_MIN_STEP, TWILL_MAX_STEP,
+                          error));
     TRY(twill_check_allocator(&def->allocator, error));
     if (!twill_isa_name(def->isa))
         return REFUSE(error, "isa is %d, which is no twill_isa", (int)def->isa);
@@ -96,6 +99,7 @@ static twill_status set_up(twill_world *world, const twill_world_def *def, twill
     world->wind = strided_get(def->wind, 0, 0);
     world->profiler = def->profiler;
     world->timing = def->timing;
+    world->longest_step = def->longest_step;
     world->profiles = TAKE(&world->heap, worker_profile, def->threads);
     if (world->profiles && def->threads > 1)
         world->crew = twill_team_create(&world->heap, def->threads, &def->jobs);
@@ -151,7 +155,9 @@ twill_status twill_world_step(twill_world *world, float dt, twill_error *error) 
     const double began = world->timing ? twill_clock() : 0;
     memset(world->profiles, 0, world->threads * sizeof *world->profiles);
     const float_mode mode = twill_enter_float_mode();
-    const twill_status status = twill_take_step(world, dt, error);
+    const real taken = real_min(dt, world->longest_step);
+    world->skipped_time = dt - taken;
+    const twill_status status = twill_take_step(world, taken, error);
     world->time += dt;
     world->step_count++;
     twill_leave_float_mode(mode);

@@ -59,6 +59,28 @@ static inline quat quat_blend(quat a, quat b, real t) {
         (quat){vec3_step(vec3_scale(1 - t, a.v), toward, b.v), (1 - t) * a.w + toward * b.w});
 }
 
+/* quat_rotate in double, since the place may be far from the world's origin. */
+static inline place moved_place(rigid change, place p) {
+    const double q[4] = {change.turn.v.x, change.turn.v.y, change.turn.v.z, change.turn.w};
+    const double scale = 2 / (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+    const place t = {scale * (q[1] * p.z - q[2] * p.y), scale * (q[2] * p.x - q[0] * p.z),
+                     scale * (q[0] * p.y - q[1] * p.x)};
+    return (place){change.origin.x + (p.x + q[3] * t.x + (q[1] * t.z - q[2] * t.y)),
+                   change.origin.y + (p.y + q[3] * t.y + (q[2] * t.x - q[0] * t.z)),
+                   change.origin.z + (p.z + q[3] * t.z + (q[0] * t.y - q[1] * t.x))};
+}
+
+/* `pose` first, then `change`. */
+static inline rigid moved_pose(rigid change, rigid pose) {
+    return (rigid){moved_place(change, pose.origin), quat_unit(quat_mul(change.turn, pose.turn))};
+}
+
+static inline rigid inverse_pose(rigid pose) {
+    const rigid back = {{0, 0, 0}, quat_inverse(pose.turn)};
+    return (rigid){moved_place(back, (place){-pose.origin.x, -pose.origin.y, -pose.origin.z}),
+                   back.turn};
+}
+
 static inline rigid rigid_of(const twill_transform *transform) {
     const float *t = transform->translation;
     const float *q = transform->rotation;

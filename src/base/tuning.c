@@ -157,6 +157,19 @@ TUNING twill_tuning = {
      * too limp. */
     .resolved_flex = 2,
 
+    /* s. In a longer step the limits on a pop grow with it, since ordinary moves do. */
+    .pops.usual_step = REAL(1.0 / 60),
+    /* Of the last step's speed. A step that differs by less, beyond the limit, goes on with it. */
+    .pops.same_share = REAL(0.25),
+    /* Of a move. A rigid change that leaves more of it is no help. */
+    .pops.most_misfit = REAL(0.5),
+    /* rad, about. A smaller turn is taken as none, which saves fitting it. */
+    .pops.slight_turn = REAL(0.05),
+    /* Of how far apart pins are in the pattern. Closer together, they tell nothing of a turn. */
+    .pops.least_spread = REAL(0.3),
+    /* A cloth's sizes from its pins, within which other things may follow its pop. */
+    .pops.reach = 2,
+
     .contact =
 #include "base/contact_tuning.inc"
         ,

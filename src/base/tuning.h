@@ -51,11 +51,16 @@ typedef struct pace_tuning {
     real raise_at, lower_at, patience, foresight, falling, easing;
 } pace_tuning;
 
+typedef struct pop_tuning {
+    real usual_step, same_share, most_misfit, slight_turn, least_spread, reach;
+} pop_tuning;
+
 typedef struct tuning {
     bake_tuning bake;
     row_tuning rows;
     quality_tuning qualities[QUALITY_COUNT];
     pace_tuning pace;
+    pop_tuning pops;
     contact_tuning contact;
     level_tuning levels;
     real island_margin, sleep_speed, sleep_time, resolved_flex;

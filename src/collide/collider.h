@@ -19,6 +19,8 @@ struct twill_collider {
     bool deforming; /* in the next step, from points[0] to points[1] */
     bool fresh;     /* it has appeared or jumped, so cloth may be deep inside it */
     vec3 force, torque;
+    real pop_distance, pop_angle;
+    track track;
 
     solid solid; /* what vertices meet, unless it is a mesh */
 
@@ -40,6 +42,9 @@ twill_status twill_collider_shape(twill_collider *collider, const twill_collider
 
 /* Fits trees[which] around points[which]. */
 void twill_collider_fit(twill_collider *collider, uint32_t which, team *crew);
+
+/* Puts it where it was to be at the end of the next step. */
+void twill_collider_arrive(twill_collider *collider);
 
 /* Lists the fans, and decides whether the triangles enclose a solid. trees[0] is fitted. */
 bool twill_collider_survey(twill_collider *collider);

@@ -207,6 +207,17 @@ void twill_collider_fit(twill_collider *collider, uint32_t which, team *crew) {
                       &collider->world->kernels.contact, crew, 0, &collider->trees[which]);
 }
 
+void twill_collider_arrive(twill_collider *collider) {
+    collider->poses[0] = collider->poses[1];
+    if (collider->deforming) {
+        memcpy(collider->points[0], collider->points[1],
+               collider->patchwork.vertex_count * sizeof(record));
+        twill_collider_fit(collider, 0, NULL);
+    }
+    collider->deforming = false;
+    collider->fresh = true;
+}
+
 box twill_collider_bounds(const twill_collider *collider, real time, place origin) {
     rigid pose = collider_pose(collider, time);
     vec3 shift = place_sub(pose.origin, origin);

@@ -3,8 +3,10 @@
 #define TWILL_MODEL_CLOTH_H
 
 #include "bake/pattern.h"
+#include "kernels/boxes.h"
 #include "kernels/cloth_kernels.h"
 #include "model/levels.h"
+#include "model/track.h"
 
 /* What one step leaves for the next to go by. */
 typedef struct cloth_pace {
@@ -36,6 +38,14 @@ typedef struct cloth_pose {
     uint32_t joint_count; /* 0 without a skin */
 } cloth_pose;
 
+/* A carry in this step, which what lies near the cloth may follow. It is no state. */
+typedef struct cloth_pop {
+    rigid change;
+    box near;             /* in the world, before it */
+    twill_cloth *earlier; /* the cloth that was carried before this one, or NULL */
+    bool carried;
+} cloth_pop;
+
 struct twill_cloth {
     heap heap;
     twill_world *world;
@@ -62,6 +72,9 @@ struct twill_cloth {
     uint32_t tethered_at; /* the count of load changes that the tethers were measured for */
     cloth_pose pose;
     cloth_frame frame;
+    track track; /* of its pins, or else of its pose */
+    cloth_pop pop;
+    uint32_t pops;
     cloth_pace pace;
     budget budget; /* of the last step */
     bool recovered;
@@ -136,6 +149,9 @@ void twill_cloth_move_origin(twill_cloth *cloth, vec3 toward);
 
 /* Moves the cloth, its pins, its pose and its frame at once, and turns its motion with them. */
 void twill_cloth_displace(twill_cloth *cloth, rigid by);
+
+/* The same, but leaves where the host wants them at the end of the next step. */
+void twill_cloth_carry(twill_cloth *cloth, rigid by);
 
 /* Sets one of the goals of pins or leashes, and wakes the cloth if it has changed. */
 void twill_cloth_aim(twill_cloth *cloth, vec3_block *goals, uint32_t particle, vec3 goal);

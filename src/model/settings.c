@@ -22,6 +22,8 @@ const setting_field twill_setting_fields[] = {
     {AT(sleep), FLAG_SETTING},
     {AT(paused), FLAG_SETTING},
     {AT(contact), WORD_SETTING},
+    {AT(pop_distance), FLOAT_SETTING},
+    {AT(pop_angle), FLOAT_SETTING},
     {0, NO_SETTING},
 };
 
@@ -54,6 +56,8 @@ twill_status twill_check_settings(const twill_cloth_settings *settings, twill_er
         return FAIL(error, TWILL_LIMIT_EXCEEDED, "iterations is %u; the limit is %u",
                     settings->iterations, TWILL_MAX_ITERATIONS);
     TRY(twill_check_range("linear_damping", settings->linear_damping, 0, 1e9F, error));
+    TRY(twill_check_range("pop_distance", settings->pop_distance, 0, TWILL_MAX_COORDINATE, error));
+    TRY(twill_check_range("pop_angle", settings->pop_angle, 0, TWILL_MAX_COORDINATE, error));
     TRY(twill_check_vector("wind", settings->wind, error));
     TRY(twill_check_range("linear_inertia", settings->linear_inertia, 0, 1, error));
     return twill_check_range("angular_inertia", settings->angular_inertia, 0, 1, error);

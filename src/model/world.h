@@ -28,7 +28,9 @@ struct twill_world {
     vec3 gravity, wind;
     double time;
     uint64_t step_count;
-    uint64_t last_id; /* the highest that any of its objects has had */
+    real longest_step; /* s */
+    real skipped_time; /* s by which the last step was cut short */
+    uint64_t last_id;  /* the highest that any of its objects has had */
     twill_cloth **cloths;
     uint32_t cloth_count;
     struct world_contact *contact; /* belongs to contact, and lies in this world's heap */

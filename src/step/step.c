@@ -147,6 +147,7 @@ static void lead_step(void *context, uint32_t worker) {
     twill_world *world = plan->world;
     const island whole = {.world = world, .worker = worker};
     twill_phase_begin(&whole, TWILL_PHASE_PREPARE);
+    twill_carry_pops(world, plan->dt);
     for (uint32_t k = 0; k < world->cloth_count; k++)
         if (!world->cloths[k]->settings.paused)
             twill_cloth_move_origin(world->cloths[k], world->cloths[k]->pace.center);

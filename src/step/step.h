@@ -6,6 +6,9 @@
 
 twill_status twill_take_step(twill_world *world, real dt, twill_error *error);
 
+/* Carries along the cloths and colliders that the host has made to jump in this step. */
+void twill_carry_pops(twill_world *world, real dt);
+
 /* Makes room for the islands of so many cloths. Gives false when memory runs out. */
 bool twill_reserve_islands(twill_world *world, uint32_t cloth_count);
 void twill_release_islands(twill_world *world);

@@ -38,6 +38,7 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     STREAM_ITEMS(s, cloth->job.inverse_masses, pattern->block_count);
     transfer_rows(s, pattern, &cloth->job);
     STREAM_ITEMS(s, &cloth->pace, 1);
+    STREAM_ITEMS(s, &cloth->track, 1);
     transfer_count(s, &cloth->budget.substeps);
     transfer_count(s, &cloth->budget.iterations);
     transfer_count(s, &cloth->jumps);
@@ -47,13 +48,16 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
 void twill_transfer_cache(stream *s, twill_world *world) {
     for (uint32_t k = 0; k < world->cloth_count; k++)
         transfer_cloth(s, world->cloths[k]);
+    for (uint32_t k = 0; k < count_colliders(world); k++)
+        STREAM_ITEMS(s, &world->contact->colliders[k]->track, 1);
+    STREAM_ITEMS(s, &world->skipped_time, 1);
     for (const row_kind *const *kind = twill_row_kinds; *kind; kind++)
         if ((*kind)->save)
             (*kind)->save(world, s);
     twill_levels_transfer(world, s);
 }
 
-void twill_start_cold(twill_cloth *cloth) {
+static void start_cloth_cold(twill_cloth *cloth) {
     twill_cloth_forget_forces(cloth);
     memset(cloth->job.clamps, 0, cloth->pattern->block_count * sizeof *cloth->job.clamps);
     cloth->pace = (cloth_pace){.rest_time = cloth->pace.rest_time};
@@ -62,8 +66,17 @@ void twill_start_cold(twill_cloth *cloth) {
         cloth->pace.center = motion.center;
         cloth->pace.spin = motion.spin;
     }
+    cloth->track = (track){.unknown = 1};
     cloth->budget = (budget){0, 0};
     cloth->levels.used = cloth->levels.mesh = false;
     cloth->support_unknown = cloth->asleep;
     twill_contact_start_afresh(cloth);
+}
+
+void twill_start_cold(twill_world *world) {
+    for (uint32_t k = 0; k < world->cloth_count; k++)
+        start_cloth_cold(world->cloths[k]);
+    for (uint32_t k = 0; k < count_colliders(world); k++)
+        world->contact->colliders[k]->track = (track){.unknown = 1};
+    world->skipped_time = 0;
 }

@@ -259,6 +259,10 @@ static void transfer_rest(stream *s, twill_cloth *cloth) {
     twill_stream_indices(s, &cloth->recoveries, 1, STREAM_ANY);
     twill_stream_flag(s, &cloth->recovered);
     twill_stream_flag(s, &cloth->asleep);
+    if (s->mode == STREAM_READ)
+        cloth->pops = 0;
+    if (twill_stream_more(s))
+        twill_stream_indices(s, &cloth->pops, 1, STREAM_ANY);
 }
 
 static void in_section(stream *s, const char *tag, twill_cloth *cloth,

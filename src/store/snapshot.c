@@ -113,8 +113,8 @@ static twill_status restore(transfer *t, contents *file, heap *scratch, twill_er
         return status;
     }
     TRY(twill_read_file(file, STREAM_READ, transfer_world, t, error));
-    for (uint32_t k = 0; !t->warm && k < t->world->cloth_count; k++)
-        twill_start_cold(t->world->cloths[k]);
+    if (!t->warm)
+        twill_start_cold(t->world);
     return TWILL_OK;
 }
 

@@ -27,7 +27,7 @@ uint64_t twill_cache_stamp(const twill_world *world);
 void twill_transfer_cache(stream *s, twill_world *world);
 
 /* Instead of that, after the durable sections have been read. */
-void twill_start_cold(twill_cloth *cloth);
+void twill_start_cold(twill_world *world);
 
 /* Replaces a file of version 1 by its durable sections, taken from `scratch`. */
 twill_status twill_upgrade_snapshot(const twill_world *world, heap *scratch, contents *file,

@@ -100,6 +100,7 @@ static void a_violent_step_counts_its_clamped_moves(void **state) {
     (void)state;
     sample_upright(&sheet, 12);
     sheet.settings.substeps = 1;
+    sheet.settings.pop_distance = 0;
     twill_world *world = sample_start(&sheet, DOWN, 1);
     swatch_run(world, 1);
     assert_int_equal(swatch_health(&sheet).clamped_moves, 0);
