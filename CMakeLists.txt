@@ -29,6 +29,7 @@ if(TWILL_BUILD_TESTS)
     add_subdirectory(tests)
 endif()
 if(TWILL_BUILD_SCENE OR TWILL_BUILD_COMMAND)
+    include(third_party/draco.cmake) # here, since it may enable C++ for all that follows
     add_subdirectory(src/scene)
 endif()
 if(TWILL_BUILD_COMMAND)

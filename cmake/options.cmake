@@ -7,7 +7,8 @@ function(twill_c_options target)
         # A fused multiply-add rounds once where the reference rounds twice.
         target_compile_options(${target} PRIVATE
             -fno-fast-math -ffp-contract=off -fno-math-errno
-            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-            -Wvla $<$<BOOL:${TWILL_WERROR}>:-Werror>)
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla
+            "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+            $<$<BOOL:${TWILL_WERROR}>:-Werror>)
     endif()
 endfunction()

@@ -84,10 +84,11 @@ static uint64_t hash_content(const mesh *m) {
     hash = hash_bytes(hash + 1, m->uvs, m->uvs ? 6 * triangles * sizeof(float) : 0);
     hash = hash_bytes(hash + 1, m->paint, m->paint ? vertices * sizeof(float) : 0);
     hash = hash_bytes(hash + 1, m->stitches, m->stitch_count * sizeof(twill_stitch));
+    hash = hash_text(hash, m->gltf_path);
     for (uint32_t i = 0; i < m->part_count; i++) {
         mesh_part part = m->parts[i];
         hash = hash_text(hash_text(hash + part.first_triangle, part.object), part.group);
-        hash = hash_text(hash, part.material);
+        hash = hash_text(hash + part.file_mesh, part.material);
     }
     return hash;
 }
@@ -150,6 +151,12 @@ bool scene_uses_file(const scene *s, const char *path) {
     for (uint32_t i = 0; i < s->mesh_count; i++) {
         if (same_file(s->meshes[i].path, path)) {
             return true;
+        }
+        const mesh *shape = s->meshes[i].shape;
+        for (uint32_t k = 0; k < shape->side_file_count; k++) {
+            if (same_file(shape->side_files[k], path)) {
+                return true;
+            }
         }
     }
     return same_file(s->name, path);

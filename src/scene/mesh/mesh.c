@@ -3,12 +3,16 @@
 #include "scene/base/context.h"
 #include "scene/base/file.h"
 #include "scene/base/limits.h"
-#include "scene/mesh/asset.h"
+#include "scene/mesh/assembly.h"
 
 #include <string.h>
 
 const char *mesh_formats(void) {
-    return asset_supported() ? ".obj .glb .gltf .fbx .ply" : ".obj";
+#ifdef TWILL_HAS_ASSIMP
+    return ".obj .glb .gltf .fbx .ply";
+#else
+    return ".obj .glb .gltf";
+#endif
 }
 
 static bool load_obj(pool *memory, const mesh_request *request, mesh *out) {
@@ -44,9 +48,16 @@ bool mesh_load(pool *memory, const mesh_request *request, mesh *out) {
     if (!file_check(memory->ctx, path, MAX_MESH_BYTES)) {
         return false;
     }
-    if (has_extension(path, ".glb") || has_extension(path, ".gltf") ||
-        has_extension(path, ".fbx") || has_extension(path, ".ply")) {
-        return asset_load(memory, request, out) || refuse_in(memory->ctx, "%s", path);
+    if (has_extension(path, ".glb") || has_extension(path, ".gltf")) {
+        return asset_load(memory, read_gltf, request, out) || refuse_in(memory->ctx, "%s", path);
+    }
+    if (has_extension(path, ".fbx") || has_extension(path, ".ply")) {
+#ifdef TWILL_HAS_ASSIMP
+        return asset_load(memory, read_with_assimp, request, out) ||
+               refuse_in(memory->ctx, "%s", path);
+#else
+        return refuse(memory->ctx, "%s: install Assimp and build again to read FBX and PLY", path);
+#endif
     }
     return refuse(memory->ctx, "%s: a mesh's name must end in one of: %s", path, mesh_formats());
 }

@@ -11,6 +11,8 @@
 typedef struct mesh_part {
     uint32_t first_triangle;
     const char *object, *group, *material; /* "" for none */
+    uint32_t first_vertex, vertex_count;   /* that are its alone, in a file with nodes */
+    uint32_t file_mesh, file_primitive;    /* where a glTF file has it */
 } mesh_part;
 
 typedef struct mesh {
@@ -27,8 +29,12 @@ typedef struct mesh {
     twill_stitch *stitches;
     uint32_t stitch_count;
     const struct rig *rig; /* what animates it, or NULL */
-    uint32_t *joints;      /* four for each vertex, with a rig */
+    uint32_t influences;   /* joints for each vertex, with a rig: a multiple of 4 */
+    uint32_t *joints;
     float *weights;
+    const char *gltf_path;   /* of the glTF file that has its materials, or NULL */
+    const char **side_files; /* that file's buffers and images */
+    uint32_t side_file_count;
 } mesh;
 
 static inline const float *rest_positions(const mesh *shape) {

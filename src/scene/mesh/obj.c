@@ -371,7 +371,7 @@ bool obj_parse(pool *memory, bytes text, mesh *out) {
                 .memory = memory,
                 .scratch = pool_in(memory->ctx),
                 .out = out,
-                .part = {0, "", "", ""}};
+                .part = {.object = "", .group = "", .material = ""}};
     bool ok = read_text(&r, text.data);
     pool_free(&r.scratch);
     return ok;

@@ -1,5 +1,7 @@
 #include "scene/mesh/rig.h"
 
+#include <string.h>
+
 affine affine_compose(affine a, affine b) {
     return (affine){affine_direction(a, b.x), affine_direction(a, b.y), affine_direction(a, b.z),
                     affine_point(a, b.origin)};
@@ -22,58 +24,72 @@ static quat rotation_of(vec3 x, vec3 y, vec3 z) {
 }
 
 rigid affine_split(affine m, vec3 *scale) {
-    double hand = dot(cross(m.x, m.y), m.z) < 0 ? -1 : 1;
+    double hand = affine_mirrors(m) ? -1 : 1;
     *scale = (vec3){hand * norm(m.x), norm(m.y), norm(m.z)};
     return (rigid){rotation_of(mul(unit(m.x), hand), unit(m.y), unit(m.z)), m.origin};
 }
 
-/* Finds the samples on each side of `time`, and returns how far it is between them. */
-static double bracket(rig_track track, double time, quat *before, quat *after) {
-    uint32_t low = 0;
-    uint32_t high = track.count - 1;
-    while (high - low > 1) {
-        uint32_t half = low + (high - low) / 2;
-        *(track.samples[half].time <= time ? &low : &high) = half;
-    }
-    *before = track.samples[low].value;
-    *after = track.samples[high].value;
-    double span = track.samples[high].time - track.samples[low].time;
-    return span > 0 ? clamp((time - track.samples[low].time) / span, 0, 1) : 0;
+affine affine_of_parts(vec3 translation, quat rotation, vec3 scale) {
+    return (affine){rotate(rotation, (vec3){scale.x, 0, 0}),
+                    rotate(rotation, (vec3){0, scale.y, 0}),
+                    rotate(rotation, (vec3){0, 0, scale.z}), translation};
 }
 
-static vec3 vector_at(rig_track track, double time, vec3 otherwise) {
-    if (track.count == 0) {
-        return otherwise;
+rig_node rig_node_of(uint32_t parent, affine local) {
+    rig_node node = {.parent = parent, .local = local};
+    node.rotation = affine_split(local, &node.scale).rotation;
+    return node;
+}
+
+static vec3 vector_at(const rig_track *track, double time, vec3 otherwise) {
+    double v[3] = {otherwise.x, otherwise.y, otherwise.z};
+    if (track->count > 0) {
+        track_numbers(track, time, v);
     }
-    quat before;
-    quat after;
-    double t = bracket(track, time, &before, &after);
-    return lerp(before.v, after.v, t);
+    return (vec3){v[0], v[1], v[2]};
 }
 
 static affine local_at(const rig_node *node, double time) {
-    if (!node->translation.count && !node->rotation.count && !node->scale.count) {
+    const rig_track *tracks = node->tracks;
+    if (!tracks[TRANSLATION].count && !tracks[ROTATION].count && !tracks[SCALE].count) {
         return node->local;
     }
-    vec3 scale;
-    quat q = affine_split(node->local, &scale).rotation;
-    if (node->rotation.count) {
-        quat after;
-        double t = bracket(node->rotation, time, &q, &after);
-        q = slerp(quat_unit(q), quat_unit(after), t);
+    return affine_of_parts(vector_at(&tracks[TRANSLATION], time, node->local.origin),
+                           tracks[ROTATION].count ? track_rotation(&tracks[ROTATION], time)
+                                                  : node->rotation,
+                           vector_at(&tracks[SCALE], time, node->scale));
+}
+
+void rig_blend(const rig_morph *morph, const rig_node *node, float *positions) {
+    memmove(positions, morph->base, 3 * (size_t)morph->vertex_count * sizeof(float));
+    for (uint32_t t = 0; t < node->target_count; t++) {
+        const float *shift = node->weights[t] != 0 ? morph->shifts[t] : NULL;
+        for (size_t k = 0; shift && k < 3 * (size_t)morph->vertex_count; k++) {
+            positions[k] = (float)(positions[k] + node->weights[t] * shift[k]);
+        }
     }
-    scale = vector_at(node->scale, time, scale);
-    return (affine){rotate(q, (vec3){scale.x, 0, 0}), rotate(q, (vec3){0, scale.y, 0}),
-                    rotate(q, (vec3){0, 0, scale.z}),
-                    vector_at(node->translation, time, node->local.origin)};
+    for (uint32_t v = 0; v < morph->vertex_count; v++) {
+        store3(positions, v, affine_point(morph->place, load3(positions, v)));
+    }
 }
 
 void rig_pose(const rig *skeleton, double time) {
     time = skeleton->repeats && skeleton->duration > 0 ? fmod(time, skeleton->duration) : time;
+    time += skeleton->start;
     for (uint32_t i = 0; i < skeleton->node_count; i++) {
         const rig_node *node = &skeleton->nodes[i];
-        affine local = local_at(node, time);
+        affine local = skeleton->playing ? local_at(node, time) : node->local;
         skeleton->placed[i] = i ? affine_compose(skeleton->placed[node->parent], local) : local;
+        if (skeleton->playing && node->tracks[WEIGHTS].count > 0) {
+            track_numbers(&node->tracks[WEIGHTS], time, node->weights);
+        } else if (node->target_count > 0) {
+            memcpy(node->weights, node->own_weights, node->target_count * sizeof(double));
+        }
+    }
+    for (uint32_t i = 0; i < skeleton->morph_count; i++) {
+        const rig_morph *morph = &skeleton->morphs[i];
+        rig_blend(morph, &skeleton->nodes[morph->node],
+                  skeleton->bound_positions + 3 * (size_t)morph->first_vertex);
     }
     for (uint32_t i = 0; i < skeleton->joint_count; i++) {
         const rig_joint *joint = &skeleton->joints[i];
@@ -84,69 +100,78 @@ void rig_pose(const rig *skeleton, double time) {
 vec3 rig_vertex(const mesh *shape, size_t vertex) {
     vec3 bound = load3(shape->rig->bound_positions, vertex);
     vec3 sum = {0, 0, 0};
-    for (size_t k = 4 * vertex; k < 4 * vertex + 4; k++) {
+    for (size_t k = shape->influences * vertex; k < shape->influences * (vertex + 1); k++) {
         vec3 moved = affine_point(shape->rig->skinning[shape->joints[k]], bound);
         sum = add(sum, mul(moved, shape->weights[k]));
     }
     return sum;
 }
 
-static affine affine_inverse(affine m) {
-    double share = 1 / dot(m.x, cross(m.y, m.z));
-    vec3 a = mul(cross(m.y, m.z), share);
-    vec3 b = mul(cross(m.z, m.x), share);
-    vec3 c = mul(cross(m.x, m.y), share);
-    affine back = {{a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {0, 0, 0}};
-    back.origin = mul(affine_direction(back, m.origin), -1);
-    return back;
+/* An animation repeats if its last pose is this near its first: each node's place, as a share of
+ * the tree's size; its axes; and its scale and morph weights. Otherwise it would jump, so its last
+ * pose is held. */
+static const double loop_distance = 0.05;
+static const double loop_turn = 0.35;
+static const double loop_share = 0.1;
+
+static bool same_length(vec3 a, vec3 b) {
+    return fabs(norm(a) - norm(b)) <= loop_share * greater(norm(a), norm(b));
 }
 
-/* In the bind pose all of a skin's joints have one transform. It is taken from the joint nearest
- * the root, which has the file's units and axes, or from a joint that an earlier skin has placed,
- * so that the seams between skins stay closed. */
-static void pose_as_bound(context *ctx, const rig *skeleton) {
+static bool weights_return(pool *scratch, const rig *skeleton, const rig_node *node) {
+    const rig_track *track = &node->tracks[WEIGHTS];
+    if (track->count == 0) {
+        return true;
+    }
+    double *first = NEW(scratch, double, track->width);
+    track_numbers(track, skeleton->start, first);
+    bool same = true;
+    for (uint32_t t = 0; t < track->width; t++) {
+        same = same && fabs(first[t] - node->weights[t]) <= loop_share;
+    }
+    return same;
+}
+
+/* It judges every node, so that a garment and its body from one file agree. */
+static bool ends_as_it_starts(pool *scratch, const rig *skeleton) {
+    affine *start = NEW(scratch, affine, skeleton->node_count);
+    bounds tree = EMPTY_BOUNDS;
+    rig_pose(skeleton, 0);
+    for (uint32_t i = 0; i < skeleton->node_count; i++) {
+        start[i] = skeleton->placed[i];
+        include_point(&tree, start[i].origin);
+    }
+    rig_pose(skeleton, skeleton->duration);
+    bool same = true;
+    for (uint32_t i = 0; same && i < skeleton->node_count; i++) {
+        affine a = start[i];
+        affine b = skeleton->placed[i];
+        same = norm(sub(a.origin, b.origin)) <= loop_distance * norm(sub(tree.high, tree.low)) &&
+               norm(sub(unit(a.x), unit(b.x))) + norm(sub(unit(a.y), unit(b.y))) <= loop_turn &&
+               same_length(a.x, b.x) && same_length(a.y, b.y) && same_length(a.z, b.z) &&
+               weights_return(scratch, skeleton, &skeleton->nodes[i]);
+    }
+    return same;
+}
+
+bool rig_start_playing(context *ctx, rig *skeleton) {
+    double first = HUGE_VAL;
+    double last = -HUGE_VAL;
+    for (size_t k = 0; k < TRACKS * (size_t)skeleton->node_count; k++) {
+        const rig_track *track = &skeleton->nodes[k / TRACKS].tracks[k % TRACKS];
+        if (!track_is_finite(track)) {
+            return refuse(ctx, "its animation holds a value that is not finite");
+        }
+        if (track->count > 1) {
+            first = lesser(first, track->times[0]);
+            last = greater(last, track->times[track->count - 1]);
+        }
+    }
+    skeleton->start = first <= last ? first : 0;
+    skeleton->duration = greater(0, last - first);
+    skeleton->playing = true;
     pool scratch = pool_in(ctx);
-    bool *settled = NEW(&scratch, bool, skeleton->node_count);
-    const rig_joint *joints = skeleton->joints;
-    for (uint32_t first = 0, end = 0; first < skeleton->joint_count; first = end) {
-        rig_joint anchor = joints[first];
-        for (; end < skeleton->joint_count && joints[end].skin == anchor.skin; end++) {
-            uint32_t node = joints[end].node;
-            if (settled[node] == settled[anchor.node] ? node < anchor.node : settled[node]) {
-                anchor = joints[end];
-            }
-        }
-        affine whole = affine_compose(skeleton->placed[anchor.node], anchor.bind);
-        for (uint32_t i = first; i < end; i++) {
-            skeleton->skinning[i] = whole;
-            if (!settled[joints[i].node]) {
-                skeleton->placed[joints[i].node] =
-                    affine_compose(whole, affine_inverse(joints[i].bind));
-                settled[joints[i].node] = true;
-            }
-        }
-    }
+    skeleton->repeats = ends_as_it_starts(&scratch, skeleton);
     pool_free(&scratch);
-}
-
-/* Files round their matrices, so a pose this near the bind pose in every edge's length is it. */
-static const double same_length = 1e-3;
-
-void rig_find_rest(pool *memory, mesh *shape) {
-    float *rest = NEW(memory, float, 3 * (size_t)shape->vertex_count);
-    pose_as_bound(memory->ctx, shape->rig);
-    for (uint32_t v = 0; v < shape->vertex_count; v++) {
-        vec3 p = rig_vertex(shape, v);
-        if (!(norm(p) <= TWILL_MAX_COORDINATE)) {
-            return; /* a bind matrix with no inverse has no bind pose */
-        }
-        store3(rest, v, p);
-    }
-    for (size_t k = 0; k < 3 * (size_t)shape->triangle_count && !shape->rest; k++) {
-        uint32_t a = shape->triangles[k];
-        uint32_t b = shape->triangles[k % 3 == 2 ? k - 2 : k + 1];
-        double bound = norm(sub(load3(rest, a), load3(rest, b)));
-        double posed = norm(sub(load3(shape->positions, a), load3(shape->positions, b)));
-        shape->rest = fabs(posed - bound) > same_length * bound ? rest : NULL;
-    }
+    return true;
 }

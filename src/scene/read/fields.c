@@ -97,12 +97,8 @@ json_t *parse_json(pool *memory, bytes text) {
     json_error_t error;
     json_t *root =
         json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
-    if (!root && (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)) {
-        run_out_of_memory(memory->ctx);
-    }
     if (!root) {
-        set_failure(memory->ctx, "line %d, column %d: %s%s", error.line, error.column, error.text,
-                    hint_for(&error));
+        (void)refuse_json(memory->ctx, &error, hint_for(&error));
     }
     return pool_hold(memory, root, release_json);
 }
