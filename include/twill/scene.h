@@ -118,6 +118,10 @@ typedef struct twill_scene_def {
      * that a damaged one cannot crash this process. It forks, so use it only in a process that has
      * one thread and does not ignore SIGCHLD [false]. */
     bool isolate;
+
+    /* A skinned garment rests in the pose that its file stores, not in its bind pose. A snapshot of
+     * release 1.0 needs this where the two differ [false]. */
+    bool rest_as_stored;
 } twill_scene_def;
 
 TWILL_API void twill_scene_defaults(twill_scene_def *def, size_t size);

@@ -31,13 +31,43 @@ static bool spares_inputs(const options *given, const scene *s) {
     return true;
 }
 
-static bool resume(twill_scene *loaded, const char *path) {
+static bool restores(twill_scene *loaded, bytes snapshot, twill_scene_error *error) {
+    return twill_scene_restore(loaded, snapshot.data, snapshot.size, error) == TWILL_OK;
+}
+
+/* Release 1.0 took a skinned garment's stored pose for its rest shape. A snapshot of that cloth
+ * goes on in a scene that does the same. */
+static bool resume_as_stored(player *p, scene_source source, const twill_world_def *def,
+                             bytes snapshot) {
+    bool posed = false;
+    for (uint32_t i = 0; i < p->sim->s->cloth_count; i++) {
+        posed |= p->sim->s->cloths[i].source.shape->rest != NULL;
+    }
+    options flags = *p->given;
+    flags.overrides.rest_as_stored = true;
+    source.quiet = true;
+    twill_scene *other = NULL;
+    if (!posed || !load_scene(&flags, source, def, &other) || !restores(other, snapshot, NULL)) {
+        twill_scene_destroy(other);
+        return false;
+    }
+    other->ctx.on_warning = p->loaded->ctx.on_warning;
+    twill_scene_destroy(p->loaded);
+    p->loaded = other;
+    p->sim = &other->sim;
+    add_warning(&other->ctx,
+                "%s was saved with the file's stored pose as the rest shape, not its bind pose, "
+                "and goes on so",
+                flags.resume);
+    return true;
+}
+
+static bool resume(player *p, scene_source source, const twill_world_def *def) {
     pool scratch = pool_in(command_context());
     bytes snapshot;
-    bool ok =
-        file_read(&scratch, path, MAX_SNAPSHOT_BYTES, &snapshot) &&
-        (twill_scene_restore(loaded, snapshot.data, snapshot.size, scene_error()) == TWILL_OK ||
-         fail_in("%s", path));
+    bool ok = file_read(&scratch, p->given->resume, MAX_SNAPSHOT_BYTES, &snapshot) &&
+              (restores(p->loaded, snapshot, scene_error()) ||
+               resume_as_stored(p, source, def, snapshot) || fail_in("%s", p->given->resume));
     pool_free(&scratch);
     return ok;
 }
@@ -111,14 +141,13 @@ bool play(const options *given, scene_source source, twill_scene **out) {
     twill_world_def def = options_world(given);
     bool ok = (!given->trace || trace_begin(&p.tracer, given->trace, &def)) &&
               load_scene(given, source, &def, &p.loaded);
-    *out = p.loaded;
     p.sim = ok ? &p.loaded->sim : NULL;
-    ok = ok && spares_inputs(given, p.sim->s) &&
-         (!given->resume || resume(p.loaded, given->resume)) && open_files(&p) && play_frames(&p) &&
-         finish_files(&p);
+    ok = ok && spares_inputs(given, p.sim->s) && (!given->resume || resume(&p, source, &def)) &&
+         open_files(&p) && play_frames(&p) && finish_files(&p);
     if (ok && given->profile) {
         profile_print(&p.profile, p.sim);
     }
+    *out = p.loaded;
     pool_free(&p.memory);
     for (uint32_t i = 0; i < given->output_count; i++) {
         output_close(&p.outputs[i]);

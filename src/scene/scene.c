@@ -126,6 +126,7 @@ static bool find_or_load(scene *s, const mesh_request *request, const mesh **out
     if (!mesh_load(&s->memory, request, shape)) {
         return false;
     }
+    shape->rest = s->rest_as_stored ? NULL : shape->rest;
     *out = keep(s, (loaded_mesh){pool_text(&s->memory, request->path), hash, 0, shape});
     return true;
 }

@@ -120,6 +120,7 @@ typedef struct scene {
     double gravity_delay; /* s; negative for as long as the stitches take to close */
     uint32_t quality, substeps, iterations, multilevel, contact;
     bool sleep;
+    bool rest_as_stored; /* a skinned mesh's bind pose is not used */
     scene_view view;
     scene_cloth *cloths;
     uint32_t cloth_count;

@@ -119,6 +119,7 @@ static bool load(void *user) {
     const loading *job = user;
     scene *s = &job->made->description;
     scene_init(s, &job->made->ctx, job->def.path ? job->def.path : "scene");
+    s->rest_as_stored = job->def.rest_as_stored;
     if (!describe(job, s)) {
         return false;
     }

@@ -21,10 +21,10 @@
 #define check_allocator twill_s_check_allocator
 #define choose twill_s_choose
 #define clock_seconds twill_s_clock_seconds
-#define collider_positions twill_s_collider_positions
 #define contact_names twill_s_contact_names
 #define context_free twill_s_context_free
 #define cos_turns twill_s_cos_turns
+#define describe_collider_mesh twill_s_describe_collider_mesh
 #define document_array twill_s_document_array
 #define document_extension twill_s_document_extension
 #define document_file twill_s_document_file
@@ -81,6 +81,7 @@
 #define pool_grow twill_s_pool_grow
 #define pool_hold twill_s_pool_hold
 #define pool_text twill_s_pool_text
+#define pose_collider_mesh twill_s_pose_collider_mesh
 #define prefix_failure twill_s_prefix_failure
 #define primitive_attribute twill_s_primitive_attribute
 #define primitive_colors twill_s_primitive_colors

@@ -13,24 +13,65 @@ const char *name_or_place(pool *memory, const json_t *item, const char *list, co
     return pool_text(memory, place);
 }
 
+/* In floats, as glTF's numbers are. A snapshot knows its meshes by the bits of their positions, so
+ * this arithmetic must stay as it is. */
+static affine affine_of_floats(const float t[3], const float q[4], const float s[3]) {
+    const float x = q[0];
+    const float y = q[1];
+    const float z = q[2];
+    const float w = q[3];
+    const float m[9] = {(1 - 2 * (y * y + z * z)) * s[0], 2 * (x * y + z * w) * s[0],
+                        2 * (x * z - y * w) * s[0],       2 * (x * y - z * w) * s[1],
+                        (1 - 2 * (x * x + z * z)) * s[1], 2 * (y * z + x * w) * s[1],
+                        2 * (x * z + y * w) * s[2],       2 * (y * z - x * w) * s[2],
+                        (1 - 2 * (x * x + y * y)) * s[2]};
+    return (affine){load3(m, 0), load3(m, 1), load3(m, 2), load3(t, 0)};
+}
+
+/* Of an axis with no scale: 1, but for the rounding above. */
+static float float_length(vec3 axis) {
+    const float a[3] = {(float)axis.x, (float)axis.y, (float)axis.z};
+    return sqrtf(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
+}
+
+static bool read_floats(const document *doc, const json_t *node, const char *name, float *values,
+                        size_t count) {
+    double numbers[16] = {0};
+    bool ok = document_numbers(doc, node, name, numbers, count);
+    for (size_t i = 0; json_object_get(node, name) && i < count; i++) {
+        values[i] = (float)clamp(numbers[i], -TWILL_HARD, TWILL_HARD);
+    }
+    return ok;
+}
+
+/* A quaternion this far from unit length would shear the mesh, so it is scaled first. */
+static const double roughly_unit = 1e-4;
+
 static bool read_place(const document *doc, const json_t *node, rig_node *out) {
-    double m[16] = {0};
-    double t[3] = {0, 0, 0};
-    double q[4] = {0, 0, 0, 1};
-    double s[3] = {1, 1, 1};
-    if (!document_numbers(doc, node, "matrix", m, 16) ||
-        !document_numbers(doc, node, "translation", t, 3) ||
-        !document_numbers(doc, node, "rotation", q, 4) ||
-        !document_numbers(doc, node, "scale", s, 3)) {
+    float m[16] = {0};
+    float t[3] = {0, 0, 0};
+    float q[4] = {0, 0, 0, 1};
+    float s[3] = {1, 1, 1};
+    if (!read_floats(doc, node, "matrix", m, 16) || !read_floats(doc, node, "translation", t, 3) ||
+        !read_floats(doc, node, "rotation", q, 4) || !read_floats(doc, node, "scale", s, 3)) {
         return false;
     }
     if (json_object_get(node, "matrix")) {
         *out = rig_node_of(out->parent, AFFINE_IN(m));
         return true;
     }
-    out->rotation = quat_unit((quat){{q[0], q[1], q[2]}, q[3]});
-    out->scale = (vec3){s[0], s[1], s[2]};
-    out->local = affine_of_parts((vec3){t[0], t[1], t[2]}, out->rotation, out->scale);
+    quat given = {load3(q, 0), q[3]};
+    quat turn = quat_unit(given);
+    if (fabs(dot(given.v, turn.v) + given.w * turn.w - 1) > roughly_unit) {
+        store3(q, 0, turn.v);
+        q[3] = (float)turn.w;
+    }
+    *out = rig_node_of(out->parent, affine_of_floats(t, q, s));
+    out->rotation = turn;
+    out->scale = json_object_get(node, "scale")
+                     ? load3(s, 0)
+                     : (vec3){float_length(out->local.x), float_length(out->local.y),
+                              float_length(out->local.z)};
     return true;
 }
 

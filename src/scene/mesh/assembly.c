@@ -200,6 +200,21 @@ void assembly_add_weight(assembly *a, size_t vertex, uint32_t joint, float weigh
     }
 }
 
+/* By joint, so that their sum does not depend on the order that the file lists them in. */
+static void sort_weights(uint32_t *joints, float *weights, uint32_t count) {
+    for (uint32_t i = 1; i < count && weights[i] > 0; i++) {
+        uint32_t joint = joints[i];
+        float weight = weights[i];
+        uint32_t k = i;
+        for (; k > 0 && joints[k - 1] > joint; k--) {
+            joints[k] = joints[k - 1];
+            weights[k] = weights[k - 1];
+        }
+        joints[k] = joint;
+        weights[k] = weight;
+    }
+}
+
 bool assembly_end_piece(assembly *a, const piece *p) {
     mesh *out = a->out;
     rig *skeleton = a->skeleton;
@@ -213,6 +228,7 @@ bool assembly_end_piece(assembly *a, const piece *p) {
             }
             assembly_add_weight(a, v, own, 1);
         }
+        sort_weights(&out->joints[out->influences * v], weights, out->influences);
         float sum = 0;
         for (uint32_t k = 0; k < out->influences; k++) {
             sum += weights[k];

@@ -68,6 +68,15 @@ static inline vec3 affine_point(affine m, vec3 p) {
     return add(affine_direction(m, p), m.origin);
 }
 
+/* Sixteen floats, column by column. */
+static inline void store_matrix(float *matrix, affine m) {
+    const vec3 columns[] = {m.x, m.y, m.z, m.origin};
+    for (size_t k = 0; k < 4; k++) {
+        store3(matrix + 4 * k, 0, columns[k]);
+        matrix[4 * k + 3] = (float)(k == 3);
+    }
+}
+
 /* b, then a. */
 affine affine_compose(affine a, affine b);
 

@@ -155,11 +155,7 @@ static bool move_collider(simulation *sim, uint32_t index, interval now) {
         (needs_moving(c->path, now) && !move_by_keys(sim->ctx, c->path, handle, now))) {
         return false;
     }
-    if (!c->source.shape || !c->source.shape->rig) {
-        return true;
-    }
-    collider_positions(c, now.to, sim->scratch);
-    return succeeded(sim->ctx, twill_collider_deform(handle, sim->scratch, 0, &sim->ctx->library));
+    return !c->source.shape || !c->source.shape->rig || pose_collider_mesh(sim, index, now.to);
 }
 
 static span falling(const simulation *sim) {

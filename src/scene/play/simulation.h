@@ -21,7 +21,7 @@ typedef struct simulation {
     twill_world *world;
     running_cloth *cloths;
     twill_collider **colliders;
-    float *scratch, *spare; /* each has room for the largest mesh or group */
+    float *scratch, *spare; /* each has room for the largest mesh, group or skin */
     float *positions;       /* of every cloth's shown mesh, after simulation_read */
     size_t vertex_count;
     uint64_t particle_count;
@@ -63,8 +63,12 @@ bool drive_step(simulation *sim);
 bool apply_gravity(simulation *sim);
 bool move_root(context *ctx, const scene_cloth *cloth, twill_cloth *handle, double from, double to);
 
-/* A collider's positions in its own space, whose origin is the pivot of its keys. That makes the
- * library turn it about the pivot within a step, too. */
-void collider_positions(const scene_collider *collider, double time, float *positions);
+/* A collider's own space has its origin at the pivot of its keys. That makes the library turn it
+ * about the pivot within a step, too. */
+void describe_collider_mesh(simulation *sim, const scene_collider *collider,
+                            twill_collider_def *def);
+
+/* Gives an animated mesh its pose at a time, for the end of the next step. */
+bool pose_collider_mesh(simulation *sim, uint32_t index, double time);
 
 #endif

@@ -1,5 +1,5 @@
 /* Builds a scene's world. */
-#include "scene/base/context.h"
+#include "scene/mesh/rig.h"
 #include "scene/play/simulation.h"
 
 #include <string.h>
@@ -150,12 +150,6 @@ static bool start_cloth(simulation *sim, uint32_t index) {
            move_root(sim->ctx, cloth, handle, 0, 0) && bind_render_mesh(sim, cloth, running);
 }
 
-void collider_positions(const scene_collider *collider, double time, float *positions) {
-    rigid to_pivot = {NO_TURN, mul(motion_pivot(collider->path), -1)};
-    placed_positions(collider->source, time, to_pivot, NULL, collider->source.shape->vertex_count,
-                     positions);
-}
-
 static bool start_collider(simulation *sim, uint32_t index) {
     const scene_collider *c = &sim->s->colliders[index];
     vec3 origin = motion_pivot(c->path);
@@ -172,17 +166,8 @@ static bool start_collider(simulation *sim, uint32_t index) {
     def.transform = transform_of(motion_at(c->path, 0), origin);
     def.friction = (float)c->friction;
     def.layers = c->layers;
-    const mesh *shape = c->source.shape;
-    if (shape) {
-        collider_positions(c, 0, sim->scratch);
-        def.positions = sim->scratch;
-        def.vertex_count = shape->vertex_count;
-    }
-    if (shape && c->shape == TWILL_SHAPE_MESH) {
-        def.triangles = shape->triangles;
-        def.triangle_count = shape->triangle_count;
-    }
-    if (shape) {
+    if (c->source.shape) {
+        describe_collider_mesh(sim, c, &def);
         check_units(sim->ctx, c->source, largest_likely_collider);
     }
     twill_collider **handle = &sim->colliders[index];
@@ -205,6 +190,7 @@ static size_t most_vertices(const scene *s) {
     for (uint32_t i = 0; i < s->collider_count; i++) {
         const mesh *shape = s->colliders[i].source.shape;
         most = greater(most, shape ? shape->vertex_count : 0);
+        most = greater(most, shape && shape->rig ? 6.0 * shape->rig->joint_count : 0);
     }
     return (size_t)most;
 }
