@@ -1,4 +1,5 @@
-/* Each cloth as a mesh with a morph target for each frame. */
+/* Each cloth as a mesh with a morph target for each frame. A viewer's GPU holds only so many
+ * targets of one mesh, so a long run is a row of meshes, each shown for its own span of frames. */
 #include "cli/base/limits.h"
 #include "cli/base/message.h"
 #include "cli/output/gltf.h"
@@ -6,15 +7,23 @@
 
 #include <string.h>
 
+/* three.js keeps each target in a layer of one texture. Desktop GPUs have 2,048 layers, and WebGL 2
+ * promises 256. */
+enum {
+    MOST_IN_ONE_MESH = 2000,
+    SPAN_FRAMES = 200
+};
+
 typedef struct morphed_cloth {
     float *positions, *normals; /* of the start pose, which each target is added to */
-    int mesh, node;
+    sliced cut;
 } morphed_cloth;
 
 typedef struct glb {
     gltf g;
     stage set;
     morphed_cloth *cloths;
+    uint32_t slice_count;
     double first_frame;
 } glb;
 
@@ -22,10 +31,6 @@ static bool check_size(const output *out, const simulation *sim) {
     double frames = sim->s->frames;
     if (frames > MAX_GLB_FRAMES) {
         return fail("%s: a GLB's limit is %d frames; write .pc2", out->file.path, MAX_GLB_FRAMES);
-    }
-    if (frames * sim->s->cloth_count > MAX_GLB_TARGETS) {
-        return fail("%s: a GLB's limit is %d for frames times cloths; write .pc2", out->file.path,
-                    MAX_GLB_TARGETS);
     }
     return (frames + 1) * 24 * (double)sim->vertex_count < UINT32_MAX ||
            fail("%s: it would pass a GLB's limit of 4 GiB; write .pc2", out->file.path);
@@ -42,7 +47,7 @@ static bool begin_glb(output *out, const simulation *sim) {
     out->json = json_pack("{s{ss ss+} si s[{s[i]}] s[{ss}]}", "asset", "version", "2.0",
                           "generator", "twill ", twill_version(), "scene", 0, "scenes", "nodes", 0,
                           "nodes", "name", "twill");
-    file->g = (gltf){.out = out, .root = out->json};
+    file->g = (gltf){.out = out, .root = out->json, .told = sim->ctx};
     if (scene_up(sim->s).z > 0.99) { /* glTF has y up */
         json_object_set_new(gltf_item(&file->g, "nodes", 0), "rotation",
                             json_pack("[ffff]", -sqrt(0.5), 0.0, 0.0, sqrt(0.5)));
@@ -50,46 +55,28 @@ static bool begin_glb(output *out, const simulation *sim) {
     return true;
 }
 
-/* glTF has one UV for each vertex, so a mesh whose corners disagree gets none. */
-static void add_uvs(gltf *g, const mesh *shape, json_t *attributes) {
-    pool scratch = pool_in(command_context());
-    float *uvs = NEW(&scratch, float, 2 * (size_t)shape->vertex_count);
-    bool *seen = NEW(&scratch, bool, shape->vertex_count);
-    bool agree = shape->uvs != NULL;
-    for (size_t k = 0; agree && k < 3 * (size_t)shape->triangle_count; k++) {
-        size_t v = shape->triangles[k];
-        float u = shape->uvs[2 * k];
-        float down = 1 - shape->uvs[2 * k + 1];
-        agree = isfinite(u + down) && (!seen[v] || (uvs[2 * v] == u && uvs[2 * v + 1] == down));
-        uvs[2 * v] = u;
-        uvs[2 * v + 1] = down;
-        seen[v] = true;
-    }
-    if (agree) {
-        gltf_array array = {uvs, shape->vertex_count, 2, GLTF_FLOAT, GLTF_VERTEX_DATA, false};
-        json_object_set_new(attributes, "TEXCOORD_0", json_integer(gltf_accessor(g, array)));
-    }
-    pool_free(&scratch);
+static void write_pose(gltf *g, const surface *face, const slice *s, json_t *attributes) {
+    gltf_attribute(g, s, attributes, "POSITION", face->positions, 3);
+    gltf_attribute(g, s, attributes, "NORMAL", face->normals, 3);
 }
 
-static json_t *write_pose(gltf *g, const surface *face) {
-    int positions = gltf_positions(g, face->positions, face->vertex_count);
-    int normals = gltf_directions(g, face->normals, face->vertex_count);
-    return json_pack("{si si}", "POSITION", positions, "NORMAL", normals);
-}
-
+/* A scene's own colour wins over the input's materials. With a leash, vertex colours are paint. */
 static void add_start_pose(glb *file, uint32_t index) {
     gltf *g = &file->g;
-    const surface *face = &file->set.surfaces[index];
+    surface *face = &file->set.surfaces[index];
+    const scene_cloth *source = &file->set.s->cloths[index];
     morphed_cloth *cloth = &file->cloths[index];
     size_t size = 3 * (size_t)face->vertex_count * sizeof(float);
     cloth->positions = memcpy(NEW(&g->out->memory, char, size), face->positions, size);
     cloth->normals = memcpy(NEW(&g->out->memory, char, size), face->normals, size);
-    json_t *attributes = write_pose(g, face);
-    add_uvs(g, shown_mesh(&file->set.s->cloths[index]), attributes);
-    cloth->mesh = gltf_mesh(g, face, attributes);
-    cloth->node =
-        gltf_child(g, json_pack("{so si}", "name", json_text(face->name), "mesh", cloth->mesh));
+    looks style = {.cloth = true,
+                   .materials = source->color.x < 0,
+                   .colors = !source->leash.radii || source->render_mesh};
+    cloth->cut = gltf_slices(g, face, shown_mesh(source), style);
+    for (const slice *s = cloth->cut.slices; s < cloth->cut.slices + cloth->cut.count; s++) {
+        write_pose(g, face, s, s->attributes);
+    }
+    file->slice_count += cloth->cut.count;
 }
 
 static void add_target(glb *file, uint32_t index) {
@@ -99,12 +86,11 @@ static void add_target(glb *file, uint32_t index) {
         face->positions[i] -= cloth->positions[i];
         face->normals[i] -= cloth->normals[i];
     }
-    json_t *primitives = json_object_get(gltf_item(&file->g, "meshes", cloth->mesh), "primitives");
-    json_t *primitive = json_array_get(primitives, 0);
-    if (!json_object_get(primitive, "targets")) {
-        json_object_set_new(primitive, "targets", json_array());
+    for (slice *s = cloth->cut.slices; s < cloth->cut.slices + cloth->cut.count; s++) {
+        json_t *target = json_object();
+        write_pose(&file->g, face, s, target);
+        gltf_add_target(s, target);
     }
-    json_array_append_new(json_object_get(primitive, "targets"), write_pose(&file->g, face));
 }
 
 static bool sample_glb(output *out, const simulation *sim) {
@@ -114,44 +100,93 @@ static bool sample_glb(output *out, const simulation *sim) {
         gltf_fill_normals(&file->set.surfaces[i]);
         (sim->steps_taken == 0 ? add_start_pose : add_target)(file, i);
     }
-    return !file->g.failed;
+    return !file->g.failed && ((double)sim->s->frames * file->slice_count <= MAX_GLB_TARGETS ||
+                               fail("%s: a GLB's limit is %d for frames times cloths, counting "
+                                    "each material; write .pc2",
+                                    out->file.path, MAX_GLB_TARGETS));
 }
 
-/* At frame f, target f - 1 has weight 1 and the others 0. Written in full, that would grow with
+/* The frames from `first` to `last`. Frame 0 is the start pose, and has no target. */
+typedef struct frame_span {
+    uint32_t first, last;
+    const float *seconds; /* of every frame */
+} frame_span;
+
+static uint32_t target_count(frame_span frames) {
+    return frames.last - frames.first + (frames.first > 0);
+}
+
+static int add_times(gltf *g, const float *seconds, size_t count) {
+    return gltf_accessor(g, (gltf_array){seconds, count, 1, GLTF_FLOAT, 0, true});
+}
+
+/* At each frame its own target has weight 1 and the others 0. Written in full, that would grow with
  * the square of the frames. */
-static int add_weights(gltf *g, uint32_t frames) {
-    uint32_t *places = NEW(&g->out->memory, uint32_t, frames);
-    float *ones = NEW(&g->out->memory, float, frames);
-    for (uint32_t i = 0; i < frames; i++) {
-        places[i] = (i + 1) * frames + i;
+static int add_weights(gltf *g, frame_span frames) {
+    uint32_t count = target_count(frames);
+    uint32_t keys = frames.last - frames.first + 1;
+    uint32_t *places = NEW(&g->out->memory, uint32_t, count);
+    float *ones = NEW(&g->out->memory, float, count);
+    for (uint32_t i = 0; i < count; i++) {
+        places[i] = (i + keys - count) * count + i;
         ones[i] = 1;
     }
-    int place_view = gltf_view(g, places, frames, 0);
-    int one_view = gltf_view(g, ones, frames, 0);
+    int place_view = gltf_view(g, places, count, 0);
+    int one_view = gltf_view(g, ones, count, 0);
     return gltf_add(g, "accessors",
                     json_pack("{si si ss s{si s{si si} s{si}}}", "componentType", GLTF_FLOAT,
-                              "count", (int)((frames + 1) * frames), "type", "SCALAR", "sparse",
-                              "count", (int)frames, "indices", "bufferView", place_view,
-                              "componentType", GLTF_INDEX, "values", "bufferView", one_view));
+                              "count", (int)(keys * count), "type", "SCALAR", "sparse", "count",
+                              (int)count, "indices", "bufferView", place_view, "componentType",
+                              GLTF_INDEX, "values", "bufferView", one_view));
+}
+
+/* glTF cannot hide a node, so outside its span it shrinks to nothing. */
+static void show_during(gltf *g, int node, frame_span frames, uint32_t end) {
+    const float times[] = {0, frames.seconds[frames.first], frames.seconds[frames.last]};
+    const float scales[] = {0, 0, 0, 1, 1, 1, 0, 0, 0};
+    size_t skipped = frames.first == 0;
+    size_t count = 3 - skipped - (frames.last == end);
+    gltf_channel(
+        g, node, "scale", add_times(g, times + skipped, count),
+        gltf_accessor(g, (gltf_array){scales + 3 * skipped, count, 3, GLTF_FLOAT, 0, false}), true);
+    if (frames.first > 0) {
+        json_object_set_new(gltf_item(g, "nodes", node), "scale", json_pack("[iii]", 0, 0, 0));
+    }
+}
+
+static void add_span(glb *file, frame_span frames, uint32_t end) {
+    gltf *g = &file->g;
+    int times = end ? add_times(g, frames.seconds + frames.first, frames.last - frames.first + 1)
+                    : GLTF_NONE;
+    int weights = end ? add_weights(g, frames) : GLTF_NONE;
+    for (uint32_t i = 0; i < file->set.s->cloth_count; i++) {
+        const char *name = file->set.surfaces[i].name;
+        int shape = gltf_mesh(g, name, file->cloths[i].cut, frames.last - target_count(frames),
+                              target_count(frames));
+        int node = gltf_child(g, json_pack("{so si}", "name", json_text(name), "mesh", shape));
+        if (end > 0) {
+            gltf_channel(g, node, "weights", times, weights, false);
+        }
+        if (frames.last - frames.first < end) {
+            show_during(g, node, frames, end);
+        }
+    }
 }
 
 static bool finish_glb(output *out, const simulation *sim) {
     glb *file = out->state;
     gltf *g = &file->g;
-    uint32_t frames = sim->s->frames;
-    int times = GLTF_NONE;
-    if (frames > 0) {
-        float *seconds = NEW(&out->memory, float, frames + 1);
-        for (uint32_t i = 0; i <= frames; i++) {
-            seconds[i] = (float)(i / sim->s->fps);
-        }
-        times = gltf_accessor(g, (gltf_array){seconds, frames + 1, 1, GLTF_FLOAT, 0, true});
-        int weights = add_weights(g, frames);
-        for (uint32_t i = 0; i < sim->s->cloth_count; i++) {
-            gltf_channel(g, file->cloths[i].node, "weights", times, weights);
-        }
+    uint32_t end = sim->s->frames;
+    float *seconds = NEW(&out->memory, float, end + 1);
+    for (uint32_t i = 0; i <= end; i++) {
+        seconds[i] = (float)(i / sim->s->fps);
     }
-    gltf_colliders(g, &file->set, file->first_frame, frames + 1, times);
+    uint32_t length = end > MOST_IN_ONE_MESH ? SPAN_FRAMES : MOST_IN_ONE_MESH;
+    for (uint32_t first = 0; first == 0 || first < end; first += length) {
+        add_span(file, (frame_span){first, (uint32_t)lesser(first + length, end), seconds}, end);
+    }
+    int times = end && sim->s->collider_count ? add_times(g, seconds, end + 1) : GLTF_NONE;
+    gltf_colliders(g, &file->set, file->first_frame, end + 1, times);
     return gltf_write(g);
 }
 

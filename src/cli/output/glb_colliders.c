@@ -42,7 +42,7 @@ static void add_property(gltf *g, int node, const char *name, const float *value
     }
     if (changes) {
         gltf_array array = {values, line->count, width, GLTF_FLOAT, 0, false};
-        gltf_channel(g, node, name, line->times, gltf_accessor(g, array));
+        gltf_channel(g, node, name, line->times, gltf_accessor(g, array), false);
     }
 }
 
@@ -55,16 +55,18 @@ static int add_moving_node(gltf *g, json_t *description, track t, const timeline
 }
 
 /* Without normals, a viewer shades each face flat. */
-static json_t *write_shape(gltf *g, surface *face, bool smooth) {
-    json_t *attributes =
-        json_pack("{si}", "POSITION", gltf_positions(g, face->positions, face->vertex_count));
-    if (smooth) {
-        surface_find_normals(face);
-        gltf_fill_normals(face);
-        json_object_set_new(attributes, "NORMAL",
-                            json_integer(gltf_directions(g, face->normals, face->vertex_count)));
+static sliced write_shape(gltf *g, const scene_collider *c, surface *face) {
+    const mesh *shape = c->shape == TWILL_SHAPE_MESH ? c->source.shape : NULL;
+    sliced cut = gltf_slices(g, face, shape, (looks){.materials = true, .colors = true});
+    surface_find_normals(face);
+    gltf_fill_normals(face);
+    for (const slice *s = cut.slices; s < cut.slices + cut.count; s++) {
+        gltf_attribute(g, s, s->attributes, "POSITION", face->positions, 3);
+        if (c->shape != TWILL_SHAPE_BOX && c->shape != TWILL_SHAPE_HULL) {
+            gltf_attribute(g, s, s->attributes, "NORMAL", face->normals, 3);
+        }
     }
-    return attributes;
+    return cut;
 }
 
 /* glTF cannot hide a node, so an absent collider shrinks to nothing. */
@@ -79,8 +81,7 @@ static void add_rigid(gltf *g, pool *scratch, const scene_collider *c, surface f
         rigid pose = motion_at(c->path, (line->first_frame + f) / line->s->fps);
         track_set(t, f, pose, mul((vec3){1, 1, 1}, presence(c, line, f)));
     }
-    bool smooth = c->shape != TWILL_SHAPE_BOX && c->shape != TWILL_SHAPE_HULL;
-    int shape = gltf_mesh(g, &face, write_shape(g, &face, smooth));
+    int shape = gltf_mesh(g, face.name, write_shape(g, c, &face), 0, 0);
     add_moving_node(g, json_pack("{so si}", "name", json_text(face.name), "mesh", shape), t, line);
 }
 
@@ -113,40 +114,117 @@ static json_t *add_joints(gltf *g, pool *scratch, const scene_collider *c, const
 static int add_binds(gltf *g, pool *scratch, const rig *skeleton) {
     float *matrices = NEW(scratch, float, 16 * (size_t)skeleton->joint_count);
     for (size_t j = 0; j < skeleton->joint_count; j++) {
-        affine bind = skeleton->joints[j].bind;
-        const vec3 columns[] = {bind.x, bind.y, bind.z, bind.origin};
-        for (size_t k = 0; k < 4; k++) {
-            store3(matrices + 16 * j + 4 * k, 0, columns[k]);
-        }
-        matrices[16 * j + 15] = 1;
+        store_matrix(matrices + 16 * j, skeleton->joints[j].bind);
     }
     return gltf_accessor(g,
                          (gltf_array){matrices, skeleton->joint_count, 16, GLTF_FLOAT, 0, false});
 }
 
+/* Four joints and their weights to a set. */
+static void add_influences(gltf *g, pool *scratch, const mesh *shape, sliced cut) {
+    size_t count = shape->vertex_count;
+    uint32_t *pairs = NEW(scratch, uint32_t, 2 * count);
+    float *weights = NEW(scratch, float, 4 * count);
+    for (uint32_t set = 0; set < shape->influences / 4; set++) {
+        for (size_t k = 0; k < 4 * count; k++) {
+            size_t from = k / 4 * shape->influences + 4 * set + k % 4;
+            pairs[k / 2] = k % 2 ? pairs[k / 2] | shape->joints[from] << 16 : shape->joints[from];
+            weights[k] = shape->weights[from];
+        }
+        for (const slice *s = cut.slices; s < cut.slices + cut.count; s++) {
+            char name[32];
+            gltf_array joints = {pairs + 2 * (size_t)s->first_vertex,
+                                 s->vertex_count,
+                                 4,
+                                 GLTF_SHORT,
+                                 GLTF_VERTEX_DATA,
+                                 false};
+            (void)snprintf(name, sizeof name, "JOINTS_%u", set);
+            json_object_set_new(s->attributes, name, json_integer(gltf_accessor(g, joints)));
+            (void)snprintf(name, sizeof name, "WEIGHTS_%u", set);
+            gltf_attribute(g, s, s->attributes, name, weights, 4);
+        }
+    }
+}
+
+/* One target of a node, for every vertex of the mesh. */
+static void add_node_target(gltf *g, const mesh *shape, sliced cut, uint32_t node,
+                            uint32_t target) {
+    const rig *skeleton = shape->rig;
+    pool scratch = pool_in(command_context());
+    float *shifts = NEW(&scratch, float, 3 * (size_t)shape->vertex_count);
+    for (const rig_morph *m = skeleton->morphs; m < skeleton->morphs + skeleton->morph_count; m++) {
+        for (size_t v = 0; m->node == node && m->shifts[target] && v < m->vertex_count; v++) {
+            store3(shifts, m->first_vertex + v,
+                   affine_direction(m->place, load3(m->shifts[target], v)));
+        }
+    }
+    for (slice *s = cut.slices; s < cut.slices + cut.count; s++) {
+        json_t *attributes = json_object();
+        gltf_attribute(g, s, attributes, "POSITION", shifts, 3);
+        gltf_add_target(s, attributes);
+    }
+    pool_free(&scratch);
+}
+
+/* The animated morph targets of all the nodes, in a row. Returns how many, and lists the weight of
+ * each, which rig_pose sets. */
+static uint32_t add_targets(gltf *g, pool *scratch, const mesh *shape, sliced cut,
+                            const double ***weights) {
+    const rig *skeleton = shape->rig;
+    uint32_t count = 0;
+    for (const rig_morph *m = skeleton->morphs; m < skeleton->morphs + skeleton->morph_count; m++) {
+        const rig_node *node = &skeleton->nodes[m->node];
+        bool first_of_node = m == skeleton->morphs || m[-1].node != m->node;
+        for (uint32_t t = 0; first_of_node && t < node->target_count && !g->failed; t++) {
+            add_node_target(g, shape, cut, m->node, t);
+            *weights = pool_grow(scratch, (void *)*weights, (size_t)count + 1, sizeof(double *));
+            (*weights)[count++] = &node->weights[t];
+        }
+    }
+    return count;
+}
+
+/* The mesh was written at the first frame's weights, so these count from those. */
+static void animate_targets(gltf *g, pool *scratch, const rig *skeleton, int node,
+                            const double **weights, size_t count, const timeline *line) {
+    float *values = NEW(scratch, float, count * line->count);
+    for (size_t f = 0; f < line->count; f++) {
+        rig_pose(skeleton, (line->first_frame + (double)f) / line->s->fps);
+        for (size_t t = 0; t < count; t++) {
+            values[f * count + t] = (float)*weights[t];
+        }
+    }
+    for (size_t k = count * line->count; k-- > 0;) {
+        values[k] -= values[k % count];
+    }
+    gltf_channel(
+        g, node, "weights", line->times,
+        gltf_accessor(g, (gltf_array){values, count * line->count, 1, GLTF_FLOAT, 0, false}),
+        false);
+}
+
 static void add_skinned(gltf *g, pool *scratch, const scene_collider *c, surface face,
                         const timeline *line) {
     const mesh *shape = c->source.shape;
-    size_t count = shape->vertex_count;
-    uint32_t *pairs = NEW(scratch, uint32_t, 2 * count);
-    for (size_t i = 0; i < 2 * count; i++) {
-        pairs[i] = shape->joints[2 * i] | shape->joints[2 * i + 1] << 16;
-    }
+    rig_pose(shape->rig, line->first_frame / line->s->fps);
     face.positions = shape->rig->bound_positions;
-    json_t *attributes = write_shape(g, &face, true);
-    gltf_array joints = {pairs, count, 4, GLTF_SHORT, GLTF_VERTEX_DATA, false};
-    gltf_array weights = {shape->weights, count, 4, GLTF_FLOAT, GLTF_VERTEX_DATA, false};
-    json_object_set_new(attributes, "JOINTS_0", json_integer(gltf_accessor(g, joints)));
-    json_object_set_new(attributes, "WEIGHTS_0", json_integer(gltf_accessor(g, weights)));
+    sliced cut = write_shape(g, c, &face);
+    add_influences(g, scratch, shape, cut);
+    const double **weights = NULL;
+    uint32_t targets = line->count > 1 ? add_targets(g, scratch, shape, cut, &weights) : 0;
     int binds = add_binds(g, scratch, shape->rig);
     int skin = gltf_add(g, "skins",
                         json_pack("{si so}", "inverseBindMatrices", binds, "joints",
                                   add_joints(g, scratch, c, line)));
-    int body = gltf_mesh(g, &face, attributes);
+    int body = gltf_mesh(g, face.name, cut, 0, targets);
     int node =
         gltf_add(g, "nodes",
                  json_pack("{so si si}", "name", json_text(face.name), "mesh", body, "skin", skin));
     json_array_append_new(json_object_get(gltf_item(g, "scenes", 0), "nodes"), json_integer(node));
+    if (targets > 0) {
+        animate_targets(g, scratch, shape->rig, node, weights, targets, line);
+    }
 }
 
 void gltf_colliders(gltf *g, const stage *set, double first_frame, uint32_t count, int times) {

@@ -28,19 +28,32 @@ json_t *gltf_item(const gltf *g, const char *list, int index) {
     return json_array_get(json_object_get(g->root, list), (size_t)index);
 }
 
-int gltf_view(gltf *g, const void *words, size_t count, int target) {
+/* Describes the next `size` bytes of the buffer, which is kept to whole words. */
+static int add_view(gltf *g, size_t size, int target) {
     json_t *view = json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)g->buffer_size,
-                             "byteLength", (json_int_t)count * 4);
+                             "byteLength", (json_int_t)size);
     if (target) {
         json_object_set_new(view, "target", json_integer(target));
     }
-    g->buffer_size += 4 * count;
+    g->buffer_size += (size + 3) / 4 * 4;
     if (!g->failed && g->buffer_size > UINT32_MAX) {
         failure_set("%s: it is past a GLB's limit of 4 GiB; write .pc2", g->out->file.path);
         g->failed = true;
     }
-    g->failed = g->failed || !file_write_words(&g->out->spool, words, count);
     return gltf_add(g, "bufferViews", view);
+}
+
+int gltf_view(gltf *g, const void *words, size_t count, int target) {
+    int view = add_view(g, 4 * count, target);
+    g->failed = g->failed || !file_write_words(&g->out->spool, words, count);
+    return view;
+}
+
+int gltf_bytes(gltf *g, bytes data) {
+    int view = add_view(g, data.size, 0);
+    g->failed = g->failed || !file_write(&g->out->spool, data.data, data.size) ||
+                !file_write(&g->out->spool, "\0\0", (4 - data.size % 4) % 4);
+    return view;
 }
 
 static void add_range(json_t *accessor, gltf_array array) {
@@ -70,42 +83,20 @@ int gltf_accessor(gltf *g, gltf_array array) {
     return gltf_add(g, "accessors", accessor);
 }
 
-int gltf_positions(gltf *g, const float *positions, size_t count) {
-    return gltf_accessor(g, (gltf_array){positions, count, 3, GLTF_FLOAT, GLTF_VERTEX_DATA, true});
-}
-
-int gltf_directions(gltf *g, const float *directions, size_t count) {
-    return gltf_accessor(g,
-                         (gltf_array){directions, count, 3, GLTF_FLOAT, GLTF_VERTEX_DATA, false});
-}
-
 int gltf_child(gltf *g, json_t *node) {
     int index = gltf_add(g, "nodes", node);
     append(list_in(gltf_item(g, "nodes", 0), "children"), json_integer(index));
     return index;
 }
 
-int gltf_mesh(gltf *g, const surface *face, json_t *attributes) {
-    int material = gltf_add(g, "materials",
-                            json_pack("{so sb s{s[ffff] sf sf}}", "name", json_text(face->name),
-                                      "doubleSided", 1, "pbrMetallicRoughness", "baseColorFactor",
-                                      face->front.x, face->front.y, face->front.z, 1.0,
-                                      "metallicFactor", 0.0, "roughnessFactor", 0.9));
-    int triangles = gltf_accessor(g, (gltf_array){face->triangles, 3 * (size_t)face->triangle_count,
-                                                  1, GLTF_INDEX, GLTF_TRIANGLE_DATA, false});
-    return gltf_add(g, "meshes",
-                    json_pack("{so s[{so si si}]}", "name", json_text(face->name), "primitives",
-                              "attributes", attributes, "indices", triangles, "material",
-                              material));
-}
-
-void gltf_channel(gltf *g, int node, const char *property, int times, int values) {
+void gltf_channel(gltf *g, int node, const char *property, int times, int values, bool stepped) {
     if (!gltf_item(g, "animations", 0)) {
         gltf_add(g, "animations", json_pack("{ss}", "name", "twill"));
     }
     json_t *animation = gltf_item(g, "animations", 0);
     int sampler = append(list_in(animation, "samplers"),
-                         json_pack("{si si}", "input", times, "output", values));
+                         json_pack("{si si ss*}", "input", times, "output", values, "interpolation",
+                                   stepped ? "STEP" : NULL));
     append(list_in(animation, "channels"), json_pack("{si s{si ss}}", "sampler", sampler, "target",
                                                      "node", node, "path", property));
 }

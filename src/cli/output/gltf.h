@@ -3,14 +3,16 @@
 #define CLI_GLTF_H
 
 #include "cli/output/output.h"
-
-#include <jansson.h>
+#include "scene/gltf/document.h"
 
 typedef struct gltf {
     output *out;
     json_t *root;
     uint64_t buffer_size;
-    bool failed; /* a write did; the failure's text says which */
+    bool failed;          /* a write did; the failure's text says which */
+    context *told;        /* of warnings */
+    struct input *inputs; /* the glTF files that materials come from */
+    uint32_t depth;       /* of the value being copied from one */
 } gltf;
 
 enum {
@@ -38,17 +40,48 @@ json_t *gltf_item(const gltf *g, const char *list, int index);
 /* Each writes the data and returns the index of what describes it. */
 int gltf_view(gltf *g, const void *words, size_t count, int target);
 int gltf_accessor(gltf *g, gltf_array array);
-int gltf_positions(gltf *g, const float *positions, size_t count);
-int gltf_directions(gltf *g, const float *directions, size_t count);
+int gltf_bytes(gltf *g, bytes data);
 
 /* Adds a node under node 0, which turns the scene upright. */
 int gltf_child(gltf *g, json_t *node);
 
-/* Adds a mesh of one primitive, with these attributes and the surface's triangles and colour. */
-int gltf_mesh(gltf *g, const surface *face, json_t *attributes);
+/* An input, which is opened once. NULL after a failure. */
+document *gltf_input(gltf *g, const char *path);
+
+/* Copies a material of an open input, with its textures. GLTF_NONE if it cannot. */
+int gltf_copy_material(gltf *g, const char *path, const json_t *index, bool two_sided);
+
+/* Some of a surface's vertices and triangles, as one primitive. */
+typedef struct slice {
+    uint32_t first_vertex, vertex_count, first_triangle, triangle_count;
+    json_t *primitive, *attributes;
+} slice;
+
+typedef struct sliced {
+    slice *slices;
+    uint32_t count;
+} sliced;
+
+typedef struct looks {
+    bool cloth;     /* it is seen from both sides, and is smooth */
+    bool materials; /* keep the input's */
+    bool colors;    /* and its vertex colours */
+} looks;
+
+/* Writes the triangles, materials and UVs. `shape` is the mesh that the surface shows, or NULL. */
+sliced gltf_slices(gltf *g, surface *face, const mesh *shape, looks style);
+
+/* Writes a slice's share of `values`, which has `width` floats for each of the surface's vertices.
+ */
+void gltf_attribute(gltf *g, const slice *s, json_t *attributes, const char *name,
+                    const float *values, uint32_t width);
+void gltf_add_target(slice *s, json_t *target);
+
+/* Adds a mesh of the slices, with some of their morph targets. */
+int gltf_mesh(gltf *g, const char *name, sliced cut, uint32_t first_target, uint32_t target_count);
 
 /* Animates a node's property with the values of one accessor at the times of another. */
-void gltf_channel(gltf *g, int node, const char *property, int times, int values);
+void gltf_channel(gltf *g, int node, const char *property, int times, int values, bool stepped);
 
 /* glTF wants a unit normal at every vertex, even one that is in no triangle. */
 void gltf_fill_normals(surface *face);
