@@ -106,7 +106,7 @@ typedef struct twill_scene_def {
     const float *wind;          /* three, m/s [NULL: the scene's] */
     const twill_fabric *fabric; /* of every cloth, but for its panels [NULL: the scene's] */
 
-    /* The kernel, threads and profiler; the scene gives gravity and wind. Its allocator also serves
+    /* The kernel, threads and profiler; the scene gives the rest. Its allocator also serves
      * the scene and its patterns, though not the JSON parser or the decoders of meshes. */
     const twill_world_def *world; /* NULL for the defaults */
 

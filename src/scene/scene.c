@@ -23,6 +23,7 @@ void scene_init(scene *s, context *ctx, const char *name) {
                  .memory = pool_in(ctx),
                  .frames = 180,
                  .fps = 60,
+                 .longest_step = 1,
                  .gravity = {0, -9.81, 0},
                  .gravity_delay = -1,
                  .quality = TWILL_QUALITY_DEFAULT,
@@ -47,11 +48,15 @@ scene_cloth *scene_add_cloth(scene *s, const mesh *shape) {
 }
 
 scene_collider *scene_add_collider(scene *s, twill_shape shape) {
+    twill_collider_def def;
+    twill_collider_defaults(&def, sizeof def);
     GROW(&s->memory, s->colliders, (size_t)s->collider_count + 1);
     scene_collider *collider = &s->colliders[s->collider_count++];
     *collider = (scene_collider){.shape = shape,
                                  .normal = {0, 1, 0},
                                  .friction = 0.4,
+                                 .pop_distance = def.pop_distance,
+                                 .pop_angle = def.pop_angle,
                                  .layers = UINT32_MAX,
                                  .present = ALWAYS,
                                  .source.scale = 1};

@@ -98,6 +98,7 @@ typedef struct scene_collider {
     twill_shape shape;
     vec3 center, normal, a, b, half_size;
     double radius, radius_b, friction;
+    float pop_distance, pop_angle;
     uint32_t layers;
     placed_mesh source; /* of a hull or a mesh */
     motion path;
@@ -116,6 +117,7 @@ typedef struct scene {
     const char *name; /* for messages */
     uint32_t frames;
     double fps;
+    float longest_step; /* s */
     vec3 gravity, wind;
     double gravity_delay; /* s; negative for as long as the stitches take to close */
     uint32_t quality, substeps, iterations, multilevel, contact;

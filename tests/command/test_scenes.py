@@ -266,6 +266,32 @@ class Resume(CommandTest):
         self.refused(["s.json", "--resume", self.write("cut", self.read("state")[:-9])], "cut")
 
 
+class Pops(CommandTest):
+    def test_a_cloth_is_carried_through_a_pop_unless_that_is_off(self) -> None:
+        keys = [{"time": 0.05}, {"time": 0.0501, "translate": [3, 0, 0]}]
+        cloth = SQUARE | {"pins": [{"vertices": [0, 4], "keys": keys}]}
+        for limit, pops in (({}, 1), ({"pop_distance": 0}, 0), ({"pop_distance": 4}, 0)):
+            with self.subTest(limit):
+                self.assertEqual(self.report(self.scene(cloth | limit))["cloths"][0]["pops"], pops)
+
+    def test_a_collider_sweeps_only_if_it_does_not_pop(self) -> None:
+        keys = [{"time": 0.05}, {"time": 0.0501, "translate": [0, 2, 0]}]
+        ball = {"type": "sphere", "center": [0.2, -1, 0.2], "radius": 0.2, "keys": keys}
+
+        def moved(collider: Json) -> float:
+            frames = self.frames(self.scene(SQUARE, colliders=[collider], gravity=[0, 0, 0]))
+            return max(map(math.dist, frames[0], frames[-1]))
+
+        self.assertLess(moved(ball), 1e-6)
+        self.assertGreater(moved(ball | {"pop_distance": 0}), 0.1)
+
+    def test_a_frame_past_the_longest_step_is_cut_short(self) -> None:
+        for longest, seconds in (({}, 1), ({"longest_step": 2}, 2)):
+            scene = self.scene(SQUARE, fps=0.5, frames=1, solver={"substeps": 200}, **longest)
+            self.assertAlmostEqual(self.frames(scene)[1][0][1] / seconds**2, -9.81 / 2, delta=0.05)
+            self.assertEqual(len(self.report(scene)["warnings"]), 2 - seconds)
+
+
 class Format(CommandTest):
     def setUp(self) -> None:
         super().setUp()

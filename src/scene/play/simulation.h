@@ -33,7 +33,7 @@ typedef struct simulation {
     bool warned_of_contacts;
 } simulation;
 
-/* `def` has all but gravity and wind. Call simulation_stop
+/* `def` has all but gravity, wind and the longest step. Call simulation_stop
  * whether or not this succeeds. */
 bool simulation_start(simulation *sim, const scene *s, twill_world_def def);
 void simulation_stop(simulation *sim);

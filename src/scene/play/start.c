@@ -166,6 +166,8 @@ static bool start_collider(simulation *sim, uint32_t index) {
     def.transform = transform_of(motion_at(c->path, 0), origin);
     def.friction = (float)c->friction;
     def.layers = c->layers;
+    def.pop_distance = c->pop_distance;
+    def.pop_angle = c->pop_angle;
     if (c->source.shape) {
         describe_collider_mesh(sim, c, &def);
         check_units(sim->ctx, c->source, largest_likely_collider);
@@ -225,6 +227,7 @@ bool simulation_start(simulation *sim, const scene *s, twill_world_def def) {
     sim->spare = NEW(&sim->memory, float, 3 * most_vertices(s));
     sim->gravity_delay = s->gravity_delay < 0 ? sewing_time(s) : s->gravity_delay;
     store3(def.wind, 0, s->wind);
+    def.longest_step = s->longest_step;
     if (!succeeded(s->ctx, twill_world_create(&def, &sim->world, &s->ctx->library)) ||
         !apply_gravity(sim)) {
         return false;

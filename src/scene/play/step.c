@@ -102,24 +102,12 @@ bool simulation_check(simulation *sim) {
     return true;
 }
 
-static bool same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
-    return a->quality == b->quality && a->substeps == b->substeps &&
-           a->iterations == b->iterations && a->multilevel == b->multilevel &&
-           a->contact == b->contact && a->linear_damping == b->linear_damping &&
-           a->linear_inertia == b->linear_inertia && a->angular_inertia == b->angular_inertia &&
-           a->layers == b->layers && is_zero(sub(load3(a->wind, 0), load3(b->wind, 0))) &&
-           a->tethers == b->tethers && a->self_contact == b->self_contact && a->sleep == b->sleep;
-}
-
 /* A snapshot holds settings too, but those of the scene and the flags win. */
 static bool reapply_settings(simulation *sim) {
     for (uint32_t i = 0; i < sim->s->cloth_count; i++) {
         twill_cloth *handle = sim->cloths[i].handle;
         twill_cloth_settings wanted = settings_of(sim->s, &sim->s->cloths[i]);
-        twill_cloth_settings saved = {.size = sizeof saved};
-        if (!succeeded(sim->ctx, twill_cloth_get_settings(handle, &saved, &sim->ctx->library)) ||
-            (!same_settings(&saved, &wanted) &&
-             !succeeded(sim->ctx, twill_cloth_set_settings(handle, &wanted, &sim->ctx->library)))) {
+        if (!succeeded(sim->ctx, twill_cloth_set_settings(handle, &wanted, &sim->ctx->library))) {
             return false;
         }
     }

@@ -210,6 +210,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {FLAG("self_contact", &settings->self_contact)},
                             {WHOLE("layers", &settings->layers, 0, UINT32_MAX)},
                             {FLOAT("linear_damping", &settings->linear_damping, 0, LARGEST)},
+                            POP_FIELDS(settings),
                             {FIELD("render_mesh", read_later, (void *)&cloth->render_mesh),
                              .item_reader = read_render_mesh},
                             {FIELD("color", read_vector, &cloth->color), RANGE(0, 1)},

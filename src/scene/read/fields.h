@@ -58,6 +58,12 @@ field_reader read_cloth, read_collider; /* each adds one to the scene */
         FIELD(end, read_span_end, to)                                                              \
     }
 
+/* The keys of a cloth or a collider that say what counts as a pop. */
+#define POP_FIELDS(of)                                                                             \
+    {FLOAT("pop_distance", &(of)->pop_distance, 0, LARGEST)}, {                                    \
+        FLOAT("pop_angle", &(of)->pop_angle, 0, LARGEST)                                           \
+    }
+
 /* The keys that name a mesh. */
 #define REQUEST_FIELDS(request)                                                                    \
     {FIELD("mesh", read_text, &(request).path)}, {FIELD("grid", read_elsewhere, NULL)},            \

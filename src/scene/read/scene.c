@@ -59,12 +59,13 @@ bool read_collider(scene *s, json_t *value, const field *f) {
          {FIELD("half_size", read_vector, &c->half_size), RANGE(0, LARGEST), REQUIRED}},
         {{EACH("points", read_point, &cloud, TWILL_MAX_VERTICES)}, MESH_FIELDS(request, c->source)},
         {MESH_FIELDS(request, c->source)}};
-    field fields[15] = {type_field,
+    field fields[17] = {type_field,
                         {NUMBER("friction", &c->friction, 0, LARGEST)},
                         {WHOLE("layers", &c->layers, 0, UINT32_MAX)},
                         {FIELD("keys", read_motion, &c->path)},
-                        SPAN_FIELDS("from", "until", &c->present)};
-    memcpy(fields + 6, by_type[type], sizeof by_type[type]);
+                        SPAN_FIELDS("from", "until", &c->present),
+                        POP_FIELDS(c)};
+    memcpy(fields + 8, by_type[type], sizeof by_type[type]);
     return read_object(s, value, fields) && finish_source(s, value, c, request, &cloud);
 }
 
@@ -116,19 +117,21 @@ static bool read_top_level(scene *s, json_t *root) {
                       SCENE_VERSION);
     }
     const char *schema;
-    const field fields[] = {{FIELD("$schema", read_text, (void *)&schema)},
-                            {FIELD("version", read_elsewhere, NULL)},
-                            {WHOLE("frames", &s->frames, 0, MAX_FRAMES)},
-                            {NUMBER("fps", &s->fps, MIN_FPS, MAX_FPS)},
-                            {VECTOR("gravity", &s->gravity)},
-                            {NUMBER("gravity_delay", &s->gravity_delay, 0, LARGEST)},
-                            {VECTOR("wind", &s->wind)},
-                            {FIELD("solver", read_solver, NULL)},
-                            {FLAG("sleep", &s->sleep)},
-                            {FIELD("view", read_view, &s->view)},
-                            {EACH("cloths", read_cloth, NULL, MAX_CLOTHS), REQUIRED},
-                            {EACH("colliders", read_collider, NULL, MAX_COLLIDERS)},
-                            {END_OF_FIELDS}};
+    const field fields[] = {
+        {FIELD("$schema", read_text, (void *)&schema)},
+        {FIELD("version", read_elsewhere, NULL)},
+        {WHOLE("frames", &s->frames, 0, MAX_FRAMES)},
+        {NUMBER("fps", &s->fps, MIN_FPS, MAX_FPS)},
+        {VECTOR("gravity", &s->gravity)},
+        {NUMBER("gravity_delay", &s->gravity_delay, 0, LARGEST)},
+        {FLOAT("longest_step", &s->longest_step, TWILL_MIN_STEP, TWILL_MAX_STEP)},
+        {VECTOR("wind", &s->wind)},
+        {FIELD("solver", read_solver, NULL)},
+        {FLAG("sleep", &s->sleep)},
+        {FIELD("view", read_view, &s->view)},
+        {EACH("cloths", read_cloth, NULL, MAX_CLOTHS), REQUIRED},
+        {EACH("colliders", read_collider, NULL, MAX_COLLIDERS)},
+        {END_OF_FIELDS}};
     return check_grids(s->ctx, root) && read_object(s, root, fields) &&
            (s->cloth_count > 0 || refuse(s->ctx, "cloths: there are none"));
 }
