@@ -23,6 +23,17 @@ foreach(source ${programs})
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# A host that sees only the header of release 1.0, which is kept as it was.
+add_executable(host_1.0 releases/host.c ${TWILL_OBJECTS})
+twill_c_options(host_1.0)
+target_include_directories(host_1.0 SYSTEM PRIVATE releases/1.0)
+target_link_libraries(host_1.0 PRIVATE ${TWILL_SYSTEM_LIBRARIES})
+add_test(NAME host_1.0 COMMAND host_1.0)
+
+add_executable(write_fixtures fixtures/write.c)
+twill_c_options(write_fixtures)
+target_link_libraries(write_fixtures PRIVATE twill_test_support)
+
 add_subdirectory(ports)
 
 find_package(Python3 COMPONENTS Interpreter)

@@ -3,7 +3,7 @@
  *
  * A new field goes at the end of its struct, and its default must give what callers had before. It
  * must start at or after the sizeof of the last release, since older callers leave anything in
- * their tail padding: fill that with an `unused` member first. tests/releases holds both rules. */
+ * their tail padding: fill that with an `unused` member first. tests/releases tries that. */
 #ifndef TWILL_API_SIZED_H
 #define TWILL_API_SIZED_H
 

@@ -65,7 +65,8 @@ static void place_saved(void *context, stream *s, uint64_t id, bool is_cloth) {
         twill_stream_fail(s, TWILL_BAD_DATA, "has one id twice");
     else if (object && is_cloth != (object->item < m->world->cloth_count))
         twill_stream_fail(s, TWILL_BAD_DATA,
-                          "gives a cloth the id that a collider has, or the reverse");
+                          is_cloth ? "has a cloth with the id that a collider has now"
+                                   : "has a collider with the id that a cloth has now");
     else if (object)
         place_once(m, object);
 }

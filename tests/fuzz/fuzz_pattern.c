@@ -1,4 +1,4 @@
-/* A damaged pattern is refused, or is safe to step. */
+/* A damaged pattern is refused, or is safe to step and can be saved again. */
 #include "shared.h"
 
 static saved save(const twill_pattern *pattern) {
@@ -11,12 +11,14 @@ static saved save(const twill_pattern *pattern) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     source from = {data, size};
-    source plan = recipe(take(&from, 64));
+    const uint32_t choice = take(&from, 128);
+    source plan = recipe(choice % 64);
     twill_pattern *pattern = take_pattern(&plan);
     if (!pattern) {
         return 0;
     }
-    saved file = save(pattern);
+    saved file =
+        choice < 64 ? save(pattern) : read_stored(&old_quilts[choice % OLD_QUILTS], "pattern");
     twill_pattern_destroy(pattern);
     REQUIRE(twill_pattern_load(file.bytes, file.size, NULL, &pattern, NULL) == TWILL_OK);
     twill_pattern_destroy(pattern);
@@ -28,6 +30,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         REQUIRE(error.message[0]);
         return 0;
     }
+    file = save(pattern);
+    twill_pattern_destroy(pattern);
+    REQUIRE(twill_pattern_load(file.bytes, file.size, NULL, &pattern, NULL) == TWILL_OK);
+    free(file.bytes);
     stage set = take_stage(&plan, pattern, take(&from, 2) ? TWILL_ISA_SCALAR : TWILL_ISA_AUTO);
     take_frame(&plan, &set);
     take_frame(&plan, &set);

@@ -44,6 +44,18 @@ typedef struct saved {
     size_t size;
 } saved;
 
+/* One of the quilts that release 1.0 stored: its "pattern" or its "snapshot". */
+typedef struct stored_quilt {
+    const char *stem;
+    uint32_t seed, side;
+} stored_quilt;
+
+enum {
+    OLD_QUILTS = 3
+};
+extern const stored_quilt old_quilts[OLD_QUILTS];
+saved read_stored(const stored_quilt *stored, const char *kind);
+
 /* Overwrites, drops or repeats parts, and mostly mends the checksum so that the rest is read. */
 void take_damage(source *from, saved *file);
 

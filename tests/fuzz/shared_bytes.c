@@ -1,6 +1,7 @@
 #include "shared.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 uint32_t take(source *from, uint32_t choices) {
@@ -23,6 +24,22 @@ void take_vector(source *from, float size, float out[3]) {
         bool plain = number >= 1 && number < 5;
         out[k] = plain ? size * (number < 3 ? number - 1 : number - 5) : number;
     }
+}
+
+const stored_quilt old_quilts[OLD_QUILTS] = {
+    {"quilt3", 3, 7}, {"quilt25", 25, 6}, {"double_quilt12", 12, 6}};
+
+saved read_stored(const stored_quilt *stored, const char *kind) {
+    char path[512];
+    snprintf(path, sizeof path, FIXTURES "/v1/%s.%s", stored->stem, kind);
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file && fseek(file, 0, SEEK_END) == 0);
+    saved found = {.size = (size_t)ftell(file)};
+    found.bytes = malloc(found.size);
+    REQUIRE(found.bytes && fseek(file, 0, SEEK_SET) == 0 &&
+            fread(found.bytes, 1, found.size, file) == found.size);
+    fclose(file);
+    return found;
 }
 
 /* Both formats end with a hash of all before it: words of 8 bytes, then the bytes left over. */
@@ -52,7 +69,8 @@ static void splice(saved *file, size_t head, size_t tail) {
 
 static void take_edit(source *from, saved *file) {
     uint32_t kind = take(from, 9);
-    size_t at = 4 * (size_t)take(from, (uint32_t)(file->size / 4));
+    size_t at = 4 * (size_t)take(from, (uint32_t)(file->size / 4 - 1));
+    at += take(from, 4); /* version 2 has numbers of one and two bytes */
     size_t later = at + 4 * (size_t)take(from, 256);
     later = later < file->size - 4 ? later : file->size - 4;
     uint32_t word;
@@ -82,10 +100,11 @@ void take_damage(source *from, saved *file) {
     mend_checksum(file);
     REQUIRE(memcmp(&stored, file->bytes + file->size - 8, 8) == 0); /* or nothing would get past */
     bool mend = take(from, 32) < 31;
-    for (uint32_t edits = take(from, 8); edits > 0; edits--) {
+    for (uint32_t edits = take(from, 8); edits > 0 && file->size >= 32; edits--) {
         take_edit(from, file);
     }
-    if (mend) {
+    if (mend && file->size >= 24) {
+        memcpy(file->bytes + 16, &(uint64_t){file->size}, 8);
         mend_checksum(file);
     }
 }

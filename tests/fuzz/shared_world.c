@@ -149,6 +149,7 @@ static twill_cloth_settings take_settings(source *from) {
     settings.tethers = switches & 1;
     settings.self_contact = switches & 2;
     settings.sleep = switches & 4;
+    settings.contact = (twill_contact_kind)(settings.substeps % 2);
     settings.linear_inertia = switches & 8 ? 0.5F : 1;
     settings.linear_damping = switches & 16 ? take_number(from, 2) : 0;
     return settings;

@@ -52,6 +52,9 @@ static void of_a_world(void **state) {
     WITH(def, size, 8, REFUSED("def.size", twill_world_create, &def, &made));
     WITH(def, gravity[1], NAN, REFUSED("gravity", twill_world_create, &def, &made));
     WITH(def, wind[2], INFINITY, REFUSED("wind", twill_world_create, &def, &made));
+    WITH(def, size, sizeof def + 8,
+         REFUSED("as new as the header", twill_world_create, &def, &made));
+    WITH(def, longest_step, 0, REFUSED("longest_step", twill_world_create, &def, &made));
     WITH(def, threads, 0, REFUSED("threads", twill_world_create, &def, &made));
     WITH(def, threads, TWILL_MAX_THREADS + 1, TOO_MANY("threads", twill_world_create, &def, &made));
     WITH(def, isa, (twill_isa)7, REFUSED("isa", twill_world_create, &def, &made));

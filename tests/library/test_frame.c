@@ -42,7 +42,7 @@ static void a_teleport_that_keeps_the_motion_is_not_felt(void **state) {
         assert_done(twill_cloth_teleport(sheet.cloth, &change, true, NULL));
         for (uint32_t frame = 0; frame < 8; frame++) {
             expect_moved(&twin, change);
-            assert_between(sample_distance(&sheet, &expected), 0, frame ? 1e-3 : 2e-5);
+            assert_between(sample_distance(&sheet, &expected), 0, frame ? 2e-4 : 2e-5);
             swatch_run(world, 1);
         }
         twill_world_destroy(world);

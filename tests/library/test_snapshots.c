@@ -1,5 +1,6 @@
 /* Saved worlds and saved patterns. */
-#include "bake/pattern.h"
+#include "base/hash.h"
+#include "support/quilt.h"
 #include "support/wardrobe.h"
 
 #include <stdlib.h>
@@ -210,6 +211,167 @@ static void a_loaded_pattern_is_the_baked_one(void **state) {
     wardrobe_close(&baked);
 }
 
+static uint64_t long_at(const uint8_t *at) {
+    return load_word(at) | (uint64_t)load_word(at + 4) << 32;
+}
+
+static void mend_checksum(saved file) {
+    const uint64_t hash = twill_hash(HASH_START, file.bytes, file.size - 8);
+    memcpy(file.bytes + file.size - 8, &hash, 8);
+}
+
+/* Where the contents of the first outer section with this tag start. */
+static size_t find_section(saved file, const char *tag) {
+    size_t at = 24;
+    for (; memcmp(file.bytes + at, tag, 4) != 0; at += 12 + (size_t)long_at(file.bytes + at + 4))
+        assert_true(at + 20 < file.size);
+    return at + 12;
+}
+
+/* As another solver would have left it: with another stamp, and a cache that means nothing here. */
+static void make_stale(saved file) {
+    const size_t cache = find_section(file, "CACH");
+    file.bytes[find_section(file, "STMP")]++;
+    memset(file.bytes + cache, 0xFF, file.size - 8 - cache);
+    mend_checksum(file);
+}
+
+static void a_stale_cache_is_not_read_and_nothing_durable_is_lost(void **state) {
+    (void)state;
+    for (uint32_t frame = 1; frame < WARDROBE_FRAMES; frame++) {
+        wardrobe first = opened(TWILL_ISA_AUTO, frame);
+        const saved snapshot = save_world(first.world);
+        const size_t start = find_section(snapshot, "WRLD");
+        make_stale(snapshot);
+        uint64_t outcomes[2];
+        for (uint32_t k = 0; k < 2; k++) {
+            wardrobe second = opened(TWILL_ISA_AUTO, k * WARDROBE_FRAMES);
+            restore(second.world, snapshot);
+            const saved again = save_world(second.world);
+            assert_memory_equal(again.bytes + start, snapshot.bytes + start,
+                                find_section(snapshot, "CACH") - 12 - start);
+            wardrobe_play(&second, WARDROBE_FRAMES);
+            outcomes[k] = twill_world_hash(second.world);
+            free(again.bytes);
+            wardrobe_close(&second);
+        }
+        assert_int_equal(outcomes[0], outcomes[1]);
+        free(snapshot.bytes);
+        wardrobe_close(&first);
+    }
+}
+
+static void a_sleeper_that_lost_its_contacts_still_falls_when_the_floor_goes(void **state) {
+    (void)state;
+    swatch_level(&sheet, 4, 0.2, 0.002);
+    sheet.settings.sleep = true;
+    twill_world *world = sample_start(&sheet, DOWN, 0);
+    twill_collider *ground = swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
+    swatch_run(world, 60);
+    const saved snapshot = save_world(world);
+    make_stale(snapshot);
+    restore(world, snapshot);
+    swatch_run(world, 1);
+    assert_true(twill_cloth_asleep(sheet.cloth));
+    twill_collider_destroy(ground);
+    swatch_run(world, 10);
+    assert_between(swatch_highest(&sheet), -1, -0.1);
+    free(snapshot.bytes);
+    twill_world_destroy(world);
+}
+
+static void a_section_from_a_later_release_is_refused(void **state) {
+    (void)state;
+    wardrobe w = opened(TWILL_ISA_AUTO, 2);
+    const saved snapshot = save_world(w.world);
+    memcpy(snapshot.bytes + find_section(snapshot, "CACH") - 12, "NEXT", 4);
+    mend_checksum(snapshot);
+    assert_fails(read_back(w.world, snapshot.bytes, snapshot.size), TWILL_BAD_DATA,
+                 "later release");
+    free(snapshot.bytes);
+    wardrobe_close(&w);
+}
+
+static void a_pattern_gives_back_every_bit_of_its_source(void **state) {
+    (void)state;
+    static quilt q;
+    for (uint32_t seed = 0; seed < 24; seed++) {
+        quilt_cut(&q, seed, 5 + seed);
+        q.positions[7][0] = seed % 2 ? -0.0F : 1e-12F;
+        twill_pattern *patterns[2] = {sample_bake(q.def)};
+        const saved file = save_pattern(patterns[0]);
+        assert_memory_equal(file.bytes + find_section(file, "VERT") + 4, q.positions,
+                            q.def.vertex_count * sizeof *q.positions);
+        assert_done(twill_pattern_load(file.bytes, file.size, NULL, &patterns[1], NULL));
+        uint64_t states[2];
+        for (int k = 0; k < 2; k++) {
+            assert_true(quilt_open(&q, patterns[k]) && quilt_play(&q));
+            states[k] = state_of(q.world);
+            twill_world_destroy(q.world);
+            twill_pattern_destroy(patterns[k]);
+        }
+        assert_int_equal(states[0], states[1]);
+        free(file.bytes);
+    }
+}
+
+static void ids_are_unique_and_never_come_back_by_themselves(void **state) {
+    (void)state;
+    twill_world *world = small_scene(4, 1e-5F, 0);
+    twill_collider *crate = swatch_collider(world, swatch_box(NOTHING, V3(1, 1, 1)));
+    assert_true(twill_cloth_id(sheet.cloth) == 1 && twill_collider_id(crate) == 2);
+    assert_refused(twill_cloth_set_id(sheet.cloth, 2, &refusal), "another cloth or collider");
+    assert_refused(twill_collider_set_id(crate, 0, &refusal), "id is 0");
+    assert_refused(twill_collider_set_id(crate, UINT64_MAX, &refusal), "id is");
+    assert_done(twill_collider_set_id(crate, 70, NULL));
+    twill_collider_destroy(crate);
+    assert_int_equal(twill_collider_id(swatch_collider(world, swatch_box(NOTHING, V3(1, 1, 1)))),
+                     71);
+    twill_world_destroy(world);
+}
+
+static void a_restore_by_id_passes_over_what_came_or_went(void **state) {
+    (void)state;
+    static swatch spawned;
+    wardrobe w = opened(TWILL_ISA_AUTO, 4);
+    const saved snapshot = save_world(w.world);
+    sheet.cloth = w.cloths[TOP_PLY];
+    sheet.vertex_count = 25;
+    const vec3 saved_center = swatch_center(&sheet);
+    wardrobe_play(&w, WARDROBE_FRAMES);
+    twill_cloth_destroy(w.cloths[PLY]);
+    twill_collider_destroy(w.arm);
+    swatch_level(&spawned, 4, 0.2, 5);
+    swatch_place(w.world, &spawned);
+    swatch_run(w.world, 5);
+    const vec3 spawned_center = swatch_center(&spawned);
+
+    /* A refusal must leave even the order of the objects. */
+    const uint64_t own = twill_cloth_id(spawned.cloth);
+    uint64_t ids[6];
+    uint32_t count = 0;
+    assert_done(
+        twill_snapshot_get_ids(snapshot.bytes, snapshot.size, ids, COUNT_OF(ids), &count, NULL));
+    assert_int_equal(count, 6);
+    for (uint32_t k = PLY; k <= 4; k += 2) {
+        assert_done(twill_cloth_set_id(spawned.cloth, ids[k], NULL));
+        const uint64_t before = state_of(w.world);
+        assert_fails(twill_world_restore_by_id(w.world, snapshot.bytes, snapshot.size, &refusal),
+                     TWILL_BAD_DATA, k == PLY ? "another pattern" : "the id that a cloth has");
+        assert_int_equal(state_of(w.world), before);
+    }
+    assert_done(twill_cloth_set_id(spawned.cloth, own, NULL));
+
+    assert_done(twill_world_restore_by_id(w.world, snapshot.bytes, snapshot.size, NULL));
+    assert_int_equal(twill_world_step_count(w.world), 4);
+    assert_at(swatch_center(&sheet), saved_center, 0);
+    assert_at(swatch_center(&spawned), spawned_center, 0);
+    swatch_run(w.world, 10);
+    assert_between(swatch_lowest(&sheet), 0, 0.01);
+    free(snapshot.bytes);
+    wardrobe_close(&w);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_wardrobe_uses_what_it_claims_to),
@@ -220,6 +382,12 @@ int main(void) {
         cmocka_unit_test(a_snapshot_of_another_scene_is_refused),
         cmocka_unit_test(a_buffer_that_is_too_small_is_left_alone),
         cmocka_unit_test(a_loaded_pattern_is_the_baked_one),
+        cmocka_unit_test(a_stale_cache_is_not_read_and_nothing_durable_is_lost),
+        cmocka_unit_test(a_sleeper_that_lost_its_contacts_still_falls_when_the_floor_goes),
+        cmocka_unit_test(a_section_from_a_later_release_is_refused),
+        cmocka_unit_test(a_pattern_gives_back_every_bit_of_its_source),
+        cmocka_unit_test(ids_are_unique_and_never_come_back_by_themselves),
+        cmocka_unit_test(a_restore_by_id_passes_over_what_came_or_went),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

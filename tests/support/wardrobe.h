@@ -1,7 +1,7 @@
 /* One small world that has every kind of state, and a script that changes it. What happens in a
  * frame depends only on the world's step count, so a restored world can go on with the script.
  *
- * tests/fixtures holds this world, so a change to what it is made of needs new fixtures. */
+ * tests/fixtures holds this world, so what it is made of must never change. */
 #ifndef TWILL_TESTS_WARDROBE_H
 #define TWILL_TESTS_WARDROBE_H
 

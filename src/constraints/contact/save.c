@@ -129,7 +129,7 @@ static void transfer_crossings(stream *s, const twill_cloth *cloth) {
 /* A cloth that has no contact state is saved like one whose state is to be started afresh. */
 static void transfer_cloth(stream *s, twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
-    bool stepped = twill_stream_value(s, c && c->stepped && c->jumps == cloth->jumps, 1);
+    bool stepped = twill_stream_value(s, c && c->stepped, 1);
     if (s->mode == STREAM_READ && c) {
         twill_start_afresh(c);
         c->stepped = stepped;
@@ -138,6 +138,7 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     if (!stepped || !has_state(s, cloth))
         return;
     c = cloth->contact;
+    twill_stream_indices(s, &c->jumps, 1, STREAM_ANY); /* health shows it until the next step */
     bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->near, &c->crowded};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         twill_stream_flag(s, flags[i]);

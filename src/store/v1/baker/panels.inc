@@ -3,7 +3,8 @@
  * the choice that makes all of those sums come out. It is found one triangle at a time. */
 enum {
     MOST_PASSES = 12,
-    MOST_FAR_TRIES = 1 << 21 /* of fabrics that no neighbour has */
+    MOST_NEIGHBOURS = 32,
+    MOST_FAR_TRIES = 1 << 21 /* of fabrics that no neighbour has, or that seem worse */
 };
 
 typedef struct search {
@@ -11,15 +12,16 @@ typedef struct search {
     v1_traces *traces; /* their sums become what the choices leave unexplained */
     uint32_t *choices;
     uint32_t far_tries;
-    double change; /* in the sum of squared errors */
-    double left;   /* of that sum, in the figures that were touched */
+    double total;  /* the sum of the errors, less what it began at */
+    double change; /* in that sum, by the last face that was applied */
+    double left;   /* the sum of the squared errors that it touched */
 } search;
 
 static void explain(search *w, v1_sum *sum, double term) {
     const double before = sum->value / sum->scale;
     sum->value -= term;
     const double after = sum->value / sum->scale;
-    w->change += after * after - before * before;
+    w->change += fabs(after) - fabs(before);
     w->left += after * after;
 }
 
@@ -121,12 +123,26 @@ static void try_fabric(search *w, uint32_t index, uint32_t fabric, verdict *best
         *best = (verdict){fabric, error};
 }
 
-/* Says whether the face's fabric changed. */
+static bool is_settled(search *w, uint32_t index) {
+    const face *f = &w->s->faces[index];
+    if (w->traces->triangles[f->source].certain)
+        return true;
+    apply(w, index, w->choices[f->source], 0);
+    return w->left + own_error(w, f, w->choices[f->source]) < 1e-4;
+}
+
+static void change_to(search *w, uint32_t index, uint32_t fabric) {
+    const face *f = &w->s->faces[index];
+    const uint32_t old = w->choices[f->source];
+    w->total += apply(w, index, old, -1) - own_error(w, f, old);
+    w->total += apply(w, index, fabric, 1) + own_error(w, f, fabric);
+}
+
+/* Gives the face its best fabric, and says whether that is a change. */
 static bool choose(search *w, uint32_t index, bool far) {
     const face *f = &w->s->faces[index];
     const uint32_t old = w->choices[f->source];
-    apply(w, index, old, 0);
-    if (w->left + own_error(w, f, old) < 1e-4)
+    if (is_settled(w, index))
         return false;
     verdict best = {old, own_error(w, f, old) - apply(w, index, old, -1)};
     for (uint32_t k = 0; k < 3; k++) {
@@ -138,8 +154,45 @@ static bool choose(search *w, uint32_t index, bool far) {
         try_fabric(w, index, k, &best);
         w->far_tries++;
     }
-    apply(w, index, best.fabric, 1);
+    apply(w, index, old, 1);
+    change_to(w, index, best.fabric);
     return best.fabric != old;
+}
+
+/* Neighbours that have each other's fabrics can only be mended together. So this gives the face a
+ * fabric, lets those around it choose again, and takes it all back unless the whole is better. */
+static bool venture(search *w, uint32_t index, uint32_t fabric) {
+    const surface *s = w->s;
+    const double before = w->total;
+    uint32_t faces[MOST_NEIGHBOURS] = {index};
+    uint32_t olds[MOST_NEIGHBOURS] = {w->choices[s->faces[index].source]};
+    uint32_t count = 1;
+    change_to(w, index, fabric);
+    for (uint32_t next = 0; next < count; next++)
+        for (uint32_t k = 0; k < 3; k++)
+            EACH_LINK(corner, s->corners, s->faces[faces[next]].nodes[k]) {
+                if (count == MOST_NEIGHBOURS || w->far_tries++ >= MOST_FAR_TRIES)
+                    break;
+                faces[count] = corner->item / 3;
+                olds[count] = w->choices[s->faces[faces[count]].source];
+                count += faces[count] != index && choose(w, faces[count], false);
+            }
+    const bool better = w->total < before - 1e-6;
+    while (!better && count-- > 0)
+        change_to(w, faces[count], olds[count]);
+    return better;
+}
+
+static bool improve(search *w, uint32_t index, int pass) {
+    const face *f = &w->s->faces[index];
+    bool changed = choose(w, index, pass > 0);
+    for (uint32_t k = 0; pass > 1 && k < 3 && !is_settled(w, index); k++) {
+        const uint32_t fabric =
+            f->across[k] == NONE ? NONE : w->choices[w->s->faces[f->across[k] / 3].source];
+        if (fabric != NONE && fabric != w->choices[f->source])
+            changed |= venture(w, index, fabric);
+    }
+    return changed;
 }
 
 static bool find_panels(const twill_pattern_def *def, v1_traces *traces, uint32_t *choices) {
@@ -152,10 +205,10 @@ static bool find_panels(const twill_pattern_def *def, v1_traces *traces, uint32_
     for (uint32_t f = 0; done && f < s.face_count; f++)
         apply(&w, f, choices[s.faces[f].source], 1);
     bool changed = done;
-    for (int pass = 0; pass < MOST_PASSES && (changed || (done && pass == 1)); pass++) {
+    for (int pass = 0; pass < MOST_PASSES && (changed || (done && pass < 3)); pass++) {
         changed = false;
         for (uint32_t f = 0; f < s.face_count; f++)
-            changed |= !traces->triangles[s.faces[f].source].certain && choose(&w, f, pass > 0);
+            changed |= improve(&w, f, pass);
     }
     twill_heap_release(&s.scratch);
     return done;
