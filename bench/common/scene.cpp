@@ -95,6 +95,48 @@ Scene full_cape() {
     return scene;
 }
 
+Scene still_cape() {
+    Scene scene = full_cape();
+    scene.name = "still-cape";
+    scene.wind = {};
+    scene.fabric.drag = scene.fabric.lift = 0;
+    return scene;
+}
+
+Scene dressed(bool self_contact) {
+    Scene scene = bare_cape(24, 32);
+    const Mesh skirt = cleaned(grid(41, 25, [](float u, float v) {
+        const float angle = u < 1 ? 6.2831853F * u : 0;
+        return Vec3{(0.215F + 0.155F * v) * std::sin(angle), 1.05F - 0.5F * v,
+                    (0.145F + 0.115F * v) * std::cos(angle)};
+    }));
+    const auto first = uint32_t(scene.mesh.points.size());
+    scene.mesh.points.insert(scene.mesh.points.end(), skirt.points.begin(), skirt.points.end());
+    for (const Triangle &t : skirt.triangles)
+        scene.mesh.triangles.push_back({first + t[0], first + t[1], first + t[2]});
+    for (const uint32_t vertex : vertices_where(skirt, [](Vec3 p) { return p.y > 1.049F; }))
+        scene.pins.push_back(first + vertex);
+    scene.name = self_contact ? "dressed-self" : "dressed";
+    scene.capsules = FIGURE_TRUNK_AND_LEGS;
+    scene.self_contact = self_contact;
+    return scene;
+}
+
+float depth_in_figure(const Scene &scene, const Pose &pose, const Points &points) {
+    float deepest = 0;
+    for (uint32_t bone = 0; bone < scene.capsules; bone++) {
+        twill_collider_def def{};
+        figure_capsule(bone, &def);
+        const Vec3 a = transformed(pose[bone], {def.a[0], def.a[1], def.a[2]});
+        const Vec3 axis = transformed(pose[bone], {def.b[0], def.b[1], def.b[2]}) - a;
+        for (const Vec3 &p : points) {
+            const float along = std::clamp(dot(p - a, axis) / dot(axis, axis), 0.0F, 1.0F);
+            deepest = std::max(deepest, def.radius - length(p - a - along * axis));
+        }
+    }
+    return deepest;
+}
+
 Scene crowd(uint32_t copies) {
     Scene scene = bare_cape(16, 24);
     scene.name = "crowd";

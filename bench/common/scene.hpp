@@ -57,6 +57,15 @@ Scene garment_from(const std::string &argument);
 Scene bare_cape(uint32_t columns = 32, uint32_t rows = 32);
 Scene full_cape();
 
+// The full cape with no air, since what the air costs differs so much between engines.
+Scene still_cape();
+
+// A skirt and a cape, as one mesh, on the trunk and legs of the running figure.
+Scene dressed(bool self_contact);
+
+// m, the deepest that any of the points is inside one of the scene's capsules.
+float depth_in_figure(const Scene &scene, const Pose &pose, const Points &points);
+
 // Capes of 16 x 24, each on the trunk and legs of its own figure.
 Scene crowd(uint32_t copies);
 

@@ -83,6 +83,7 @@ TwillRun::TwillRun(const Scene &scene, const TwillOptions &options)
     settings_.iterations = options.budget.iterations;
     settings_.multilevel = options.multilevel;
     settings_.linear_damping = options.linear_damping;
+    settings_.contact = options.contact;
     settings_.tethers = scene.tethers;
     settings_.self_contact = scene.self_contact;
     for (uint32_t i = 0; i < scene.copies; i++)

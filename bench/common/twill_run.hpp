@@ -12,6 +12,7 @@ struct TwillOptions {
     twill_isa isa = TWILL_ISA_AUTO;
     uint32_t threads = 1;
     float linear_damping = 0;
+    twill_contact_kind contact = TWILL_CONTACT_EXACT;
 };
 
 // Where a call leaves its message, and the test that throws it as std::runtime_error.

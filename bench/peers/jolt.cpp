@@ -63,8 +63,12 @@ void add_skin(Shared &shared, const Scene &scene) {
     shared.CalculateSkinnedConstraintNormals();
 }
 
-// A little compliance can steady Jolt. `softness` gives it as a share of an edge's 2 h^2 / m.
-JPH::Ref<Shared> cloth_settings(const Scene &scene, float h, float softness) {
+struct Setup {
+    float softness; // a little compliance can steady Jolt: this is a share of an edge's 2 h^2 / m
+    bool own_order; // of the edges
+};
+
+JPH::Ref<Shared> cloth_settings(const Scene &scene, float h, Setup setup) {
     const Springs springs(scene);
     JPH::Ref<Shared> shared = new Shared;
     for (size_t i = 0; i < scene.mesh.points.size(); i++) {
@@ -88,25 +92,27 @@ JPH::Ref<Shared> cloth_settings(const Scene &scene, float h, float softness) {
                 by_colour.emplace_back(a, b, compliance);
     };
     add(springs.bend, 1 / springs.bend_stiffness);
-    add(springs.stretch, softness * 2 / springs.mean_mass * h * h);
+    add(springs.stretch, setup.softness * 2 / springs.mean_mass * h * h);
     shared->mEdgeConstraints = by_colour;
     shared->CalculateEdgeLengths();
     by_colour = shared->mEdgeConstraints;
     shared->Optimize();
-    // Optimize chains edges that wait on each other. Colour order is faster, and is safe on one
-    // thread.
-    shared->mEdgeConstraints = by_colour;
+    // Optimize chains edges that wait on each other, so colour order is faster, and is safe on one
+    // thread. But Jolt solves skin and tethers between its own groups of edges, which colour order
+    // does not keep. So both orders are tried, and Jolt is given the better.
+    if (!setup.own_order)
+        shared->mEdgeConstraints = by_colour;
     return shared;
 }
 
 class JoltRun final : public Simulation {
   public:
-    JoltRun(const Scene &scene, uint32_t substeps, float softness)
+    JoltRun(const Scene &scene, uint32_t substeps, Setup setup)
         : worn_(scene.worn), substeps_(substeps) {
         system_.Init(scene.copies * (scene.capsules + 1), 0, 1024, 1024, layers_, layers_, layers_);
         system_.SetGravity({0, -gravity, 0});
         const JPH::Ref<Shared> shared =
-            cloth_settings(scene, frame_seconds / float(substeps), softness);
+            cloth_settings(scene, frame_seconds / float(substeps), setup);
         for (uint32_t i = 0; i < scene.copies; i++) {
             const JPH::Vec3 offset = to_jolt(copy_offset(i));
             JPH::SoftBodyCreationSettings cloth(shared, offset, JPH::Quat::sIdentity(),
@@ -211,12 +217,14 @@ Engine jolt_engine() {
     JPH::RegisterTypes();
     Engine engine{"jolt",
                   "Jolt " + std::to_string(JPH_VERSION_MAJOR) + "." +
-                      std::to_string(JPH_VERSION_MINOR) + ", edges in colour order; it has no air",
+                      std::to_string(JPH_VERSION_MINOR) +
+                      ", edges in colour order or its own; it has no air",
                   {},
                   [](const Scene &scene) { return !scene.floor && !scene.self_contact; }};
-    for (const float softness : {0.0F, 0.1F, 0.2F})
-        engine.variants.emplace_back([softness](const Scene &scene, uint32_t substeps) {
-            return std::make_unique<JoltRun>(scene, substeps, softness);
-        });
+    for (const bool own_order : {false, true})
+        for (const float softness : {0.0F, 0.1F, 0.2F})
+            engine.variants.emplace_back([=](const Scene &scene, uint32_t substeps) {
+                return std::make_unique<JoltRun>(scene, substeps, Setup{softness, own_order});
+            });
     return engine;
 }

@@ -13,11 +13,11 @@ namespace {
 
 const char *const usage = R"(usage: ./dev bench peers [options]
   --scenes A,B     curtain24, curtain64, curtain128, irregular64, corners64, bare-cape, cape,
-                   crowd, pile64 [all, unless --obj is given]
+                   still-cape, dressed, dressed-self, crowd, pile64 [all, unless --obj is given]
   --obj FILE[@S]   a mesh, scaled by S and hung by its top twentieth; may be repeated
   --qualities A,B  fast, default, stiff [those that each scene has]
-  --engines A,B    twill, twill-avx2, twill-tuned, nvcloth, nvcloth-tethers, nvcloth-thick, jolt,
-                   bullet [all; twill-tuned only on the figure]
+  --engines A,B    twill, twill-quick, twill-avx2, twill-tuned, nvcloth, nvcloth-tethers,
+                   nvcloth-thick, jolt, bullet [all; twill-tuned only on the figure]
   --repeats N      timed runs, taken in turns; each frame counts at its least [3]
   --search-only    find and store the peers' settings, and time nothing
   --cache FILE     where those settings are kept [peers-settings.txt]
@@ -101,6 +101,9 @@ std::vector<Entry> entries(const Options &options) {
                               {hung_by_corners(64), two},
                               {bare_cape(), one},
                               {full_cape(), one},
+                              {still_cape(), one},
+                              {dressed(false), one},
+                              {dressed(true), one},
                               {crowd(500), one},
                               {pile(64, true), one}};
     std::vector<Entry> list;
@@ -114,21 +117,28 @@ std::vector<Entry> entries(const Options &options) {
 }
 
 // Twill with nothing but its quality named, which takes the place of the effort.
-Engine twill_engine(const std::string &name, twill_isa isa) {
-    const Variant variant = [isa](const Scene &scene, uint32_t quality) {
+Engine twill_engine(const std::string &name, twill_isa isa,
+                    twill_contact_kind contact = TWILL_CONTACT_EXACT) {
+    const Variant variant = [isa, contact](const Scene &scene, uint32_t quality) {
         TwillOptions options;
         options.quality = twill_quality(quality);
         options.isa = isa;
+        options.contact = contact;
         return std::make_unique<TwillRun>(scene, options);
     };
-    const std::string what = std::string("Twill ") + twill_version() + ", " + twill_isa_name(isa);
-    return {name, what, {variant}, [](const Scene &) { return true; }, true, false};
+    const bool quick = contact == TWILL_CONTACT_QUICK;
+    const std::string what = std::string("Twill ") + twill_version() + ", " + twill_isa_name(isa) +
+                             (quick ? ", quick contact" : "");
+    const auto runs = [quick](const Scene &scene) { return !quick || scene.has_contact(); };
+    return {name, what, {variant}, runs, true, false};
 }
 
 Engine tuned_twill_engine(bool everywhere) {
-    const auto runs = [everywhere](const Scene &scene) { return everywhere || scene.worn; };
+    const auto runs = [everywhere](const Scene &scene) {
+        return everywhere || (scene.worn && !scene.self_contact);
+    };
     Engine engine{"twill-tuned", "Twill, with its setting searched as a peer's is", {}, runs, true};
-    for (const uint32_t substeps : {1U, 2U, 4U})
+    for (const uint32_t substeps : {1U, 2U, 3U, 4U})
         engine.variants.emplace_back([substeps](const Scene &scene, uint32_t sweeps) {
             TwillOptions options;
             options.budget = {substeps, sweeps};
@@ -139,6 +149,7 @@ Engine tuned_twill_engine(bool everywhere) {
 
 std::vector<Engine> engines(const Options &options) {
     std::vector<Engine> all{twill_engine("twill", kernels().back())};
+    all.push_back(twill_engine("twill-quick", kernels().back(), TWILL_CONTACT_QUICK));
     if (kernels().back() == TWILL_ISA_AVX512)
         all.push_back(twill_engine("twill-avx2", TWILL_ISA_AVX2));
     all.push_back(tuned_twill_engine(!options.engines.empty()));
@@ -167,6 +178,25 @@ std::vector<Engine> engines(const Options &options) {
             present.push_back(engine);
     }
     return present;
+}
+
+// An engine whose air is too weak has too easy a scene. With a drag of 1, theory has a level sheet
+// fall at the root of 2 density g / 1.2.
+void check_air(const Engine &engine, uint32_t effort) {
+    Scene scene = plain_scene("fall", sheet(8, 8, 1, 1));
+    scene.fabric.drag = 1;
+    const std::unique_ptr<Simulation> run = engine.variants[0](scene, effort);
+    float height = 0;
+    for (uint32_t frame = 0; frame < 60; frame++) {
+        height = run->positions()[27].y;
+        run->step(pose_after(0));
+    }
+    const float speed = (height - run->positions()[27].y) / frame_seconds;
+    const float theory = std::sqrt(2 * scene.fabric.density * gravity / 1.2F);
+    std::printf("%-16s a level sheet falls at %.2f m/s, and in theory at %.2f\n",
+                engine.name.c_str(), speed, theory);
+    if (!(std::abs(speed / theory - 1) < 0.05))
+        throw std::runtime_error(engine.name + "'s air is not the scene's");
 }
 
 Setting setting_for(const Engine &engine, const Contest &contest, SettingsCache &cache) {
@@ -200,6 +230,9 @@ void time_run(const Scene &scene, Row &row) {
 void compare(const Options &options) {
     const std::vector<Entry> list = entries(options);
     const std::vector<Engine> present = engines(options);
+    for (const Engine &engine : present)
+        if (engine.name == "twill" || engine.name == "nvcloth")
+            check_air(engine, engine.is_twill ? uint32_t{TWILL_QUALITY_DEFAULT} : 16);
     SettingsCache cache(options.cache);
     std::vector<Contest> contests;
     for (const Entry &entry : list)
@@ -220,7 +253,7 @@ void compare(const Options &options) {
             print_table(contest);
             contests.push_back(contest);
         }
-    for (const char *peer : {"nvcloth", "jolt"})
+    for (const char *peer : {"nvcloth", "nvcloth-tethers", "nvcloth-thick", "jolt"})
         print_ratios(contests, peer);
     write_chart(contests, options.svg);
 }

@@ -179,8 +179,9 @@ class NvClothRun final : public Simulation {
         cloth.setGravity({0, -gravity, 0});
         cloth.setWindVelocity({scene_.wind.x, scene_.wind.y, scene_.wind.z});
         cloth.setFluidDensity(1.2F);
-        // Its coefficients are not the textbook's. This scale makes the forces match.
-        const float scale = 0.6931F / 12 * frame_seconds / float(substeps_);
+        // Its coefficients are not the textbook's. This scale makes the forces match, which
+        // check_air tests.
+        const float scale = frame_seconds / float(substeps_) / 6;
         cloth.setDragCoefficient(scale * scene_.fabric.drag);
         cloth.setLiftCoefficient(scale * scene_.fabric.lift);
         cloth.setFriction(scene_.fabric.friction);

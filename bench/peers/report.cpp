@@ -33,10 +33,10 @@ void print_table(const Contest &contest) {
                 scene.name.c_str(), quality_name(contest.quality), scene.copies,
                 scene.mesh.points.size(), scene.frames, 100 * strain_limit(contest.quality));
     std::printf("| engine          |  setting | ms a frame | worst ms | relative | mean strain | "
-                "99th percentile | %-9s |\n",
+                "99th percentile | %-9s | mm in body |\n",
                 scene.self_contact ? "crossings" : "energy");
     std::printf("| --------------- | -------: | ---------: | -------: | -------: | ----------: | "
-                "--------------: | --------: |\n");
+                "--------------: | --------: | ---------: |\n");
     for (const Row &row : contest.rows) {
         const Outcome &o = row.setting.outcome;
         const std::string setting =
@@ -51,7 +51,10 @@ void print_table(const Contest &contest) {
             std::printf("%9.2f", o.energy);
         else
             std::printf("%9s", "");
-        std::printf(" |%s\n", missed(contest, row));
+        if (scene.capsules > 0)
+            std::printf(" | %10.1f |%s\n", 1e3 * o.depth, missed(contest, row));
+        else
+            std::printf(" | %10s |%s\n", "", missed(contest, row));
     }
 }
 

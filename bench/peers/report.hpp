@@ -21,8 +21,6 @@ struct Contest {
 
 const char *quality_name(twill_quality quality);
 
-// The peak mean strain that a quality promises.
-
 void print_table(const Contest &contest);
 
 // One line for each contest in which Twill met the peer of that name.

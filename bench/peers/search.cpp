@@ -18,7 +18,7 @@ Scene one_copy(Scene scene) {
 double frame_cost(const Variant &variant, const Scene &scene, uint32_t effort) {
     const std::unique_ptr<Simulation> run = variant(one_copy(scene), effort);
     double least = HUGE_VAL;
-    for (uint32_t frame = 1; frame <= 5; frame++) {
+    for (uint32_t frame = 1; frame <= 8; frame++) {
         const Pose pose = pose_after(frame);
         const double start = thread_seconds();
         run->step(pose);
@@ -75,6 +75,8 @@ Outcome observe(const Variant &variant, const Scene &scene, uint32_t effort, dou
             outcome.energy = energy_kept(scene.mesh, earlier, previous, now);
         if (scene.self_contact && frame % 10 == 0)
             outcome.crossings = std::max(outcome.crossings, crossings(scene.mesh, pairs, now));
+        outcome.depth =
+            std::max(outcome.depth, double(depth_in_figure(scene, pose_after(frame), now)));
         earlier = std::exchange(previous, now);
     }
     return outcome;
@@ -84,11 +86,16 @@ Setting search(const Engine &engine, const Scene &scene, double limit) {
     const Variant &first = engine.variants[0];
     Setting best = narrow(first, scene, limit, {0, 8, observe(first, scene, 8, limit)});
     for (uint32_t index = 1; index < engine.variants.size(); index++) {
-        // One trial, at the most effort that would still be cheaper, rules most variants out.
+        // One trial, at the most effort that is still cheaper, rules most variants out. Cost is not
+        // in proportion to a small effort, so that is found by measuring.
         const Variant &variant = engine.variants[index];
-        const double ratio = frame_cost(engine.variants[best.variant], scene, best.effort) /
-                             frame_cost(variant, scene, best.effort);
-        const uint32_t effort = std::min(uint32_t(0.99 * ratio * best.effort), most_effort);
+        const double cost = frame_cost(engine.variants[best.variant], scene, best.effort);
+        const double ratio = cost / frame_cost(variant, scene, best.effort);
+        uint32_t effort = std::min(uint32_t(0.99 * ratio * best.effort), most_effort);
+        while (effort < most_effort && frame_cost(variant, scene, effort + 1) < 0.99 * cost)
+            effort++;
+        while (effort > 0 && frame_cost(variant, scene, effort) > cost)
+            effort--;
         if (effort == 0)
             continue;
         const Setting trial{index, effort, observe(variant, scene, effort, limit)};
@@ -105,7 +112,7 @@ SettingsCache::SettingsCache(std::string path) : path_(std::move(path)) {
         Outcome &o = s.outcome;
         std::istringstream fields(rest);
         if (fields >> s.variant >> s.effort >> o.mean_strain >> o.p99_strain >> o.energy >>
-            o.crossings >> o.budget.substeps >> o.budget.iterations)
+            o.crossings >> o.budget.substeps >> o.budget.iterations >> o.depth)
             known_[key] = s;
     }
 }
@@ -121,6 +128,6 @@ Setting SettingsCache::find(const Engine &engine, const Scene &scene, double lim
     std::ofstream(path_, std::ios::app)
         << key.str() << "\t" << s.variant << " " << s.effort << " " << o.mean_strain << " "
         << o.p99_strain << " " << o.energy << " " << o.crossings << " " << o.budget.substeps << " "
-        << o.budget.iterations << "\n";
+        << o.budget.iterations << " " << o.depth << "\n";
     return s;
 }

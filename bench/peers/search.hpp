@@ -10,6 +10,7 @@ struct Outcome {
     double mean_strain = 0, p99_strain = 0; // the peak of each over the frames
     double energy = 0;                      // the share kept after 1 s, if the scene swings
     uint32_t crossings = 0;                 // the most in any tenth frame, with self contact
+    double depth = 0;                       // m, the most that a vertex was inside the figure
     Budget budget;                          // the dearest frame's
 };
 

@@ -6,8 +6,8 @@
 
 namespace {
 
-// The search for enough substeps gives up when one run takes this long.
-constexpr double patience_seconds = 3;
+// A search for enough substeps gives up after this long, so that ten of them end in good time.
+constexpr double patience_seconds = 7;
 
 // Runs a scene, and adds "error": how far off it is, as a share of what is allowed.
 using Trial = Figures (*)(TwillOptions);
@@ -148,30 +148,59 @@ Figures tall_stack(TwillOptions options) {
     return film.judged({std::abs(height / (0.003 * (plies - 1)) - 1) / 0.1, speed / 0.006});
 }
 
-// The quickest budget that is right. For each count of sweeps it tries 1, 2, 3, 4, 6, 8, 12...
-// substeps. If patience allows none that is right, it gives the nearest.
-Budget enough(Trial trial, TwillOptions options) {
-    Budget best{1, 16};
-    std::pair<double, double> best_rank{HUGE_VAL, HUGE_VAL};
-    for (const uint32_t sweeps : {16U, 2U, 4U, 8U, 64U}) {
-        for (uint32_t substeps = 1; !smoke() && substeps <= TWILL_MAX_SUBSTEPS;) {
-            options.budget = {substeps, sweeps};
-            const double start = thread_seconds();
-            const Figures figures = trial(options);
-            const std::pair rank{std::max(figures.at("error"), 1.0), figures.at("ms")};
-            if (rank < best_rank) {
-                best_rank = rank;
-                best = options.budget;
-            }
-            if (rank.first <= 1 || (best_rank.first <= 1 && rank.second > best_rank.second) ||
-                thread_seconds() - start > patience_seconds)
-                break;
-            const bool power_of_two = (substeps & (substeps - 1)) == 0;
-            substeps = power_of_two ? (3 * substeps + 1) / 2 : 4 * substeps / 3;
-        }
-    }
-    return best;
+// 1, 2, 3, 4, 6, 8, 12...
+uint32_t rung(uint32_t index) {
+    return index < 1 ? 1 : (index % 2 ? 2U : 3U) << ((index - 1) / 2);
 }
+
+class Search {
+  public:
+    Search(Trial trial, const TwillOptions &options) : trial_(trial), options_(options) {}
+
+    // The quickest budget that is right, or the nearest that patience allows. With 16 sweeps it
+    // doubles the substeps until they are enough. Each count of sweeps then starts from the most
+    // substeps that could be quicker than the best so far, and takes fewer while they are right.
+    Budget run() {
+        uint32_t top = 0;
+        while (patient() && rung(top) <= TWILL_MAX_SUBSTEPS / 2 && !attempt({rung(top), 16}))
+            top += top == 0 ? 1 : 2;
+        for (const uint32_t sweeps : {16U, 4U, 2U, 8U, 64U}) {
+            uint32_t index = 0;
+            while (rung(index) <= TWILL_MAX_SUBSTEPS && work({rung(index), sweeps}) < work(best_))
+                index++;
+            while (index > 0 && patient() && attempt({rung(index - 1), sweeps}))
+                index--;
+        }
+        return best_;
+    }
+
+  private:
+    // A substep costs about two sweeps beside its own.
+    static uint32_t work(Budget budget) {
+        return budget.substeps * (budget.iterations + 2);
+    }
+
+    bool patient() const {
+        return !smoke() && thread_seconds() - start_ < patience_seconds;
+    }
+
+    bool attempt(Budget budget) {
+        options_.budget = budget;
+        const Figures figures = trial_(options_);
+        const std::pair rank{std::max(figures.at("error"), 1.0), figures.at("ms")};
+        if (rank < best_rank_) {
+            best_rank_ = rank;
+            best_ = budget;
+        }
+        return rank.first <= 1;
+    }
+
+    Trial trial_;
+    TwillOptions options_;
+    double start_ = thread_seconds();
+    Budget best_{1, 16};
+    std::pair<double, double> best_rank_{HUGE_VAL, HUGE_VAL};
+};
 
 std::string described(const std::string &what, const Figures &figures) {
     return what + " " + rounded(figures.at("ms"), 3) + " ms (" + rounded(figures.at("sweeps"), 0) +
@@ -189,7 +218,7 @@ void add_scene(const std::string &name, Trial trial) {
         if (multilevel == TWILL_MULTILEVEL_AUTO)
             continue;
         measure(name + "/enough/" + mode, [=, found = std::make_shared<Budget>()] {
-            *found = found->substeps > 0 ? *found : enough(trial, options);
+            *found = found->substeps > 0 ? *found : Search(trial, options).run();
             TwillOptions chosen = options;
             chosen.budget = *found;
             return trial(chosen);

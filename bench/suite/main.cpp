@@ -198,6 +198,10 @@ void compare_costs(const std::string &label,
         ratio(label + ", at " + setting, "with/" + setting, "without/" + setting);
     };
     both("default", {});
+    TwillOptions quick;
+    quick.contact = TWILL_CONTACT_QUICK;
+    measure("with/quick", [=] { return with(quick); });
+    ratio(label + ", at default with quick contact", "with/quick", "without/default");
     both(std::to_string(budget.substeps) + "x" + std::to_string(budget.iterations),
          fixed(budget.substeps, budget.iterations));
 }

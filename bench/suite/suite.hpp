@@ -34,7 +34,8 @@ std::string rounded(double value, int decimals = 2);
 // A budget that the quality and the levels cannot change, so that two runs do the same sweeps.
 TwillOptions fixed(uint32_t substeps, uint32_t iterations, twill_isa isa = TWILL_ISA_AUTO);
 
-// Times two scenes at the default quality and at `budget`, and prints both ratios.
+// Times two scenes at the default quality, with quick contact too, and at `budget`. Prints the
+// ratios.
 void compare_costs(const std::string &label,
                    const std::function<Figures(const TwillOptions &)> &with,
                    const std::function<Figures(const TwillOptions &)> &without, Budget budget);
