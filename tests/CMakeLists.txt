@@ -11,7 +11,8 @@ twill_c_options(twill_test_support)
 target_include_directories(twill_test_support PUBLIC
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR} .)
 target_compile_definitions(twill_test_support PUBLIC
-    $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE> FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+    $<$<BOOL:${TWILL_DOUBLE}>:TWILL_DOUBLE> FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+    KERNELS="${PROJECT_SOURCE_DIR}/kernels")
 target_link_libraries(twill_test_support PUBLIC PkgConfig::CMOCKA ${TWILL_SYSTEM_LIBRARIES})
 
 file(GLOB programs CONFIGURE_DEPENDS library/test_*.c)

@@ -3,7 +3,7 @@
  * and have partial blocks, pinned lanes, coincident particles, clamped moves and wild fabrics. */
 #include "base/stream.h"
 #include "model/world.h"
-#include "support/sample.h"
+#include "support/timing.h"
 
 #include <string.h>
 
@@ -44,7 +44,7 @@ static twill_fabric some_fabric(uint32_t kind) {
 
 static twill_world *some_cloth(uint32_t round, twill_pattern **pattern) {
     static uint32_t panels[2 * SWATCH_MOST];
-    const uint32_t side = 7 + round % 4;
+    const uint32_t side = timing ? 32 : 7 + round % 4;
     const uint32_t clamped[] = {0, 1, side - 1};
     const twill_fabric fabrics[] = {some_fabric(round),
                                     some_fabric(round < 4 ? round : 11 - round)};
@@ -183,7 +183,50 @@ static void the_rounds_reach_every_entry(void **state) {
     }
 }
 
-int main(void) {
+static size_t timed_entry;
+static uint32_t timed_table;
+static cloth_kernels timed_kernels;
+
+static void time_kernel(const cloth_job *job, uint32_t begin, uint32_t end) {
+    TIMED(timed_entry, timed_table, 1, watched(job, begin, end));
+}
+
+static void time_skin(const skin_job *job, uint32_t begin, uint32_t end) {
+    TIMED(offsetof(cloth_kernels, skin) / sizeof watched, timed_table, 1,
+          timed_kernels.skin(job, begin, end));
+}
+
+static void time_follow(const follow_job *job, const bound_block *bound, vec3_block *position,
+                        vec3_block *normal) {
+    TIMED(offsetof(cloth_kernels, follow) / sizeof watched, timed_table, 1,
+          timed_kernels.follow(job, bound, position, normal));
+}
+
+/* Every table gives the same bits, so each gets the same calls. */
+static void time_entries(void) {
+    const kernel_list list = sample_kernels();
+    cloth_kernel *const timer = time_kernel;
+    for (timed_entry = 0; timed_entry < offsetof(cloth_kernels, skin) / sizeof watched;
+         timed_entry++)
+        for (uint32_t round = 0; round < ROUNDS; round++)
+            for (timed_table = 0; timed_table + 1 < list.count; timed_table++) {
+                timed_kernels = list.tables[timed_table].cloth;
+                memcpy(&watched, (const char *)&timed_kernels + timed_entry * sizeof watched,
+                       sizeof watched);
+                cloth_kernels table =
+                    with_entry(list.tables[list.count - 2].cloth, timed_entry, &timer);
+                table.skin = time_skin;
+                table.follow = time_follow;
+                outcome(round, &table);
+            }
+}
+
+int main(int argc, char **argv) {
+    if (timing_asked(argc, argv)) {
+        while (timing_pass())
+            time_entries();
+        return timing_report("cloth_kernels");
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_entry_matches_the_reference),
         cmocka_unit_test(the_rounds_reach_every_entry),

@@ -10,7 +10,7 @@
 
 #include "kernels/bits.h"
 #include "kernels/boxes.h"
-#include "support/sample.h"
+#include "support/timing.h"
 
 enum {
     ROUNDS = 300,
@@ -24,6 +24,7 @@ static uint64_t seed;
 #define WIDTHS_END (list.tables + list.count)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it names the variable that it declares */
 #define EACH_WIDTH(k) for (const kernel_table *k = list.tables + 1; k < WIDTHS_END; k++)
+#define TIME(...) TIME_EACH(list, contact, __VA_ARGS__)
 #define ASSERT_SAME(a, b) assert_memory_equal(&(a), &(b), sizeof(a))
 
 static int fill_tables(void **state) {
@@ -92,6 +93,9 @@ static void bounds_and_strays_agree(void **state) {
         const real *times = round % 2 ? shares : NULL;
         box_block boxes[2];
         real strays[2][BLOCK];
+        TIME(bound_patches, points[0], &refs, &boxes[0]);
+        TIME(overlap, ends, ends + 1, times, sweep);
+        TIME(measure_patches, points[0], points[1], &refs, strays[0]);
         REFERENCE_KERNELS.bound_patches(points[0], &refs, &boxes[0]);
         REFERENCE_KERNELS.measure_patches(points[0], points[1], &refs, strays[0]);
         EACH_WIDTH(k) {
@@ -115,6 +119,7 @@ static void normals_agree(void **state) {
         for (uint32_t i = 0; i < PATCH_TRIANGLES * 3 * BLOCK; i++)
             refs.corners[i / BLOCK / 3][i / BLOCK % 3][i % BLOCK] = ref_of(below(POINTS));
         box_block boxes[2];
+        TIME(bound_normals, points[0], points[1], &refs, &boxes[0]);
         REFERENCE_KERNELS.bound_normals(points[0], points[1], &refs, &boxes[0]);
         EACH_WIDTH(k) {
             k->contact.bound_normals(points[0], points[1], &refs, &boxes[1]);
@@ -140,6 +145,7 @@ static void poses_agree(void **state) {
             sources[t] = (point_source){points[t], round >> t & 1 ? points[1 - t] : NULL, REAL(0.3),
                                         round >> t & 4 ? turn : NULL, some_vector(1)};
         patch_pose poses[2];
+        TIME(pose_patch, sources, refs, &poses[0]);
         REFERENCE_KERNELS.pose_patch(sources, refs, &poses[0]);
         EACH_WIDTH(k) {
             k->contact.pose_patch(sources, refs, &poses[1]);
@@ -170,6 +176,9 @@ static void prisms_and_culling_agree(void **state) {
         box sweep[2];
         sweep[0] = some_box();
         sweep[1] = box_shift(sweep[0], some_vector(REAL(0.2)));
+        TIME(make_prisms, &own, corners, reaches, &prisms[1]);
+        TIME(overlap_prisms, &prisms[0], sweep);
+        TIME(cull, &prisms[0], asked, &other, sides[1]);
         seen |= (kept != 0) | (uint32_t)(kept != asked) << 1;
         EACH_WIDTH(k) {
             k->contact.make_prisms(&own, corners, reaches, &prisms[1]);
@@ -231,6 +240,8 @@ static void pairs_agree(void **state) {
         approach_rule rule = some_rule(round);
         uint32_t count = 1 + below(BLOCK);
         approach_block found[2];
+        TIME(approach_triangles, &pose, &pairs, count, &rule, found);
+        TIME(approach_edges, &pose, &pairs, count, &rule, found);
         uint32_t lanes =
             approach(&REFERENCE_KERNELS, round & 2, &pose, &pairs, count, &rule, found);
         EACH_WIDTH(k) {
@@ -306,6 +317,7 @@ static void solids_agree(void **state) {
         approach_rule rule = some_rule(round);
         uint32_t count = 1 + below(BLOCK);
         approach_block found[2];
+        TIME(approach_solid, &pose, &shape, count, &rule, found);
         memset(found, 0, sizeof found);
         uint32_t lanes = REFERENCE_KERNELS.approach_solid(&pose, &shape, count, &rule, found);
         keep_only(found, lanes, false);
@@ -355,6 +367,12 @@ static void solve(const contact_kernels *k, const contact_block *start, const re
         k->load_contacts(&out->block, &(contact_ends){ends, 0}, 1, 0, &cloth);
     }
     k->finish_contacts(&out->block, 1, points + POINTS, &rule);
+    solved_rows spare = *out;
+    const particles spare_cloth = {.loads = spare.loads, .loaded = spare.loaded};
+    TIME(press_contacts, &spare.block, 1, points, 0);
+    TIME(load_contacts, &spare.block, &(contact_ends){ends, 0}, 1, 0, &spare_cloth);
+    TIME(finish_contacts, &spare.block, 1, points, &rule);
+    TIME(start_contacts, &spare.block, 1, points, &rule);
 }
 
 static void rows_agree(void **state) {
@@ -383,7 +401,7 @@ static void rows_agree(void **state) {
     assert_int_equal(pressing, ALL_LANES);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_and_strays_agree),
         cmocka_unit_test(normals_agree),
@@ -394,5 +412,11 @@ int main(void) {
         cmocka_unit_test(solids_agree),
         cmocka_unit_test(rows_agree),
     };
-    return cmocka_run_group_tests(tests, fill_tables, NULL);
+    if (!timing_asked(argc, argv))
+        return cmocka_run_group_tests(tests, fill_tables, NULL);
+    fill_tables(NULL);
+    for (seed = 0; timing_pass(); seed = 0)
+        for (uint32_t k = 0; k < COUNT_OF(tests); k++)
+            tests[k].test_func(NULL);
+    return timing_report("contact_kernels");
 }

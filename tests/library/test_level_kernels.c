@@ -1,7 +1,7 @@
 /* Every kernel of the levels, at every width, against its reference. A world of seeded random
  * cloths is stepped with a table that runs each call in all widths from the same memory. */
 #include "model/world.h"
-#include "support/sample.h"
+#include "support/timing.h"
 
 #include <stdlib.h>
 
@@ -21,6 +21,7 @@ static entry_list widths[5];
 static uint32_t width_count;
 static uint32_t calls[ENTRY_COUNT], checks[ENTRY_COUNT], changes[ENTRY_COUNT];
 static uint64_t picker;
+static uint32_t timed_width;
 
 /* All of a world's memory, and two copies. */
 static _Alignas(64) char pool[POOL_BYTES];
@@ -43,6 +44,10 @@ static void leave(void *user, void *memory, size_t bytes) {
 
 /* The first call in a step is checked, and then a few at random. */
 static void check(uint32_t entry, const level_job *job, uint32_t begin, uint32_t end) {
+    if (timing) {
+        TIMED(entry, timed_width, 1, widths[timed_width].entries[entry](job, begin, end));
+        return;
+    }
     if (calls[entry]++ > 0 && (checks[entry] >= CHECKS_IN_A_STEP || swatch_random(&picker) < 0.5)) {
         widths[0].entries[entry](job, begin, end);
         return;
@@ -153,7 +158,7 @@ static void kernels_match_on_random_meshes(void **state) {
     for (uint32_t kind = 0; kind < 6; kind++) {
         uint64_t seed = picker = 100 + kind;
         twill_world *world = checked_world();
-        lay_panels(&seed, 7 + kind);
+        lay_panels(&seed, (timing ? 24 : 7) + kind);
         choose_fabric(&seed, kind % 2);
         sheet.settings.tethers = kind / 2 == 1;
         swatch_place(world, &sheet);
@@ -194,7 +199,19 @@ static void every_entry_was_checked_at_work(void **state) {
             fail_msg("entry %u changed memory in only %u checks", entry, changes[entry]);
 }
 
-int main(void) {
+static int time_entries(void) {
+    list_widths(NULL);
+    while (timing_pass())
+        for (timed_width = 0; timed_width + 1 < width_count; timed_width++) {
+            kernels_match_on_random_meshes(NULL);
+            kernels_match_on_random_stacks(NULL);
+        }
+    return timing_report("level_kernels");
+}
+
+int main(int argc, char **argv) {
+    if (timing_asked(argc, argv))
+        return time_entries();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_match_on_random_meshes),
         cmocka_unit_test(kernels_match_on_random_stacks),
