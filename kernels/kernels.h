@@ -5,10 +5,12 @@
 #include "kernels/cloth_kernels.h"
 #include "kernels/contact_kernels.h"
 #include "kernels/level_kernels.h"
+#include "kernels/quick_kernels.h"
 
 typedef struct kernel_table {
     cloth_kernels cloth;
     contact_kernels contact;
+    quick_kernels quick;
     level_kernels levels;
 } kernel_table;
 

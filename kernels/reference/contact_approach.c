@@ -3,6 +3,7 @@
  * above its chord, and time can safely advance to where the chord reaches the goal. */
 #include "kernels/contact_kernels.h"
 #include "kernels/reference/contact_closest.h"
+#include "kernels/reference/solid.h"
 
 static real advance(real time, real gap, real final_gap, real goal) {
     return time + (1 - time) * ratio_or_zero(real_max(gap - goal, 0), gap - final_gap);
@@ -98,38 +99,6 @@ static uint32_t approach_triangles(const patch_pose *poses, const pair_block *pa
 static uint32_t approach_edges(const patch_pose *poses, const pair_block *pairs, uint32_t count,
                                const approach_rule *rule, approach_block *found) {
     return approach_pairs(true, poses, pairs, count, rule, found);
-}
-
-/* The signed distance from the face that the point is farthest out of. */
-static real leave_faces(const solid *shape, vec3 point, vec3 *normal) {
-    real distance = 0;
-    for (uint32_t f = 0; f < shape->face_count; f++) {
-        vec3 outward = record_xyz(shape->faces[f]);
-        real out = vec3_dot(outward, point) + (vec3_dot(outward, shape->shift) - shape->faces[f].w);
-        if (f == 0 || distance < out) {
-            distance = out;
-            *normal = outward;
-        }
-    }
-    return distance;
-}
-
-/* The signed distance from the nearest of the spheres that make up the capsule. */
-static real leave_capsule(const solid *shape, vec3 point, vec3 *normal) {
-    vec3 from_end = vec3_sub(point, shape->end);
-    real along = vec3_dot(from_end, shape->axis);
-    if (shape->lean != 0)
-        along += shape->lean * vec3_length(vec3_step(from_end, -along, shape->axis));
-    along = real_min(real_max(along, 0), shape->length);
-    vec3 out = vec3_step(from_end, -along, shape->axis);
-    real length = vec3_length(out);
-    *normal = 0 < length ? vec3_scale(1 / length, out) : shape->sideways;
-    return length - (shape->radius + shape->taper * along);
-}
-
-static real leave(const solid *shape, vec3 point, vec3 *normal) {
-    return shape->face_count ? leave_faces(shape, point, normal)
-                             : leave_capsule(shape, point, normal);
 }
 
 static bool approach_point(const solid *shape, vec3 start, vec3 move, const approach_rule *rule,

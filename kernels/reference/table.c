@@ -10,6 +10,9 @@ void twill_reference_kernels(kernel_table *table) {
     twill_reference_stitches(&table->cloth);
     twill_reference_character(&table->cloth);
     twill_reference_contact(&table->contact);
+    twill_reference_quick_plies(&table->quick);
+    twill_reference_quick_colliders(&table->quick);
+    twill_reference_quick_rows(&table->quick);
     twill_reference_level_cloth(&table->levels);
     twill_reference_level_search(&table->levels);
     twill_reference_level_groups(&table->levels);

@@ -12,6 +12,9 @@ void WIDE(_kernels)(kernel_table *table) {
     WIDE(_stitches)(&table->cloth);
     WIDE(_character)(&table->cloth);
     WIDE(_contact)(&table->contact);
+    WIDE(_quick_plies)(&table->quick);
+    WIDE(_quick_colliders)(&table->quick);
+    WIDE(_quick_rows)(&table->quick);
     WIDE(_level_cloth)(&table->levels);
     WIDE(_level_search)(&table->levels);
     WIDE(_level_groups)(&table->levels);

@@ -2,6 +2,7 @@
 #include "api/sized.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
+#include "constraints/quick/state.h"
 #include "constraints/tether.h"
 #include "step/step.h"
 
@@ -120,7 +121,8 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
                           .index = world->cloth_count,
                           .settings = chosen,
                           .load_changes = 1};
-    if (!take_state(made) || !twill_cloth_reserve_for(made, &chosen)) {
+    if (!take_state(made) || !twill_cloth_reserve_for(made, &chosen) ||
+        !twill_quick_reserve(made, &chosen)) {
         twill_heap_release(&made->heap);
         return NO_MEMORY(error, "the cloth");
     }
@@ -146,6 +148,8 @@ void twill_cloth_destroy(twill_cloth *cloth) {
         return;
     twill_world *world = cloth->world;
     twill_contact_forget_cloth(cloth);
+    twill_quick_release(cloth);
+    twill_quick_forget_body(world, CLOTH_BODY | cloth->index);
     wake_its_island(cloth);
     world->cloth_count--;
     for (uint32_t k = cloth->index; k < world->cloth_count; k++) {
@@ -165,7 +169,7 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
     TRY(twill_check_settings(settings, error));
     if (twill_same_settings(settings, &cloth->settings))
         return TWILL_OK;
-    if (!twill_cloth_reserve_for(cloth, settings))
+    if (!twill_cloth_reserve_for(cloth, settings) || !twill_quick_reserve(cloth, settings))
         return NO_MEMORY(error, "the settings");
     if (settings->quality != cloth->settings.quality)
         cloth->pace.iterations = 0;

@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "collide/skin.h"
 #include "constraints/contact/state.h"
+#include "constraints/quick/quick.h"
 #include "store/store.h"
 
 #include <string.h>
@@ -88,6 +89,7 @@ void twill_collider_destroy(twill_collider *collider) {
         return;
     world_contact *w = collider->world->contact;
     twill_forget_body(collider->world, collider->index, true);
+    twill_quick_forget_body(collider->world, collider->index);
     wake_unsure_sleepers(collider->world);
     w->collider_count--;
     for (uint32_t i = collider->index; i < w->collider_count; i++) {

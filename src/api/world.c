@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
+#include "constraints/quick/quick.h"
 #include "step/step.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -138,6 +139,7 @@ void twill_world_destroy(twill_world *world) {
         return;
     twill_team_stop(world->crew);
     for (uint32_t k = 0; k < world->cloth_count; k++) {
+        twill_quick_release(world->cloths[k]);
         twill_pattern_release(world->cloths[k]->pattern);
         twill_heap_release(&world->cloths[k]->heap);
     }

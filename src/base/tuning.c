@@ -173,6 +173,9 @@ TUNING twill_tuning = {
     .contact =
 #include "base/contact_tuning.inc"
         ,
+    .quick =
+#include "base/quick_tuning.inc"
+        ,
     .levels =
 #include "base/level_tuning.inc"
         ,

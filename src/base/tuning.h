@@ -5,6 +5,7 @@
 
 #include "base/contact_tuning.h"
 #include "base/level_tuning.h"
+#include "base/quick_tuning.h"
 
 /* m/s^2. Scales that must not change with a world's gravity are taken from it. */
 #define STANDARD_GRAVITY REAL(9.81)
@@ -62,6 +63,7 @@ typedef struct tuning {
     pace_tuning pace;
     pop_tuning pops;
     contact_tuning contact;
+    quick_tuning quick;
     level_tuning levels;
     real island_margin, sleep_speed, sleep_time, resolved_flex;
 } tuning;
@@ -76,6 +78,7 @@ typedef struct tuning {
 extern TUNING twill_tuning;
 
 #define TUNED(name) (twill_tuning.contact.name)
+#define QUICK(name) (twill_tuning.quick.name)
 #define LEVELS(name) (twill_tuning.levels.name)
 
 #endif

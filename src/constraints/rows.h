@@ -15,7 +15,7 @@ typedef struct row_kind {
     void (*save)(twill_world *world, stream *s); /* writes or reads what outlasts a step */
 } row_kind;
 
-extern const row_kind twill_contact_rows, twill_stitch_rows;
+extern const row_kind twill_contact_rows, twill_quick_rows, twill_stitch_rows;
 
 /* Every kind, and then NULL. They end in the opposite order, so contact has the last word. */
 extern const row_kind *const twill_row_kinds[];

@@ -60,6 +60,7 @@ struct twill_cloth {
     bool asleep;
     bool support_unknown;          /* it was restored asleep without its contacts */
     struct cloth_contact *contact; /* belongs to contact, and lies in this cloth's heap */
+    struct cloth_quick *quick;     /* the same for quick contact */
     cloth_levels levels;           /* belongs to the multilevel pass */
 
     cloth_job job; /* owns the rest of the state; twill_cloth_job keeps its particles current */
@@ -84,6 +85,10 @@ struct twill_cloth {
 static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
     cloth->job.particles = cloth->particles;
     return &cloth->job;
+}
+
+static inline bool is_quick(const twill_cloth *cloth) {
+    return cloth->settings.contact == TWILL_CONTACT_QUICK;
 }
 
 static inline bool is_idle(const twill_cloth *cloth) {

@@ -18,7 +18,8 @@ typedef struct island_memory {
 typedef struct island {
     island_memory *memory;
     twill_world *world;
-    twill_cloth **cloths; /* in the world's order */
+    twill_cloth *
+        *cloths; /* those with exact contact and then the quick, each in the world's order */
     uint32_t cloth_count;
     bool self_contact;
     team *crew; /* NULL where this island has one worker to itself */
@@ -28,6 +29,14 @@ typedef struct island {
     real dt;                     /* s, of one substep */
     uint32_t substep, iteration; /* from 0 */
 } island;
+
+/* The island as exact contact sees it: without the quick cloths, unless it has no others. */
+static inline island exact_part(const island *isle) {
+    island part = *isle;
+    while (!is_quick(part.cloths[0]) && is_quick(part.cloths[part.cloth_count - 1]))
+        part.cloth_count--;
+    return part;
+}
 
 static inline uint32_t whole_count(real wanted, uint32_t most) {
     /* Just over a whole number is rounding, as in 1/60 s at 120 a second. */

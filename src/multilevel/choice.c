@@ -51,7 +51,8 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
 /* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
 static real load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
-    if (!(survey->burden > 0) || cloth->settings.tethers || !(survey->pinned || cloth->contact))
+    if (!(survey->burden > 0) || cloth->settings.tethers ||
+        !(survey->pinned || cloth->contact || cloth->quick))
         return 0;
     const real pull = survey->heaviest / survey->share * vec3_length(isle->world->gravity);
     const real give = quality_of(cloth)->strain * cloth->pattern->size;

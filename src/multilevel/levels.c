@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "constraints/contact/rows.h"
+#include "constraints/quick/quick.h"
 #include "constraints/rows.h"
 #include "multilevel/mesh.h"
 #include "multilevel/stack.h"
@@ -75,10 +76,12 @@ bool twill_levels_allow_update(const island *isle) {
 }
 
 void twill_levels_correct(const island *isle) {
+    const island exact = exact_part(isle);
     if (stack_precedes(isle, isle->iteration))
-        correct_stack(isle);
+        correct_stack(&exact);
     if (any_on_mesh(isle) && newton_precedes(isle, isle->iteration)) {
-        twill_contact_rows.load(isle);
+        twill_contact_rows.load(&exact);
+        twill_quick_rows.load(isle);
         twill_each_cloth(isle, TWILL_PHASE_LEVELS, correct_mesh);
     }
 }
@@ -103,7 +106,8 @@ static void spread_pushes(const island *isle) {
 }
 
 static bool is_free(const island *isle, const twill_cloth *cloth) {
-    return !cloth->levels.survey.pinned && !cloth->job.leashes.now && !touching(isle);
+    return !cloth->levels.survey.pinned && !cloth->job.leashes.now && !touching(isle) &&
+           twill_quick_row_count(cloth) == 0;
 }
 
 void twill_levels_end_substep(const island *isle) {

@@ -1,6 +1,7 @@
 /* How many substeps and iterations a quality takes. Substeps follow from the pattern and the step,
  * since they decide how true motion and bending are. Iterations follow the strain. */
 #include "constraints/contact/contact.h"
+#include "constraints/quick/quick.h"
 #include "multilevel/levels.h"
 #include "step/step.h"
 
@@ -20,15 +21,18 @@ static budget own_budget(const island *isle, const twill_cloth *cloth) {
 }
 
 budget twill_choose_budget(const island *isle) {
+    const island exact = exact_part(isle);
     budget chosen = {1, 1};
     budget contact[QUALITY_COUNT] = {{0, 0}};
     bool asked[QUALITY_COUNT] = {false};
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         const twill_cloth_settings *settings = &isle->cloths[k]->settings;
         if (!asked[settings->quality])
-            contact[settings->quality] = twill_contact_budget(isle, settings->quality);
+            contact[settings->quality] = twill_contact_budget(&exact, settings->quality);
         asked[settings->quality] = true;
         budget own = own_budget(isle, isle->cloths[k]);
+        if (is_quick(isle->cloths[k]))
+            own = twill_quick_budget(isle, isle->cloths[k], own);
         own.substeps = larger_count(own.substeps, contact[settings->quality].substeps);
         own.iterations = larger_count(own.iterations, contact[settings->quality].iterations);
         chosen.substeps =

@@ -143,11 +143,12 @@ void twill_form_islands(twill_world *world, real dt) {
         first += world->islands[i].cloth_count;
         world->islands[i].cloth_count = 0;
     }
-    for (uint32_t k = 0; k < world->cloth_count; k++)
-        if (!world->cloths[k]->settings.paused) {
-            island *isle = &world->islands[links[k].island];
-            isle->cloths[isle->cloth_count++] = world->cloths[k];
-        }
+    for (uint32_t quick = 0; quick < 2; quick++)
+        for (uint32_t k = 0; k < world->cloth_count; k++)
+            if (!world->cloths[k]->settings.paused && is_quick(world->cloths[k]) == quick) {
+                island *isle = &world->islands[links[k].island];
+                isle->cloths[isle->cloth_count++] = world->cloths[k];
+            }
 }
 
 static uint64_t busy_blocks(twill_cloth *const *cloths, uint32_t count) {

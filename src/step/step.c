@@ -2,6 +2,7 @@
 #include "step/step.h"
 
 #include "constraints/contact/contact.h"
+#include "constraints/quick/quick.h"
 #include "constraints/rows.h"
 #include "multilevel/levels.h"
 
@@ -152,6 +153,7 @@ static void lead_step(void *context, uint32_t worker) {
         if (!world->cloths[k]->settings.paused)
             twill_cloth_move_origin(world->cloths[k], world->cloths[k]->pace.center);
     twill_contact_begin_step(world, plan->crew, plan->dt);
+    twill_quick_begin_step(world);
     twill_form_islands(world, plan->dt);
     plan->large = twill_schedule_islands(world);
     twill_phase_end(&whole, TWILL_PHASE_PREPARE);
@@ -168,5 +170,6 @@ twill_status twill_take_step(twill_world *world, real dt, twill_error *error) {
         lead_step(&plan, 0);
     const twill_status levels = twill_levels_end_step(world, error);
     const twill_status contact = twill_contact_end_step(world, error);
-    return contact != TWILL_OK ? contact : levels;
+    const twill_status quick = twill_quick_end_step(world, error);
+    return quick != TWILL_OK ? quick : contact != TWILL_OK ? contact : levels;
 }

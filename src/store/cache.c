@@ -1,6 +1,7 @@
 /* The cache of a snapshot: what else must come back for the bits of never having stopped. Only a
  * library that was built from the same source reads it, so it can change freely with the solver. */
 #include "constraints/contact/contact.h"
+#include "constraints/quick/quick.h"
 #include "constraints/rows.h"
 #include "multilevel/levels.h"
 #include "store/snapshot.h"
@@ -71,6 +72,7 @@ static void start_cloth_cold(twill_cloth *cloth) {
     cloth->levels.used = cloth->levels.mesh = false;
     cloth->support_unknown = cloth->asleep;
     twill_contact_start_afresh(cloth);
+    twill_quick_start_afresh(cloth);
 }
 
 void twill_start_cold(twill_world *world) {

@@ -5,6 +5,7 @@
 #include "constraints/contact/rows.h"
 #include "constraints/contact/search.h"
 #include "constraints/contact/travel.h"
+#include "constraints/quick/quick.h"
 #include "constraints/rows.h"
 
 #include <float.h>
@@ -76,6 +77,12 @@ static bool is_disturbed(const twill_cloth *cloth) {
     c->bounded = true;
     box bounds = box_shift(c->trees[0].bounds, place_sub(cloth->origin, world_origin));
     bounds = box_grow(bounds, c->shared->thickness);
+    return twill_change_is_near(cloth, bounds);
+}
+
+bool twill_change_is_near(const twill_cloth *cloth, box bounds) {
+    const twill_world *world = cloth->world;
+    const world_contact *w = world->contact;
     const box sweep[2] = {bounds, bounds};
     tree_walk walk;
     twill_tree_walk(&walk, &world->kernels.contact, (moving_tree){&w->tree, &w->tree, NULL}, sweep,
@@ -118,7 +125,8 @@ real twill_collider_travel(const twill_cloth *cloth, box bounds) {
 
 static bool can_touch(const twill_cloth *cloth) {
     const world_contact *w = cloth->world->contact;
-    return cloth->settings.self_contact || (w && w->layers & cloth->settings.layers);
+    return !is_quick(cloth) &&
+           (cloth->settings.self_contact || (w && w->layers & cloth->settings.layers));
 }
 
 static void ready_cloth(twill_cloth *cloth) {
@@ -181,7 +189,7 @@ budget twill_contact_budget(const island *isle, twill_quality quality) {
 }
 
 real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth) {
-    bool near = cloth->contact && cloth->contact->row_count > 0;
+    bool near = (cloth->contact && cloth->contact->row_count > 0) || twill_quick_row_count(cloth);
     return near ? TUNED(rest_speed) * vec3_length(isle->world->gravity) * isle->dt : 0;
 }
 

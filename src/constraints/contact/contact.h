@@ -8,6 +8,9 @@
 /* Readies the colliders' motion, and wakes cloths that a changed collider may touch. */
 void twill_contact_begin_step(twill_world *world, team *crew, real dt);
 
+/* Whether a collider that enters a box of the world moves or appears in this step. */
+bool twill_change_is_near(const twill_cloth *cloth, box bounds);
+
 /* About how far, in m, the colliders that enter a box of the world move in this step. */
 real twill_collider_travel(const twill_cloth *cloth, box bounds);
 
