@@ -52,8 +52,14 @@ check_c_source_compiles("
     #error
     #endif
     int main(void) { return 0; }" TWILL_X86_64)
-if(TWILL_X86_64)
-    if(MSVC)
+if(TWILL_X86_64 OR (APPLE AND x86_64 IN_LIST CMAKE_OSX_ARCHITECTURES))
+    if(NOT TWILL_X86_64)
+        # A universal build compiles every file for Arm too. There these are 128 bits wide, and unused.
+        set(arm "SHELL:-Xarch_arm64 -UTWILL_LANES" "SHELL:-Xarch_arm64 -DTWILL_LANES=128")
+        set(x86 "SHELL:-Xarch_x86_64")
+        twill_wide_objects(wide256 256 ${arm} "${x86} -mavx2")
+        twill_wide_objects(wide512 512 ${arm} "${x86} -mavx512f" "${x86} -mavx512dq" "${x86} -mavx512vl")
+    elseif(MSVC)
         twill_wide_objects(wide256 256 /arch:AVX2)
         twill_wide_objects(wide512 512 /arch:AVX512)
     else()

@@ -1,10 +1,15 @@
 # The language level, warnings and floating-point rules of every C target in the project.
 function(twill_c_options target)
     set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+    # A fused multiply-add rounds once where the reference rounds twice.
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${TWILL_WERROR}>:/WX>)
+        if(CMAKE_C_COMPILER_ID MATCHES Clang)
+            target_compile_options(${target} PRIVATE /clang:-ffp-contract=off)
+        else()
+            target_compile_options(${target} PRIVATE /FI${CMAKE_CURRENT_FUNCTION_LIST_DIR}/no_fusing.h)
+        endif()
     else()
-        # A fused multiply-add rounds once where the reference rounds twice.
         target_compile_options(${target} PRIVATE
             -fno-fast-math -ffp-contract=off -fno-math-errno
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla

@@ -4,6 +4,7 @@
 
 #include "kernels/cloth_kernels.h"
 #include "kernels/contact_kernels.h"
+#include "kernels/fusing.h"
 #include "kernels/level_kernels.h"
 #include "kernels/quick_kernels.h"
 
@@ -12,6 +13,7 @@ typedef struct kernel_table {
     contact_kernels contact;
     quick_kernels quick;
     level_kernels levels;
+    bool (*fuses)(void);
 } kernel_table;
 
 void twill_reference_kernels(kernel_table *table);

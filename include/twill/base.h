@@ -84,6 +84,10 @@ TWILL_API uint32_t twill_isa_list(twill_isa *isas, uint32_t capacity);
 /* "auto", "scalar", "sse2", "avx2", "avx512", "neon" or "simd128"; NULL for any other value. */
 TWILL_API const char *twill_isa_name(twill_isa isa);
 
+/* Whether a listed kernel was compiled to fuse multiply-adds, which changes its bits. Twill's own
+ * build never does; this checks another. */
+TWILL_API bool twill_isa_fuses(twill_isa isa);
+
 /* ---- What the host can supply ---------------------------------------------------------------- */
 
 /* Leave both functions NULL for malloc and free. `allocate` returns NULL when it fails, and

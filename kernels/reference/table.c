@@ -1,6 +1,7 @@
 #include "kernels/kernels.h"
 
 void twill_reference_kernels(kernel_table *table) {
+    table->fuses = twill_reference_fuses;
     twill_reference_motion(&table->cloth);
     twill_reference_rows(&table->cloth);
     twill_reference_strands(&table->cloth);

@@ -3,6 +3,7 @@
 #include "kernels/kernels.h"
 
 void WIDE(_kernels)(kernel_table *table) {
+    table->fuses = WIDE(_fuses);
     WIDE(_motion)(&table->cloth);
     WIDE(_rows)(&table->cloth);
     WIDE(_strands)(&table->cloth);

@@ -61,6 +61,11 @@ bool twill_fill_kernels(twill_isa isa, kernel_table *table) {
     return true;
 }
 
+bool twill_isa_fuses(twill_isa isa) {
+    kernel_table table;
+    return twill_fill_kernels(isa, &table) && table.fuses();
+}
+
 void twill_world_defaults(twill_world_def *def, size_t size) {
     const twill_world_def defaults = {
         .gravity = {0, -9.81F, 0}, .threads = 1, .longest_step = 0.25F};

@@ -5,13 +5,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if defined(_MSC_VER) && !defined(__clang__)
+#ifdef _MSC_VER
 #include <intrin.h>
 
 typedef volatile long shared_u32;
 
+/* A plain read, so that waiting workers share the cache line. Every write below is a full barrier,
+ * so it only has to keep later reads after it. */
 static inline uint32_t shared_load(shared_u32 *at) {
-    return (uint32_t)_InterlockedOr(at, 0);
+    const uint32_t value = (uint32_t)__iso_volatile_load32((const volatile int *)at);
+#if defined(_M_ARM64) || defined(_M_ARM64EC)
+    __dmb(_ARM64_BARRIER_ISH);
+#elif defined(__clang__)
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+#else
+    _ReadWriteBarrier();
+#endif
+    return value;
 }
 
 static inline void shared_store(shared_u32 *at, uint32_t value) {

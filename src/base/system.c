@@ -4,6 +4,9 @@
 
 #include "base/system.h"
 
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -14,9 +17,6 @@
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 
 #include <emmintrin.h>
-#ifdef _MSC_VER
-#include <intrin.h>
-#endif
 
 float_mode twill_enter_float_mode(void) {
     const unsigned all_traps_masked = 0x1F80;
@@ -34,7 +34,11 @@ void twill_pause(void) {
 }
 
 #ifdef _MSC_VER
-static bool has_features(unsigned saved_registers, unsigned features) {
+#ifdef __clang__
+__attribute__((target("xsave")))
+#endif
+static bool
+has_features(unsigned saved_registers, unsigned features) {
     const int saves_state = 1 << 27;
     int found[4];
     __cpuid(found, 0);
@@ -109,7 +113,15 @@ void twill_leave_float_mode(float_mode saved) {
 }
 #endif
 
-void twill_pause(void) {}
+/* On Arm, yield does nothing on a core with one thread, while isb waits about as x86's pause does.
+ */
+void twill_pause(void) {
+#if defined(__aarch64__) && defined(__GNUC__)
+    __asm__ volatile("isb" : : : "memory");
+#elif defined(_M_ARM64) || defined(_M_ARM64EC)
+    __isb(_ARM64_BARRIER_SY);
+#endif
+}
 
 bool twill_has_avx2(void) {
     return false;

@@ -84,7 +84,23 @@ static bool verify_scene(const options *given, scene_source source) {
     return ok;
 }
 
+/* A scene may give the same bits even so, if no fused sum happens to round another way. */
+static bool none_fuses(void) {
+    twill_isa isas[MOST_KERNELS];
+    for (uint32_t i = 0, count = twill_isa_list(isas, MOST_KERNELS); i < count; i++) {
+        if (twill_isa_fuses(isas[i])) {
+            return fail("%s was compiled to fuse multiply-adds, so its bits differ from other "
+                        "builds'; use -ffp-contract=off",
+                        twill_isa_name(isas[i]));
+        }
+    }
+    return true;
+}
+
 outcome command_verify(const options *given) {
+    if (!none_fuses()) {
+        return FAILED;
+    }
     if (given->argument) {
         return verify_scene(given, (scene_source){.name = given->argument}) ? DONE : FAILED;
     }

@@ -62,6 +62,11 @@ static bool print_hashes(void) {
 static bool compare(bool with_pinned, bool fastest_only) {
     twill_isa isas[8];
     const uint32_t isa_count = twill_isa_list(isas, 8), first = fastest_only ? isa_count - 1 : 0;
+    for (uint32_t i = 0; i < isa_count; i++)
+        if (twill_isa_fuses(isas[i])) {
+            printf("%s was compiled to fuse multiply-adds\n", twill_isa_name(isas[i]));
+            return false;
+        }
     uint32_t matched = 0;
     for (const scene *which = scenes; which < scenes + scene_count; which++) {
         uint64_t expected = pinned_hash(which->name);
