@@ -6,13 +6,13 @@ import shutil
 import subprocess
 import unittest
 
-from support import TWILL, CommandTest, Point, character_gltf
+from support import ROOT, TWILL, CommandTest, Point, character_gltf
 
 READS = json.loads(subprocess.check_output([TWILL, "info", "--json"]))["reads"]
 CAPE = ["hero.gltf", "--cloth", "Cape", "--pin", "top"]
 PLY = """ply
 format ascii 1.0
-element vertex {vertices}
+element vertex 6
 property float x
 property float y
 property float z
@@ -20,10 +20,12 @@ element face 1
 property list uchar int vertex_indices
 end_header
 0 0 0
+9 9 9
 1 0 0
 1 -1 0
 0 -1 0
-4 0 1 2 {last}
+0 0 0
+4 4 3 2 {last}
 """
 
 
@@ -32,7 +34,18 @@ def turned(point: Point, angle: float) -> Point:
     return (x * math.cos(angle) + z * math.sin(angle), y, z * math.cos(angle) - x * math.sin(angle))
 
 
-@unittest.skipUnless(".glb" in READS, "built without Assimp")
+def posed_character(test: CommandTest) -> str:
+    """The scene that version_1/posed.snapshot was saved from, after its 6 frames."""
+    posed = json.loads(character_gltf())
+    posed["nodes"][0] |= {"rotation": [0.1, 0.7, 0.1, 0.7], "scale": [1.1, 0.9, 1.3]}
+    posed["nodes"][1] |= {"rotation": [0.02, 0.1, 0.14, 0.98488578]}
+    test.write("posed.gltf", json.dumps(posed))
+    moving = {"mesh": "posed.gltf", "animation": "Sway"}
+    return test.scene(
+        moving | {"nodes": "Body"}, colliders=[moving | {"type": "mesh", "nodes": "Cape"}]
+    )
+
+
 class Assets(CommandTest):
     def setUp(self) -> None:
         super().setUp()
@@ -103,16 +116,12 @@ class Assets(CommandTest):
         gltf = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
         self.assertEqual(gltf["meshes"][0]["name"], name)
 
-    def test_ply_keeps_its_order(self) -> None:
-        start = self.frames(self.write("m.PLY", PLY.format(vertices=4, last=3)), "--frames", 0)[0]
-        self.assertEqual(start, [(0, 0, 0), (1, 0, 0), (1, -1, 0), (0, -1, 0)])
-
-    @unittest.skipUnless(shutil.which("assimp"), "needs Assimp's converter")
-    def test_fbx_centimetres_become_metres(self) -> None:
-        convert = ["assimp", "export", "hero.gltf", "hero.fbx", "-ffbxa"]  # labelled as cm
-        subprocess.run(convert, cwd=self.folder, check=True, capture_output=True)
-        start = self.frames("hero.fbx", "--cloth", "Cape", "--frames", 0)[0]
-        self.assertAlmostEqual(max(p[1] for p in start), 0.01, 6)
+    def test_a_snapshot_of_release_1_0_goes_on(self) -> None:
+        """That release took the garment's stored pose as its rest shape, and knows it by its bits."""
+        scene = posed_character(self)
+        report = self.report(scene, "--resume", ROOT / "tests/command/version_1/posed.snapshot")
+        self.assertAlmostEqual(report["time"], 0.2)
+        self.assertIn("stored pose", report["warnings"][0])
 
     def test_damaged_files_are_refused(self) -> None:
         deep = json.loads(character_gltf())
@@ -122,8 +131,55 @@ class Assets(CommandTest):
             "cut.gltf": character_gltf()[:-40],
             "deep.gltf": json.dumps(deep),
             "empty.glb": "",
-            "noise.fbx": "Kaydara FBX Binary  \0" + "\x7f" * 99,
-            "index.ply": PLY.format(vertices=4, last=99),
         }.items():
             with self.subTest(name):
                 self.refused([self.write(name, content)], name)
+
+
+@unittest.skipUnless(".fbx" in READS, "built without Assimp")
+class ThroughAssimp(CommandTest):
+    def test_ply_keeps_its_order_and_its_unused_vertices(self) -> None:
+        start = self.frames(self.write("m.PLY", PLY.format(last=0)), "--frames", 0)[0]
+        self.assertEqual(
+            start, [(0, 0, 0), (9, 9, 9), (1, 0, 0), (1, -1, 0), (0, -1, 0), (0, 0, 0)]
+        )
+
+    def fbx(self) -> str:
+        self.write("hero.gltf", character_gltf())
+        convert = ["assimp", "export", "hero.gltf", "hero.fbx", "-ffbxa"]  # labelled as cm
+        subprocess.run(convert, cwd=self.folder, check=True, capture_output=True)
+        text = self.read("hero.fbx").decode()
+        for ticks in (
+            46186158000,
+            23093079000,
+        ):  # 1 s and half that, which it writes 1,000 times over
+            text = text.replace(str(1000 * ticks), str(ticks))
+        return self.write("hero.fbx", text)
+
+    @unittest.skipUnless(shutil.which("assimp"), "needs Assimp's converter")
+    def test_fbx_has_a_vertex_for_each_corner_in_metres(self) -> None:
+        start = self.frames(self.fbx(), "--cloth", "Cape", "--frames", 0)[0]
+        points = [(x, 1 - y / 4, -0.2 - y / 4) for y in range(3) for x in (0, 0.4)]
+        for found, n in zip(start, (0, 2, 3, 0, 3, 1, 2, 4, 5, 2, 5, 3), strict=True):
+            self.assert_near([100 * x for x in found], points[n], 1e-4)
+
+    @unittest.skipUnless(shutil.which("assimp"), "needs Assimp's converter")
+    def test_fbx_animation_plays(self) -> None:
+        words = [
+            "--cloth",
+            "Cape",
+            "--animation",
+            "Sway",
+            "--leash",
+            0,
+            "--fps",
+            10,
+            "--frames",
+            10,
+        ]
+        reach = max(frame[0][0] for frame in self.frames(self.fbx(), *words))
+        self.assertAlmostEqual(100 * reach, 0.5, delta=0.05)
+
+    def test_damaged_files_are_refused(self) -> None:
+        self.refused([self.write("noise.fbx", "Kaydara FBX Binary  \0" + "\x7f" * 99)], "noise.fbx")
+        self.refused([self.write("index.ply", PLY.format(last=99))], "index.ply")

@@ -202,7 +202,7 @@ static void release(void *user, void *memory, size_t bytes) {
 }
 
 /* Each allocation in turn is the first to fail. */
-static void starve(const char *path) {
+static void starve(const char *path, const twill_bare_mesh *bare) {
     twill_status status = TWILL_OUT_OF_MEMORY;
     long calls = 0;
     for (; status == TWILL_OUT_OF_MEMORY; calls++) {
@@ -212,6 +212,7 @@ static void starve(const char *path) {
         world.allocator = (twill_allocator){allocate, release, &left};
         twill_scene_def def = def_of(path, NULL);
         def.world = &world;
+        def.bare = bare;
         twill_scene *scene = NULL;
         status = twill_scene_load(&def, &scene, NULL);
         assert_true((status == TWILL_OK) == (scene != NULL));
@@ -224,7 +225,11 @@ static void starve(const char *path) {
 
 static void running_out_of_memory_frees_all(void **state) {
     (void)state;
-    starve(SCENE_FILE);
+    starve(SCENE_FILE, NULL);
+    twill_bare_mesh bare;
+    twill_bare_mesh_defaults(&bare, sizeof bare);
+    bare.animation = "Move";
+    starve(FOLDER "../fuzz/corpus/gltf/everything.glb", &bare);
 }
 
 int main(void) {

@@ -59,12 +59,11 @@ class Tools(CommandTest):
         self.write("shirt.obj", sheet_obj())
         self.write("dress.obj", (ROOT / "tests/command/version_1/m.obj").read_bytes())
         self.write("body.obj", "v 0 0 -1\nv 1 0 -1\nv 0 1 -1\nf 1 2 3\n")
-        reads = json.loads(self.twill("info", "--json").stdout)["reads"]
         for page in ("command", "assets", "gallery"):
             text = (ROOT / "docs" / f"{page}.md").read_text().replace("\\\n", "")
             commands = re.findall(r"(?m)^    twill (.*)", text.replace("hero.glb", "hero.gltf"))
             self.assertTrue(commands)
-            for command in (c for c in commands if ".gltf" in reads or ".gltf" not in c):
+            for command in commands:
                 with self.subTest(command):
                     self.twill(*shlex.split(command), "--frames", 1, "--size", "32x24")
 

@@ -5,36 +5,30 @@
 
 #include <string.h>
 
-struct input {
-    struct input *next;
-    document doc;
-    json_t *copied; /* the output's index, by a key such as "images 3" */
-};
-
-static struct input *input_at(gltf *g, const char *path) {
-    for (struct input *w = g->inputs; w; w = w->next) {
+static gltf_source *input_at(gltf *g, const char *path) {
+    for (gltf_source *w = g->sources; w; w = w->next) {
         if (!strcmp(w->doc.path, path)) {
             return w;
         }
     }
-    struct input *w = NEW(&g->out->memory, struct input, 1);
+    gltf_source *w = NEW(&g->out->memory, gltf_source, 1);
     if (!document_open(&w->doc, &g->out->memory, path)) {
         return NULL;
     }
     w->copied = hold_json(&g->out->memory, json_object());
-    w->next = g->inputs;
-    return g->inputs = w;
+    w->next = g->sources;
+    return g->sources = w;
 }
 
 document *gltf_input(gltf *g, const char *path) {
-    struct input *w = input_at(g, path);
+    gltf_source *w = input_at(g, path);
     return w ? &w->doc : NULL;
 }
 
-typedef int copier(gltf *g, struct input *from, json_t *item);
+typedef int copier(gltf *g, gltf_source *from, json_t *item);
 
 /* Copies an item of a list once, and gives its index in the output, or GLTF_NONE. */
-static int copy_once(gltf *g, struct input *from, const char *list, const json_t *index,
+static int copy_once(gltf *g, gltf_source *from, const char *list, const json_t *index,
                      copier *copy, int variant) {
     char name[64];
     (void)snprintf(name, sizeof name, "%s %.0f %d", list, json_number_value(index), variant);
@@ -65,7 +59,7 @@ static const char *picture_type(bytes data) {
     return NULL;
 }
 
-static int copy_image(gltf *g, struct input *from, json_t *image) {
+static int copy_image(gltf *g, gltf_source *from, json_t *image) {
     const char *uri = document_text(image, "uri");
     pool scratch = pool_in(command_context());
     bytes data;
@@ -84,7 +78,7 @@ static int copy_image(gltf *g, struct input *from, json_t *image) {
     return index;
 }
 
-static void declare(gltf *g, const struct input *from, const char *extension) {
+static void declare(gltf *g, const gltf_source *from, const char *extension) {
     static const char *const lists[] = {"extensionsUsed", "extensionsRequired"};
     const document written = {.root = g->root};
     for (int i = 0; i < 2; i++) {
@@ -95,10 +89,10 @@ static void declare(gltf *g, const struct input *from, const char *extension) {
     }
 }
 
-static json_t *copy_value(gltf *g, struct input *from, json_t *value);
+static json_t *copy_value(gltf *g, gltf_source *from, json_t *value);
 
 /* Other extensions may hold indices into lists that are not copied. */
-static json_t *copy_extensions(gltf *g, struct input *from, json_t *extensions) {
+static json_t *copy_extensions(gltf *g, gltf_source *from, json_t *extensions) {
     json_t *copy = json_object();
     for (void *at = json_object_iter(extensions); at; at = json_object_iter_next(extensions, at)) {
         const char *name = json_object_iter_key(at);
@@ -116,18 +110,18 @@ static json_t *copy_extensions(gltf *g, struct input *from, json_t *extensions) 
     return copy;
 }
 
-static int copy_sampler(gltf *g, struct input *from, json_t *sampler) {
+static int copy_sampler(gltf *g, gltf_source *from, json_t *sampler) {
     json_t *copy = copy_value(g, from, sampler);
     return copy ? gltf_add(g, "samplers", copy) : GLTF_NONE;
 }
 
-static int copy_texture(gltf *g, struct input *from, json_t *texture) {
+static int copy_texture(gltf *g, gltf_source *from, json_t *texture) {
     json_t *copy = copy_value(g, from, texture);
     return copy ? gltf_add(g, "textures", copy) : GLTF_NONE;
 }
 
 /* An object that refers to something which could not be copied is left out, and gives NULL. */
-static json_t *copy_object(gltf *g, struct input *from, json_t *object) {
+static json_t *copy_object(gltf *g, gltf_source *from, json_t *object) {
     static const struct {
         const char *member, *list;
         copier *copy;
@@ -160,7 +154,7 @@ static json_t *copy_object(gltf *g, struct input *from, json_t *object) {
 }
 
 /* The reader takes every number as real, but glTF's integers must be written as such. */
-static json_t *copy_value(gltf *g, struct input *from, json_t *value) {
+static json_t *copy_value(gltf *g, gltf_source *from, json_t *value) {
     double number = json_number_value(value);
     if (json_is_number(value) && number == floor(number) && fabs(number) < INT32_MAX) {
         return json_integer((json_int_t)number);
@@ -174,7 +168,7 @@ static json_t *copy_value(gltf *g, struct input *from, json_t *value) {
     return copy;
 }
 
-static int copy_material(gltf *g, struct input *from, json_t *material) {
+static int copy_material(gltf *g, gltf_source *from, json_t *material) {
     json_t *copy = copy_value(g, from, material);
     return copy ? gltf_add(g, "materials", copy) : GLTF_NONE;
 }

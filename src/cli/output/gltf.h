@@ -5,14 +5,21 @@
 #include "cli/output/output.h"
 #include "scene/gltf/document.h"
 
+/* An input that materials come from. */
+typedef struct gltf_source {
+    struct gltf_source *next;
+    document doc;
+    json_t *copied; /* the output's index, by a key such as "images 3" */
+} gltf_source;
+
 typedef struct gltf {
     output *out;
     json_t *root;
     uint64_t buffer_size;
-    bool failed;          /* a write did; the failure's text says which */
-    context *told;        /* of warnings */
-    struct input *inputs; /* the glTF files that materials come from */
-    uint32_t depth;       /* of the value being copied from one */
+    bool failed;   /* a write did; the failure's text says which */
+    context *told; /* of warnings */
+    gltf_source *sources;
+    uint32_t depth; /* of the value being copied from one */
 } gltf;
 
 enum {

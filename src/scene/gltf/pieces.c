@@ -201,8 +201,8 @@ static bool add_instance(gltf_reader *r, source *s, affine place) {
         GROW(r->a->memory, skeleton->morphs, (size_t)skeleton->morph_count + 1);
         skeleton->morphs[skeleton->morph_count++] = s->morph;
     }
-    double work = (double)s->shape.vertex_count *
-                  (s->morph.shifts ? skeleton->nodes[s->shape.node].target_count : 0);
+    double per_vertex = 16.0 + (s->morph.shifts ? skeleton->nodes[s->shape.node].target_count : 0);
+    double work = per_vertex * s->shape.vertex_count + 9.0 * s->shape.triangle_count;
     return document_spend(r->doc, work + 64) && assembly_end_piece(r->a, &s->shape);
 }
 
