@@ -20,7 +20,8 @@ static const command commands[] = {
      "  twill run shirt.obj --pin top --fabric cotton --out shirt.gif\n"
      "  twill run hero.glb --cloth Cape --pin top --animation Run --out cape.glb"},
     {"demo", "[NAME]", FOR_DEMO, command_demo, "simulate a built-in scene",
-     "NAME is cape, on a running figure, or skirt. With no file named, it writes demo.gif."},
+     "NAME is outfit, a running figure in a skirt and a cape; or cape or skirt alone [outfit].\n"
+     "With no file named, it writes demo.gif."},
     {"lab", "RIG", FOR_LAB, command_lab, "test a fabric as a textile lab does",
      "RIG is drape, cantilever or tension. The quality is accurate unless a flag says otherwise.\n"
      "With no --out, drape writes drape.png.\n\n"

@@ -117,7 +117,7 @@ class Assets(CommandTest):
         self.assertEqual(gltf["meshes"][0]["name"], name)
 
     def test_a_snapshot_of_release_1_0_goes_on(self) -> None:
-        """That release took the garment's stored pose as its rest shape, and knows it by its bits."""
+        """It took the garment's stored pose as its rest shape, and knows that by its bits."""
         scene = posed_character(self)
         report = self.report(scene, "--resume", ROOT / "tests/command/version_1/posed.snapshot")
         self.assertAlmostEqual(report["time"], 0.2)

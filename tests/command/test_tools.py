@@ -16,7 +16,7 @@ class Tools(CommandTest):
         return json.loads(self.twill("lab", *words, "--json", "--threads", 1).stdout)
 
     def test_demos(self) -> None:
-        for name in ("cape", "skirt"):
+        for name in ("outfit", "cape", "skirt"):
             done = self.twill("demo", name, "--frames", 4, "--size", "32x24")
             self.assertIn("ms a frame", done.stdout)
             self.assertTrue(self.read("demo.gif").startswith(b"GIF89a"))

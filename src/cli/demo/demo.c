@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 
 outcome command_demo(const options *given) {
-    static const char *const names[] = {"cape", "skirt", NULL};
-    static scene_builder *const builders[] = {demo_cape, demo_skirt};
+    static const char *const names[] = {"outfit", "cape", "skirt", NULL};
+    static scene_builder *const builders[] = {demo_outfit, demo_cape, demo_skirt};
     uint32_t choice = 0;
     if (given->argument && !choose(command_context(), given->argument, names, &choice)) {
         failure_prefix("demo");

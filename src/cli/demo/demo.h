@@ -4,7 +4,7 @@
 
 #include "scene/api/api.h"
 
-scene_builder demo_cape, demo_skirt;
+scene_builder demo_outfit, demo_cape, demo_skirt;
 
 /* Goes smoothly from 0 at `start` to 1 at `end`. */
 static inline double ease(double time, double start, double end) {
