@@ -1,5 +1,6 @@
 """demo, lab, verify, the example scenes and the manual's commands."""
 
+import itertools
 import json
 import math
 import re
@@ -67,11 +68,11 @@ class Tools(CommandTest):
                 with self.subTest(command):
                     self.twill(*shlex.split(command), "--frames", 1, "--size", "32x24")
 
-    def test_examples_load_without_a_warning_and_move(self) -> None:
+    def test_examples_run_without_a_warning(self) -> None:
         scenes = sorted((ROOT / "examples/scenes").glob("*.json"))
         self.assertTrue(scenes)
-        for scene in scenes:
-            with self.subTest(scene.name):
-                self.assertEqual(self.report(scene, "--frames", 0)["warnings"], [])
-                frames = self.frames(scene, "--frames", 3)
+        for scene, count in itertools.product(scenes, (3, 30)):
+            with self.subTest(scene.name, frames=count):
+                frames = self.frames(scene, "--frames", count, "--report", "r.json")
+                self.assertEqual(json.loads(self.read("r.json"))["warnings"], [])
                 self.assertGreater(max(map(math.dist, frames[0], frames[-1])), 1e-4)
