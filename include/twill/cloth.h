@@ -47,8 +47,8 @@ typedef struct twill_cloth_settings {
 
     /* If its pins, or else its pose, go this much farther in a step than in the last, the cloth is
      * carried along as by a teleport. The limits grow in steps over 1/60 s. 0 turns one off. */
-    float pop_distance; /* m [0.25] */
-    float pop_angle;    /* rad [0.7] */
+    float pop_distance; /* m [0.15] */
+    float pop_angle;    /* rad [0.35] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);

@@ -11,8 +11,8 @@ void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
                                            .linear_inertia = 1,
                                            .angular_inertia = 1,
                                            .layers = UINT32_MAX,
-                                           .pop_distance = 0.25F,
-                                           .pop_angle = 0.7F};
+                                           .pop_distance = 0.15F,
+                                           .pop_angle = 0.35F};
     twill_give_defaults(settings, size, &defaults, sizeof defaults);
 }
 

@@ -235,9 +235,9 @@ static void carry_collider(twill_collider *c, rigid change) {
 /* Beside a cloth that was carried, a jump that would carry that cloth is one for a collider too. */
 static void watch_collider(const pop_step *step, twill_collider *c) {
     real distance = c->pop_distance;
+    real angle = c->pop_angle;
     samples s;
-    if ((distance == 0 && c->pop_angle == 0) ||
-        (!c->deforming && same_pose(&c->poses[0], &c->poses[1]))) {
+    if ((distance == 0 && angle == 0) || (!c->deforming && same_pose(&c->poses[0], &c->poses[1]))) {
         c->track = (track){0};
         return;
     }
@@ -247,12 +247,13 @@ static void watch_collider(const pop_step *step, twill_collider *c) {
     const twill_cloth *leader = find_leader(step, &s, &carried);
     if (leader && leader->settings.pop_distance > 0)
         distance = real_min(distance, leader->settings.pop_distance);
+    if (leader && leader->settings.pop_angle > 0)
+        angle = real_min(angle, leader->settings.pop_angle);
     if (carried) {
         carry_collider(c, leader->pop.change);
         sample_collider(c, &s);
     }
-    const bool jumps =
-        is_pop(step, &c->track, carried ? measure(step, &s) : m, distance, c->pop_angle);
+    const bool jumps = is_pop(step, &c->track, carried ? measure(step, &s) : m, distance, angle);
     if (jumps)
         twill_collider_arrive(c);
     follow(&c->track, m, carried || jumps);
