@@ -1,6 +1,7 @@
 /* The default fabric, the presets, and the units of two laboratory systems. */
 #include "api/sized.h"
 #include "bake/pattern.h"
+#include "base/system.h"
 
 #include <stdio.h>
 
@@ -86,6 +87,7 @@ static twill_status from_report(twill_fabric *fabric, const twill_kes_report *re
         {"friction", report->friction, 0, 1e3F},
     };
     TRY(twill_check_figures("report", figures, sizeof figures / sizeof *figures, error));
+    const float_mode mode = twill_enter_float_mode();
     made.density = (float)(units.weight * report->weight);
     made.shear = (float)(units.shear * report->shear_rigidity);
     for (int way = WARP; way <= WEFT; way++) {
@@ -94,6 +96,7 @@ static twill_status from_report(twill_fabric *fabric, const twill_kes_report *re
     }
     made.thickness = report->thickness > 0 ? report->thickness / 1000 : made.thickness;
     made.friction = report->friction > 0 ? report->friction : made.friction;
+    twill_leave_float_mode(mode);
     TRY(twill_check_fabric("fabric", &made, error));
     twill_give_sized(fabric, &made);
     return TWILL_OK;

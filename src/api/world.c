@@ -176,11 +176,13 @@ twill_status twill_world_step(twill_world *world, float dt, twill_error *error) 
 static twill_status set_field(twill_world *world, vec3 *field, const char *name,
                               const float value[3], twill_error *error) {
     TRY(twill_check_vector(name, value, error));
+    const float_mode mode = twill_enter_float_mode();
     const vec3 given = strided_get(value, 0, 0);
-    if (given.x == field->x && given.y == field->y && given.z == field->z)
-        return TWILL_OK;
-    *field = given;
-    for (uint32_t k = 0; k < world->cloth_count; k++)
+    const bool same = given.x == field->x && given.y == field->y && given.z == field->z;
+    if (!same)
+        *field = given;
+    twill_leave_float_mode(mode);
+    for (uint32_t k = 0; !same && k < world->cloth_count; k++)
         twill_cloth_wake(world->cloths[k]);
     return TWILL_OK;
 }
