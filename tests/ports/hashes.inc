@@ -10,4 +10,4 @@
 {"levels", 0x77BFFB0C3344CEFAU},
 {"stitches", 0x101FC5AC5571564AU},
 {"sleeper", 0x065614B80081A05AU},
-{"snapshots", 0x13D648B9B1AEC458U},
+{"snapshots", 0xF17EA4AB613D0504U},
