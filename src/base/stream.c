@@ -188,9 +188,23 @@ static void transfer_turn(void *object, stream *s) {
         refuse_value(s);
 }
 
+static void transfer_place(void *object, stream *s) {
+    place *at = object;
+    twill_stream_doubles(s, (double *)at, 3);
+    if (s->mode == STREAM_READ && !(fabs(at->x) + fabs(at->y) + fabs(at->z) < 1e30))
+        refuse_value(s);
+}
+
+void twill_stream_place(stream *s, place *at) {
+    place copy = *at;
+    twill_stream_ahead(s, transfer_place, &copy);
+    if (s->mode == STREAM_READ)
+        *at = copy;
+}
+
 void twill_stream_rigid(stream *s, rigid *pose) {
     quat turn = pose->turn;
-    twill_stream_doubles(s, (double *)&pose->origin, 3);
+    twill_stream_place(s, &pose->origin);
     twill_stream_ahead(s, transfer_turn, &turn);
     if (s->mode == STREAM_READ)
         pose->turn = turn;

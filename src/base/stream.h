@@ -62,7 +62,8 @@ void twill_stream_narrow(stream *s, uint32_t *indices, size_t count, uint32_t li
 /* Gives the flag in the stream, and sets it under STREAM_READ. */
 bool twill_stream_flag(stream *s, bool *flag);
 
-/* A pose whose rotation must be of unit length. */
+/* A place that a float can hold, and a pose whose rotation must also be of unit length. */
+void twill_stream_place(stream *s, place *at);
 void twill_stream_rigid(stream *s, rigid *pose);
 
 /* Runs `transfer` so that it reads under STREAM_CHECK too. `object` must then be a copy. */

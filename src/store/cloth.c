@@ -1,6 +1,7 @@
 /* A cloth's durable sections. The order of the calls below is the format. Arrays have an entry for
  * each of the caller's vertices, with zeros for unused ones. */
 #include "constraints/leash.h"
+#include "constraints/quick/quick.h"
 #include "constraints/tether.h"
 #include "store/snapshot.h"
 #include "store/source.h"
@@ -104,7 +105,8 @@ static void transfer_settings(stream *s, twill_cloth *cloth) {
     if (s->mode == STREAM_CHECK && twill_check_settings(&settings, NULL) != TWILL_OK)
         twill_stream_fail(s, TWILL_BAD_DATA, "has settings that cannot be right");
     if (s->mode == STREAM_CHECK && s->status == TWILL_OK)
-        twill_stream_need(s, twill_cloth_reserve_for(cloth, &settings));
+        twill_stream_need(s, twill_cloth_reserve_for(cloth, &settings) &&
+                                 twill_quick_reserve(cloth, &settings));
     if (s->mode == STREAM_READ)
         cloth->settings = settings;
 }
@@ -113,7 +115,7 @@ static void transfer_settings(stream *s, twill_cloth *cloth) {
 static void transfer_motion(stream *s, twill_cloth *cloth) {
     const field positions = {cloth->particles.start, 0, BLOCK * sizeof(record), sizeof(record),
                              sizeof(real),           3};
-    twill_stream_doubles(s, (double *)&cloth->origin, 3);
+    twill_stream_place(s, &cloth->origin);
     twill_stream_rigid(s, &cloth->placement);
     transfer_field(s, cloth->pattern, positions);
     transfer_field(s, cloth->pattern,
