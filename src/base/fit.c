@@ -79,6 +79,6 @@ double twill_misfit(const point_pair *pairs, uint32_t count, rigid change) {
 /* The angle is 4 atan(t). A rational form stands in for atan, whose bits differ between platforms.
  */
 vec3 twill_turn_vector(quat turn) {
-    const vec3 t = vec3_scale((turn.w < 0 ? -1 : 1) / (1 + real_abs(turn.w)), turn.v);
+    const vec3 t = vec3_scale((turn.w < 0 ? REAL(-1) : 1) / (1 + real_abs(turn.w)), turn.v);
     return vec3_scale(4 / (1 + REAL(0.28) * vec3_dot(t, t)), t);
 }

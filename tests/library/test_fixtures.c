@@ -134,7 +134,7 @@ static void a_snapshot_opens_on_a_baked_a_loaded_and_a_resaved_pattern(void **st
         const saved again = save_pattern(patterns[1]);
         patterns[2] = load(again);
         free(again.bytes);
-        for (uint32_t k = 0; k < COUNT_OF(patterns); k++) {
+        for (uint32_t k = 0; k < 3; k++) {
             assert_true(quilt_open(&q, patterns[k]));
             const saved snapshot = read_part(stored, "snapshot");
             assert_read(twill_world_restore(q.world, snapshot.bytes, snapshot.size, &refusal));

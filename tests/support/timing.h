@@ -17,11 +17,11 @@ bool timing_pass(void);
 double timing_clock(void);
 void timing_add(size_t entry, uint32_t table, double seconds, uint32_t calls);
 
-#define TIMED(entry, table, calls, statement)                                                      \
+#define TIMED(entry, table, calls, call)                                                           \
     do {                                                                                           \
         const double began = timing_clock();                                                       \
         for (uint32_t repeat = 0; repeat < (calls); repeat++)                                      \
-            statement;                                                                             \
+            (call);                                                                                \
         timing_add(entry, table, timing_clock() - began, calls);                                   \
     } while (0)
 
