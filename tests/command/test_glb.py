@@ -2,13 +2,14 @@
 
 import json
 import struct
+from typing import Any
 
 from gltf_files import SQUARE, Gltf, Written, picture
 from support import CommandTest, Json
 
 
 class Looks(CommandTest):
-    def written(self, cloth: Json, **keys) -> tuple[Written, list[str]]:
+    def written(self, cloth: Json, **keys: Any) -> tuple[Written, list[str]]:
         report = self.report(self.scene(cloth, **keys), "--out", "o.glb")
         return Written(self.read("o.glb")), report["warnings"]
 

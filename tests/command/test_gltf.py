@@ -5,6 +5,7 @@ import math
 import shutil
 import subprocess
 import unittest
+from typing import Any
 
 from gltf_files import CORNERS, SQUARE, Gltf, Rows, Written
 from support import CommandTest, Json, Point
@@ -12,17 +13,17 @@ from support import CommandTest, Json, Point
 HALF = math.sqrt(0.5)
 
 
-def moved(x=0.0, y=0.0, z=0.0):
+def moved(x: float = 0, y: float = 0, z: float = 0) -> list[Point]:
     return [(a + x, b + y, c + z) for a, b, c in SQUARE]
 
 
-def turned(angle, points=SQUARE):
+def turned(angle: float, points: Rows = SQUARE) -> list[Point]:
     c, s = math.cos(angle), math.sin(angle)
     return [(c * x + s * z, y, c * z - s * x) for x, y, z in points]
 
 
 class GltfTest(CommandTest):
-    def play(self, source: Gltf | str, frames: int = 0, **keys) -> list[list[Point]]:
+    def play(self, source: Gltf | str, frames: int = 0, **keys: Any) -> list[list[Point]]:
         """At 10 frames a second, with the cloth held on its animated pose."""
         name = source if isinstance(source, str) else self.write("a.glb", source.glb())
         cloth: Json = {"mesh": name, "weld": False} | keys
@@ -243,7 +244,7 @@ class Compression(GltfTest):
             capture_output=True,
         )
         frames = self.play("b.glb", 5)
-        order = [min(range(4), key=lambda n, p=p: math.dist(p, SQUARE[n])) for p in frames[0]]
+        order = [round(p[0]) + 2 * round(p[2]) for p in frames[0]]
         self.assertEqual(sorted(order), [0, 1, 2, 3])
         self.same(frames[5], [turned(math.pi / 4)[n] for n in order], 2e-3)
         self.same(self.uvs(), [(2 * SQUARE[n][0] + 1, SQUARE[n][2] / 2) for n in order], 2e-3)
@@ -296,7 +297,7 @@ class Refusals(GltfTest):
             with self.subTest(cause):
                 g = Gltf()
                 *parents, last = [int(step) if step.isdigit() else step for step in path.split()]
-                item = g.json
+                item: Any = g.json
                 for step in parents:
                     item = item[step]
                 item[last] = value

@@ -270,7 +270,8 @@ class Pops(CommandTest):
     def test_a_cloth_is_carried_through_a_pop_unless_that_is_off(self) -> None:
         keys = [{"time": 0.05}, {"time": 0.0501, "translate": [3, 0, 0]}]
         cloth = SQUARE | {"pins": [{"vertices": [0, 4], "keys": keys}]}
-        for limit, pops in (({}, 1), ({"pop_distance": 0}, 0), ({"pop_distance": 4}, 0)):
+        limits: list[Json] = [{}, {"pop_distance": 0}, {"pop_distance": 4}]
+        for limit, pops in zip(limits, (1, 0, 0), strict=True):
             with self.subTest(limit):
                 self.assertEqual(self.report(self.scene(cloth | limit))["cloths"][0]["pops"], pops)
 
@@ -286,7 +287,8 @@ class Pops(CommandTest):
         self.assertGreater(moved(ball | {"pop_distance": 0}), 0.1)
 
     def test_a_frame_past_the_longest_step_is_cut_short(self) -> None:
-        for longest, seconds in (({}, 1), ({"longest_step": 2}, 2)):
+        for seconds in (1, 2):
+            longest: Json = {"longest_step": 2} if seconds == 2 else {}
             scene = self.scene(SQUARE, fps=0.5, frames=1, solver={"substeps": 200}, **longest)
             self.assertAlmostEqual(self.frames(scene)[1][0][1] / seconds**2, -9.81 / 2, delta=0.05)
             self.assertEqual(len(self.report(scene)["warnings"]), 2 - seconds)

@@ -212,7 +212,9 @@ static void add_skinned(gltf *g, pool *scratch, const scene_collider *c, surface
     sliced cut = write_shape(g, c, &face);
     add_influences(g, scratch, shape, cut);
     const double **weights = NULL;
-    uint32_t targets = line->count > 1 ? add_targets(g, scratch, shape, cut, &weights) : 0;
+    uint32_t targets = line->count > 1 && shape->rig->morph_count > 0
+                           ? add_targets(g, scratch, shape, cut, &weights)
+                           : 0;
     int binds = add_binds(g, scratch, shape->rig);
     int skin = gltf_add(g, "skins",
                         json_pack("{si so}", "inverseBindMatrices", binds, "joints",

@@ -159,7 +159,7 @@ bool read_gltf_nodes(gltf_reader *r) {
     bool ok =
         (json_array_size(tops) == 1 || add_node(r, NULL, rig_node_of(0, NO_CHANGE), "ROOT")) &&
         add_children(r, tops, 0);
-    for (uint32_t i = 0; ok && i < r->a->skeleton->node_count; i++) {
+    for (uint32_t i = 0; ok && r->nodes && i < r->a->skeleton->node_count; i++) {
         ok = add_children(r, json_object_get(r->nodes[i], "children"), i);
     }
     return ok;
