@@ -9,15 +9,18 @@
  * adds nothing, and any other length is unchanged. */
 #define NO_LENGTH REAL(1e-20)
 
-/* At length l, a row's force over its length is stiffness l^2 - bias. The multiplier is a force
- * over a length too. The two copies of a row always agree. */
+/* The share of the last substep that BDF2's prediction carries on. */
+#define BDF2_HISTORY REAL(1.0 / 3)
+
+/* At length l, a row's force over its length is stiffness l^2 - bias. It is set again in each
+ * substep, and the two copies of a row always agree. */
 typedef struct row_state {
-    real multiplier[BLOCK], stiffness[BLOCK], bias[BLOCK];
+    real stiffness[BLOCK], bias[BLOCK];
 } row_state;
 
 /* What elimination along a strand leaves for the way back. */
 typedef struct strand_work {
-    real ratio[BLOCK], value[BLOCK], scale[BLOCK], share[BLOCK], multiplier[BLOCK], bias[BLOCK];
+    real ratio[BLOCK], value[BLOCK], scale[BLOCK], stiffness[BLOCK], target[BLOCK];
 } strand_work;
 
 typedef struct sum_block {
@@ -65,94 +68,107 @@ typedef struct moments {
     real mass[BLOCK];
     vec3_block position, velocity, spin; /* x, v, x cross v */
     vec3_block squares, products;        /* xx yy zz; xy xz yz */
+    vec3_block travel, glide;            /* see measure_drift */
+    real energy[BLOCK];                  /* v.v */
     real fastest[BLOCK];                 /* the largest squared speed, not a sum */
 } moments;
+
+/* The constants of the strands in one substep. */
+typedef struct strand_rule {
+    real lead;         /* the share of the last correction that they expect again */
+    real trust;        /* the share of its last tension that means anything now */
+    real retention;    /* the share of its tension that a chord starts from */
+    real forgiveness;  /* the share of its starting error that it may keep */
+    real slack;        /* one with no tension that is shorter than this share of its limit is off */
+    real tautness;     /* a particle's sideways stiffness over its two chords' tensions */
+    real give;         /* see strand_give() */
+    real penalty;      /* a chord's stiffness over its ends' m/h^2, */
+    real taut_penalty; /* and the least, over its tension */
+    real reached; /* 1/s^2; times `saturation`, the share of a fabric's modulus that edges have */
+} strand_rule;
 
 /* The constants of one substep. docs/method.md derives them. */
 typedef struct substep {
     real dt;
-    real history;    /* the share of the last substep that prediction carries on */
-    real dt_ratio;   /* this substep over the last */
-    real warm_start; /* the share of the last correction that the first guess repeats */
-    real rest_speed; /* m/s; below it, that share rises to 1 at rest */
-    real decay;      /* of velocity, by linear damping */
-    real remaining;  /* the share of the way to its goal that a pin has left afterwards */
+    real dt_ratio;  /* this substep over the last */
+    real fall;      /* the share of gravity in the first guess: 1 in free flight, or else 0 */
+    real decay;     /* of velocity, by linear damping */
+    real remaining; /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;
-    real penalty, chord_penalty, yarn_penalty, shear_penalty; /* over a row's own m/h^2 */
-    real tension_penalty, yarn_tension_penalty; /* the least, over a row's multiplier */
-    real most_penalty;                          /* over what it would be without them */
-    real retention;       /* the share of a multiplier that the next substep starts from */
-    real forgiveness;     /* the share of its starting error that a row may keep */
-    real slack_share;     /* of that forgiveness, for an edge that is too short */
-    real gain;            /* of a multiplier's update */
-    real least_force;     /* N; a smaller multiplier becomes 0 before it can be subnormal */
-    real relaxation;      /* of a visit's move */
-    real trust;           /* the longest move, over a particle's reach */
-    real viscosity;       /* damping's time constant over dt, for bending */
-    real undamped;        /* a row's spring over its spring and dashpot; 1 if all are hard */
-    real chord_slack;     /* a chord that is shorter than this share of its limit is off */
-    real chord_give;      /* times a chord's compliance */
-    real strand_lead;     /* the share of the last correction that strands expect again */
-    real strand_gain;     /* the share of a strand's solution that is used */
-    real strand_tautness; /* a particle's sideways stiffness over its two chords' multipliers */
-    real strand_give;     /* see strand_give() */
-    real sewing;          /* m by which a stitch closes */
-    real stitch_penalty, stitch_forgiveness;
+    real penalty;     /* 1/s^2: a row's most stiffness, over its ends' reduced mass */
+    real slack_share; /* of its stiffness, for an edge that is too short */
+    real crush;       /* of the shear's stiffness, for a yarn that is too short */
+    real trend;       /* the share of a row's last change of length that is expected again */
+    real caution;     /* the share of its rows' stiffness that a visit is told of */
+    real viscosity;   /* damping's time constant over dt */
+    mat3 turn;        /* the cloth's mean rotation */
+    bool chords;      /* whether they are on */
+    strand_rule strands;
+    real sewing;         /* m by which a stitch closes */
+    real stitch_penalty; /* 1/s^2 */
+    real stitch_forgiveness, stitch_retention;
+    real least_force;      /* N; a smaller multiplier becomes 0 before it can be subnormal */
     real touched_substeps; /* for a particle that meets its leash or its backstop */
-    mat3 turn;             /* the cloth's mean rotation */
-    bool chords;           /* whether they are on */
 } substep;
+
+/* What the kernels on a cloth as one body are given for one call. */
+typedef struct rigid_terms {
+    mat3 carry_velocity, carry_position; /* for `carry` */
+    vec3 carry_offset;
+    vec3 pivot;       /* that moments and turns are about */
+    vec3 shift, turn; /* for `move_rigidly` */
+    bool held;        /* at the pivot, for `measure_drift` */
+    moments *moments;
+} rigid_terms;
 
 typedef struct cloth_job {
     substep step;
+    rigid_terms whole;
     layout layout;
+    const stitch_block *stitches;
+    record_ref spare; /* the record that padding names */
+
+    /* The cloth's state. */
     particles particles;
-    record_ref spare;           /* the record that padding names */
     real_block *inverse_masses; /* 0 where pinned or padding */
     vec3_block *pin_goals;      /* where the pinned ones end the step */
-    row_state *rows;
-    /* A row is updated from where its ends lie between two sweeps. The end that is visited second
-     * sees that just after its move, and the other just before its move in the next sweep. So a
-     * visit can update rows to later blocks first, and rows to earlier ones last. */
-    bool update_later, update_earlier;
-    record *guesses; /* where strands expect the particles to end the substep; w as in `points` */
-    strand_work *strand_work; /* for each strand slot */
-    /* A triangle's warp, weft and shear are x, y and z. Its crush stiffness is the stiffness's w. A
-     * block of zeros follows the last triangle's records. */
-    vec3_block *weave_multipliers;
-    record *weave_stiffness, *weave_bias;
-    real_block *edge_errors, *yarn_errors; /* sums of the strain that no multiplier explains */
-    uint32_t *clamps;                      /* for each block, moves that were clamped */
-    record *faces;                         /* scratch for each triangle, and one block of zeros */
-    sum_block *pushes;                     /* the outside force is xyz - w velocity; or NULL */
     const vec3_block *host_forces;
-    vec3_block *bend_forces; /* the constant part of bending; or NULL */
+    moving_spheres leashes, backstops;
+    real_block *old_squares; /* for each slot of edges: (length / rest)^2 one substep ago */
+    vec3_block *old_values;  /* for each woven triangle: U.U, V.V and U.V then */
+    real_block *tensions;    /* for each strand slot: its chord's force over its length */
+    stitch_state *stitch_states;
+    uint32_t *clamps; /* for each block, moves that were clamped */
+
+    /* What each step or substep makes again. */
+    row_state *rows;
+    vec3_block *bend_forces; /* the part of bending that no row carries */
+    sum_block *pushes;       /* the outside force is xyz - w velocity; or NULL */
     sphere_block *tethers;   /* or NULL */
     ref_block *tether_pins;
-    moving_spheres leashes, backstops;
-    const stitch_block *stitches;
-    stitch_state *stitch_states;
-    moments *moments;
-    mat3 carry_velocity, carry_position; /* for `carry` */
-    vec3 carry_offset;
+    real_block *edge_errors, *yarn_errors; /* sums of the strain that the fabric does not explain */
+    record *centres;                       /* where the particles would drift with no force */
+
+    /* Scratch, of which each line shares its memory with the others. A block of zeros follows the
+     * triangles'. The strands' guesses are where they expect the particles to end the substep. */
+    struct {
+        record *guesses;
+        strand_work *work;
+    } strands;
+    vec3_block *side_pulls;
+    record *faces;
 } cloth_job;
 
 /* A block's row slots that are in use. */
-typedef struct row_range {
-    uint32_t first, first_chord, end;
-} row_range;
-
-static inline row_range rows_of(const cloth_job *job, uint32_t block) {
+static inline span rows_of(const cloth_job *job, uint32_t block) {
     const block_plan *plan = &job->layout.plans[block];
-    const uint32_t first_chord = plan->edges.first + plan->edges.count;
-    return (row_range){plan->edges.first, first_chord,
-                       first_chord + (job->step.chords ? plan->chords : 0)};
+    return (span){plan->edges.first, plan->edges.count + (job->step.chords ? plan->chords : 0)};
 }
 
 /* What scales the diagonal of a strand's system. Without it, a straight strand between two pins
  * could have any tension. */
 static inline real strand_give(const substep *s, span slots) {
-    return 1 + s->strand_give / ((real)slots.count * (real)slots.count);
+    return 1 + s->strands.give / ((real)slots.count * (real)slots.count);
 }
 
 /* Four joints for each particle. A joint is three records: the rows of its matrix. */
@@ -192,20 +208,20 @@ typedef struct cloth_kernels {
 
     /* Once in a substep. */
     cloth_kernel *predict;
-    cloth_kernel *begin_rows;
     cloth_kernel *solve_strands;  /* strands */
-    cloth_kernel *begin_weave;    /* triangles */
+    cloth_kernel *begin_weave;    /* triangles: what they pull on their sides, to `side_pulls` */
+    cloth_kernel *begin_rows;     /* edges */
+    cloth_kernel *face_normals;   /* triangles: unit normals at `centres`, to `faces` */
+    cloth_kernel *sum_bending;    /* at `centres`, to `bend_forces` */
     cloth_kernel *begin_stitches; /* stitches */
-    cloth_kernel *face_normals;   /* triangles: unit normals at `points`, to `faces` */
-    cloth_kernel *sum_bending;    /* rest curvature and damping, to `bend_forces` */
     cloth_kernel *move_spheres;
+    cloth_kernel *measure_drift; /* as `measure`, by inertia, of the way from `points` to `coast` */
+    cloth_kernel *move_rigidly;  /* adds shift + turn x point to the free `points` */
     cloth_kernel *finish;
 
     /* Once in a sweep. */
     cloth_kernel *pull_stitches;   /* stitches: their forces */
     cloth_kernel *visit;           /* blocks of one colour */
-    cloth_kernel *update_rows;     /* all at once, where the visits do not */
-    cloth_kernel *update_weave;    /* triangles */
     cloth_kernel *update_stitches; /* stitches */
 
     /* Outside the step. */
@@ -219,6 +235,7 @@ typedef struct cloth_kernels {
 /* Each file of kernels fills in its own entries. */
 #define DECLARE_CLOTH_KERNELS(name)                                                                \
     void name(_motion)(cloth_kernels * table);                                                     \
+    void name(_momentum)(cloth_kernels * table);                                                   \
     void name(_rows)(cloth_kernels * table);                                                       \
     void name(_strands)(cloth_kernels * table);                                                    \
     void name(_weave)(cloth_kernels * table);                                                      \

@@ -19,12 +19,6 @@ typedef struct span {
     uint32_t first, count;
 } span;
 
-/* A distance row: an edge, or a chord, which only pulls. Both of its ends hold a copy. */
-typedef struct row_slot {
-    record_ref other[BLOCK];
-    real bend[BLOCK]; /* N/m, the bending weight between the two ends */
-} row_slot;
-
 /* For each particle, a weighted list of records. */
 typedef struct link_table {
     span *spans; /* for each block; NULL for no table */
@@ -33,13 +27,17 @@ typedef struct link_table {
     uint32_t slot_count;
 } link_table;
 
-/* A particle's corner of a woven triangle. With the other two corners at offsets d0 and d1, the
- * warp vector is U = warp[0] d0 + warp[1] d1, and the weft vector V likewise. */
-typedef struct corner_slot {
-    record_ref other[2][BLOCK];
-    record_ref face[BLOCK];
-    real warp[2][BLOCK], weft[2][BLOCK];
-} corner_slot;
+/* What an edge's row needs from the woven triangles beside it. */
+typedef struct woven_slot {
+    uint32_t sides[2][BLOCK]; /* see side_number; one past the last block's for none */
+    real most[BLOCK];         /* N/m: with this much, the row is as stiff as they can be */
+} woven_slot;
+
+/* The place of side k of a triangle, counted in reals, in an array with a vec3_block for each block
+ * of triangles. Side k runs from corner k to the next. */
+static inline uint32_t side_number(uint32_t triangle, uint32_t k) {
+    return (3 * (triangle / BLOCK) + k) * BLOCK + triangle % BLOCK;
+}
 
 enum {
     WARP,
@@ -48,11 +46,13 @@ enum {
     WEAVE_ROWS
 };
 
-/* A block of triangles, from their first corners. All is 0 for one that is not woven. */
+/* A block of triangles. With the other two corners at offsets d0 and d1 from the first, the warp
+ * vector is U = warp[0] d0 + warp[1] d1, and the weft vector V likewise. All is 0 for a triangle
+ * that is not woven. */
 typedef struct weave_block {
     real warp[2][BLOCK], weft[2][BLOCK];
-    real compliance[WEAVE_ROWS][BLOCK]; /* 1/(area modulus) */
-    real crush[BLOCK];                  /* N m, the yarns' stiffness in compression */
+    real stiffness[WEAVE_ROWS][BLOCK]; /* N m: area times modulus */
+    real inertia[WEAVE_ROWS][BLOCK];   /* kg m^2: the most stiffness, over the substep's penalty */
 } weave_block;
 
 /* Half the air's density, times each coefficient. */
@@ -64,9 +64,11 @@ typedef struct air_block {
  * ends at a slot that has no chord. */
 typedef struct strand_slot {
     record_ref particle[BLOCK];
-    uint32_t copies[2][BLOCK]; /* of the chord, each as its row slot times BLOCK plus its lane */
+    uint32_t copies[2][BLOCK]; /* of the chord, see copy_number */
     real lightness[BLOCK];     /* the particle's mass over that of the cloth that it stands for */
+    real rest[BLOCK];          /* m */
     real compliance[BLOCK];    /* m/N */
+    real saturation[BLOCK];    /* s^2: the fabric's compliance times a particle's mass */
 } strand_slot;
 
 typedef struct strand_table {
@@ -79,21 +81,21 @@ typedef struct block_plan {
     uint32_t live; /* particles, before the padding */
     span edges;    /* in the row slots; the chords follow them */
     uint32_t chords;
-    span corners;
+    uint32_t first_edge; /* in the arrays that have slots for edges alone */
 } block_plan;
-
-typedef struct block_constants {
-    real bend[BLOCK];  /* N/m, the sum of a particle's bending weights */
-    real reach[BLOCK]; /* m, the mean rest length of its edges */
-} block_constants;
 
 typedef struct layout {
     block_plan *plans;
-    block_constants *constants;
-    row_slot *rows;
-    real_block *rests;       /* m for each row slot; 0 for padding. No sweep reads them. */
-    real_block *compliances; /* m/N for each row slot; NULL where all are hard */
-    corner_slot *corners;
+    real_block *reaches; /* m, the mean rest length of each particle's edges */
+    ref_block *others;   /* the far end of each edge and chord; both ends hold a copy of a row */
+
+    /* For each slot of edges. No sweep reads these. */
+    real_block *scales;  /* 1/m^2, over the squared rest length; 0 for padding */
+    real_block *bends;   /* N/m, the bending weight between the two ends */
+    real_block *springs; /* N/m of isotropic fabric; NULL where all is hard, or all is woven */
+    real bend_excess;    /* see carried_bend */
+    woven_slot *woven;   /* NULL with nothing woven */
+
     weave_block *weave; /* NULL with nothing woven */
     air_block *air;     /* NULL with no drag or lift */
     link_table wings;   /* particles that bending joins and no edge row does */
@@ -101,12 +103,17 @@ typedef struct layout {
     link_table curls;   /* triangles whose normals give its force of rest curvature */
     strand_table strands;
     const uint32_t *triangles; /* three particles each, padded to whole blocks */
-    uint32_t row_slots, corner_slots;
+    uint32_t row_slots, edge_slots;
 } layout;
 
-/* What a strand names where it has no chord: the row slot after the last, whose state stays 0. */
+/* The place of a copy of a row, counted in reals, in an array of row_state. */
+static inline uint32_t copy_number(uint32_t slot, uint32_t lane) {
+    return 2 * slot * BLOCK + lane;
+}
+
+/* What a strand names where it has no chord: the row slot after the last. */
 static inline uint32_t no_chord(const layout *shape) {
-    return shape->row_slots * BLOCK;
+    return copy_number(shape->row_slots, 0);
 }
 
 #endif

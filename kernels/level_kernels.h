@@ -64,30 +64,9 @@ enum {
     SEARCH_SUMS
 };
 
-/* These are weighted by inertia. All but the first take three places. */
-enum {
-    SUM_MASS = 0,
-    SUM_ARM = 1,
-    SUM_SQUARES = 4,  /* xx yy zz of the arm */
-    SUM_PRODUCTS = 7, /* xy xz yz */
-    SUM_SHIFT = 10,   /* the way back to where it would coast */
-    SUM_TURN = 13,    /* the angular momentum that the substep has lost, times h */
-    SUM_TRAVEL = 16,  /* the way back to the start */
-    SUM_GLIDE = 19,   /* the coasting velocity, times h */
-    DRIFT_SUMS = 22
-};
-
 typedef struct level_sums {
-    real of[DRIFT_SUMS][BLOCK];
+    real of[SEARCH_SUMS][BLOCK];
 } level_sums;
-
-/* The sweeps' penalty is a ratio to a particle's m/h^2. The levels add these to that m/h^2. */
-typedef struct level_firmness {
-    real least;   /* N/m */
-    real bending; /* times its bending stiffness */
-    real tension; /* times the largest tension over length of its rows, */
-    real most;    /* up to this in N/m */
-} level_firmness;
 
 typedef struct level_job {
     const level_layout *layout;
@@ -109,7 +88,6 @@ typedef struct level_job {
     const record *shifts;   /* in a stack, what `level_guess` adds to each coasting move */
     const record *normals;  /* in a stack, of each particle's chief row; w is 1 if it has any */
 
-    level_firmness firmness;
     real bend_scale; /* times the wings' weights */
     real on_limit;   /* a particle within this share of a limit's squared radius is on it */
     real rounding;   /* the share added to a particle's stiffness, lest groups' sums cancel */
@@ -118,22 +96,18 @@ typedef struct level_job {
     real boost;      /* times the moves that a level hands down */
     real least_push; /* N */
     bool keep_push;  /* whether `press_rows` makes each force its row's multiplier */
-    real retain, stride;      /* heading becomes trial + retain heading; move gains stride of it */
-    vec3 down;                /* the direction of gravity, or 0 */
-    vec3 center, shift, turn; /* for `measure_drift` and `move_rigidly` */
+    real retain, stride; /* heading becomes trial + retain heading; move gains stride of it */
+    vec3 down;           /* the direction of gravity, or 0 */
 } level_job;
 
 typedef void level_kernel(const level_job *job, uint32_t begin, uint32_t end);
 
 typedef struct level_kernels {
     /* Over a cloth's blocks. */
-    level_kernel *weigh;           /* lowers the w of `start`, from which rows take their penalty */
     level_kernel *linearise;       /* the mesh's system at `points`, with the loads, and no move */
     level_kernel *linearise_stack; /* a stack's, of inertia alone, less `row_forces` */
     level_kernel *level_guess;     /* in a stack, replaces the part of the guess across gravity */
     level_kernel *apply_move;      /* adds `move` to `points` */
-    level_kernel *measure_drift;   /* the sums of the drift of its momentum */
-    level_kernel *move_rigidly;
 
     /* Over blocks of loose rows: their forces at the trial move, which the kernels below use. */
     level_kernel *press_rows;
@@ -141,7 +115,7 @@ typedef struct level_kernels {
     /* Over the system's blocks. */
     level_kernel *list_unmet;    /* what the trial move leaves of the force */
     level_kernel *follow_groups; /* adds the first level's moves to the trial */
-    level_kernel *relax;         /* blocks of one colour: improves the trial */
+    level_kernel *relax;         /* blocks of one colour: a better trial, to unmet[0] */
     level_kernel *try_move;      /* trial_load, and the sums of the search */
     level_kernel *advance;       /* takes a stride, and clears the trial */
 
@@ -161,18 +135,6 @@ static inline void levers_of(record arm, real own, screw levers[3]) {
     levers[0] = (screw){{own, 0, 0, 0}, {0, arm.z, -arm.y, 0}};
     levers[1] = (screw){{0, own, 0, 0}, {-arm.z, 0, arm.x, 0}};
     levers[2] = (screw){{0, 0, own, 0}, {arm.y, -arm.x, 0, 0}};
-}
-
-/* Tension over length, in N/m, of the yarns at one corner. Their multipliers are not records, so no
- * kernel can fetch them in lanes. */
-static inline real corner_tension(const cloth_job *cloth, const corner_slot *c, uint32_t l) {
-    if (c->other[0][l] == cloth->spare)
-        return 0;
-    const uint32_t triangle = index_of(c->face[l]);
-    vec3 pulls = block_get(&cloth->weave_multipliers[triangle / BLOCK], triangle % BLOCK);
-    real a = c->warp[0][l] + c->warp[1][l];
-    real b = c->weft[0][l] + c->weft[1][l];
-    return (pulls.x + pulls.y) * (a * a + b * b);
 }
 
 #define DECLARE_LEVEL_KERNELS(name)                                                                \

@@ -32,7 +32,7 @@ typedef struct level_shape {
 
 typedef struct level_layout {
     uint32_t block_count; /* of particles */
-    link_table ties;      /* the far end of each edge, then of each side of each woven corner */
+    link_table ties;      /* the far end of each edge */
     link_table wings;
     loose_block *rows;
     uint32_t row_count;

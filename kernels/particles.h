@@ -34,14 +34,20 @@ typedef struct particle_load {
 
 /* Positions are measured from the cloth's origin, which follows the cloth to keep them small. */
 typedef struct particles {
-    record *start;  /* at the start of the substep */
+    record *start;  /* at the start of the substep; w is 1/m, and 0 where pinned or padding */
     record *points; /* now; w is h^2/m, and 0 where pinned or padding */
     motion_block *motion;
     aim_block *aims;
     real *masses;         /* kg, pinned or not; 0 for padding */
     particle_load *loads; /* NULL until something needs it */
-    uint8_t *loaded;      /* for each block: whether it has loads; the visit clears this too */
+    uint8_t *loaded;      /* for each block: the bits below; the visit clears this too */
 } particles;
+
+/* Whether a block has loads of contact, and of rows that join the cloth only to itself. */
+enum {
+    LOADED_BY_CONTACT = 1,
+    LOADED_WITHIN = 2
+};
 
 static inline void clear_loads(const particles *p, uint32_t block) {
     if (p->loaded && p->loaded[block]) {

@@ -1,35 +1,13 @@
-/* Cloth on a character: its moving frame, its limits, its skin and its render mesh. The sums that
- * describe the cloth's motion as a whole are here too. */
+/* Cloth on a character: its moving frame, its limits, its skin and its render mesh. */
 #include "kernels/reference/reference.h"
 
 static void carry(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_ITEM(b, l, begin, end) {
         vec3_block *velocities = &job->particles.motion[b].velocity;
         vec3 position = record_xyz(job->particles.start[b * BLOCK + l]);
-        vec3 linear = vec3_add(mat3_apply(job->carry_velocity, block_get(velocities, l)),
-                               mat3_apply(job->carry_position, position));
-        block_set(velocities, l, vec3_add(linear, job->carry_offset));
-    }
-}
-
-static void accumulate(vec3_block *sum, uint32_t l, vec3 term) {
-    block_set(sum, l, vec3_add(block_get(sum, l), term));
-}
-
-static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
-    moments *sums = job->moments;
-    EACH_ITEM(b, l, begin, end) {
-        real mass = job->particles.masses[b * BLOCK + l];
-        vec3 x = record_xyz(job->particles.start[b * BLOCK + l]);
-        vec3 v = block_get(&job->particles.motion[b].velocity, l);
-        vec3 mx = vec3_scale(mass, x);
-        sums->mass[l] += mass;
-        sums->fastest[l] = real_max(mass > 0 ? vec3_dot(v, v) : 0, sums->fastest[l]);
-        accumulate(&sums->position, l, mx);
-        accumulate(&sums->velocity, l, vec3_scale(mass, v));
-        accumulate(&sums->spin, l, vec3_cross(mx, v));
-        accumulate(&sums->squares, l, (vec3){mx.x * x.x, mx.y * x.y, mx.z * x.z});
-        accumulate(&sums->products, l, (vec3){mx.x * x.y, mx.x * x.z, mx.y * x.z});
+        vec3 linear = vec3_add(mat3_apply(job->whole.carry_velocity, block_get(velocities, l)),
+                               mat3_apply(job->whole.carry_position, position));
+        block_set(velocities, l, vec3_add(linear, job->whole.carry_offset));
     }
 }
 
@@ -105,7 +83,6 @@ static void follow(const follow_job *job, const bound_block *bound, vec3_block *
 
 void twill_reference_character(cloth_kernels *table) {
     table->carry = carry;
-    table->measure = measure;
     table->move_spheres = move_spheres;
     table->skin = skin;
     table->follow = follow;

@@ -1,28 +1,6 @@
-/* Between a cloth and the levels: its rows' penalty, its linear system, and its moves. */
+/* Between a cloth and the levels: its linear system, and its moves. */
 #include "kernels/reference/level_parts.h"
 #include "kernels/reference/visit.h"
-
-/* The largest tension over length among a particle's edges and yarns, in N/m. */
-static real tension_at(const cloth_job *cloth, uint32_t b, uint32_t l) {
-    const block_plan *plan = &cloth->layout.plans[b];
-    real tension = 0;
-    for (uint32_t k = 0; k < plan->edges.count; k++)
-        tension = real_max(cloth->rows[plan->edges.first + k].multiplier[l], tension);
-    for (uint32_t k = 0; k < plan->corners.count; k++)
-        tension = real_max(
-            corner_tension(cloth, &cloth->layout.corners[plan->corners.first + k], l), tension);
-    return tension;
-}
-
-static void weigh(const level_job *job, uint32_t begin, uint32_t end) {
-    const level_firmness *firm = &job->firmness;
-    EACH_ITEM(b, l, begin, end) {
-        real more = firm->least + firm->bending * job->cloth->layout.constants[b].bend[l] +
-                    real_min(firm->tension * tension_at(job->cloth, b, l), firm->most);
-        record *start = &job->cloth->particles.start[b * BLOCK + l];
-        start->w = start->w / (1 + start->w * more);
-    }
-}
 
 typedef struct matrix {
     vec3 x, y, z; /* columns */
@@ -60,53 +38,16 @@ static vec3 offset_to(const cloth_job *cloth, record_ref other, vec3 own) {
 
 /* In compression the stiffness across an edge is negative. Its size is taken, not 0 as in a visit:
  * a firm edge pushes hard, and only light cloth would be left to resist a move aside. */
-static matrix edge_matrix(const level_job *job, vec3 own, uint32_t slot, uint32_t l) {
-    const row_slot *row = &job->cloth->layout.rows[slot];
+static matrix edge_matrix(const level_job *job, vec3 own, uint32_t slot, uint32_t edge,
+                          uint32_t l) {
     const row_state *state = &job->cloth->rows[slot];
-    vec3 d = offset_to(job->cloth, row->other[l], own);
-    real across = real_abs(state->stiffness[l] * vec3_dot(d, d) - state->bias[l]);
-    return plus_outer(uniform_matrix(across + job->bend_scale * row->bend[l]),
+    vec3 d = offset_to(job->cloth, job->cloth->layout.others[slot].of[l], own);
+    real bend = job->cloth->layout.bends[edge].of[l];
+    real pull = state->stiffness[l] * vec3_dot(d, d) - state->bias[l];
+    real across = real_abs(pull - job->bend_scale * carried_bend(&job->cloth->layout, bend)) +
+                  job->bend_scale * bend;
+    return plus_outer(uniform_matrix(across),
                       vec3_scale(state->stiffness[l] + state->stiffness[l], d), d);
-}
-
-typedef struct yarn_terms {
-    vec3 direction;
-    real own;    /* the sum of the two sides' weights */
-    real across; /* stiffness in any direction */
-    real along;  /* what it has more along the yarn, over the squared length */
-} yarn_terms;
-
-static yarn_terms yarn_at(const real weights[2][BLOCK], uint32_t l, const vec3 d[2], real stiffness,
-                          real bias, real crush) {
-    vec3 direction = vec3_step(vec3_scale(weights[0][l], d[0]), weights[1][l], d[1]);
-    return (yarn_terms){direction, weights[0][l] + weights[1][l],
-                        real_abs(stiffness * vec3_dot(direction, direction) - bias),
-                        real_max(stiffness + stiffness, crush)};
-}
-
-/* Shear's force gives a geometric stiffness of either sign. Its size on each yarn bounds that. */
-static void tie_corner(const cloth_job *cloth, const corner_slot *c, uint32_t l, vec3 own,
-                       tie_slot ties[2], symmetric *whole) {
-    const vec3 d[2] = {offset_to(cloth, c->other[0][l], own),
-                       offset_to(cloth, c->other[1][l], own)};
-    record k = cloth->weave_stiffness[index_of(c->face[l])];
-    record bias = cloth->weave_bias[index_of(c->face[l])];
-    yarn_terms u = yarn_at(c->warp, l, d, k.x, bias.x, k.w);
-    yarn_terms v = yarn_at(c->weft, l, d, k.y, bias.y, k.w);
-    real shear = real_abs(k.z * vec3_dot(u.direction, v.direction) - bias.z);
-    vec3 sheared = vec3_scale(k.z, vec3_step(vec3_scale(u.own, v.direction), v.own, u.direction));
-    for (int side = 0; side < 2; side++) {
-        real a = c->warp[side][l];
-        real b = c->weft[side][l];
-        real aa = u.own * a;
-        real bb = v.own * b;
-        matrix m = uniform_matrix((u.across + shear) * aa + (v.across + shear) * bb);
-        m = plus_outer(m, vec3_step(vec3_scale(b, sheared), u.along * aa, u.direction),
-                       u.direction);
-        m = plus_outer(m, vec3_step(vec3_scale(a, sheared), v.along * bb, v.direction),
-                       v.direction);
-        store_tie(&ties[side], l, m, whole);
-    }
 }
 
 /* Stores a particle's ties, and adds them and its wings to its stiffness. */
@@ -115,9 +56,8 @@ static symmetric tie_up(const level_job *job, uint32_t b, uint32_t l, vec3 own, 
     const block_plan *plan = &shape->plans[b];
     tie_slot *tie = job->ties + job->layout->ties.spans[b].first;
     for (uint32_t k = 0; k < plan->edges.count; k++, tie++)
-        store_tie(tie, l, edge_matrix(job, own, plan->edges.first + k, l), &whole);
-    for (uint32_t k = 0; k < plan->corners.count; k++, tie += 2)
-        tie_corner(job->cloth, &shape->corners[plan->corners.first + k], l, own, tie, &whole);
+        store_tie(tie, l, edge_matrix(job, own, plan->edges.first + k, plan->first_edge + k, l),
+                  &whole);
     real bend = 0;
     for (uint32_t k = 0; k < shape->wings.spans[b].count; k++)
         bend += shape->wings.weights[shape->wings.spans[b].first + k].of[l];
@@ -236,59 +176,9 @@ static void apply_move(const level_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
-static void store_sums(level_sums *sums, int first, uint32_t l, vec3 v) {
-    sums->of[first][l] = v.x;
-    sums->of[first + 1][l] = v.y;
-    sums->of[first + 2][l] = v.z;
-}
-
-/* A particle's velocity will be its coasting one less `back` over h. Outside forces alone would
- * give it the coasting one less `kick`, which is what its history adds, and they act at `start`. */
-static void measure_drift(const level_job *job, uint32_t begin, uint32_t end) {
-    const substep *s = &job->cloth->step;
-    const particles *p = &job->cloth->particles;
-    EACH_ITEM(b, l, begin, end) {
-        level_sums *sums = &job->sums[b];
-        vec3 own = record_xyz(p->points[b * BLOCK + l]);
-        real inertia = p->aims[b].inertia[l];
-        vec3 arm = vec3_sub(own, job->center);
-        vec3 moment = vec3_scale(inertia, arm);
-        vec3 back = vec3_sub(block_get(&p->aims[b].coast, l), own);
-        const motion_block *motion = &p->motion[b];
-        real h = (motion->touched[l] > 0 ? 1 : 1 - s->history) * s->dt;
-        vec3 travel = vec3_sub(record_xyz(p->start[b * BLOCK + l]), own);
-        vec3 glide = vec3_scale(h, block_get(&motion->velocity, l));
-        vec3 kick = vec3_scale(h, block_get(&motion->kick, l));
-        vec3 lost = vec3_add(vec3_cross(arm, vec3_sub(back, kick)),
-                             vec3_cross(travel, vec3_sub(glide, kick)));
-        sums->of[SUM_MASS][l] = inertia;
-        store_sums(sums, SUM_ARM, l, moment);
-        store_sums(sums, SUM_SQUARES, l, vec3_times(moment, arm));
-        store_sums(sums, SUM_PRODUCTS, l,
-                   (vec3){moment.x * arm.y, moment.x * arm.z, moment.y * arm.z});
-        store_sums(sums, SUM_SHIFT, l, vec3_scale(inertia, back));
-        store_sums(sums, SUM_TURN, l, vec3_scale(inertia, lost));
-        store_sums(sums, SUM_TRAVEL, l, vec3_scale(inertia, travel));
-        store_sums(sums, SUM_GLIDE, l, vec3_scale(inertia, glide));
-    }
-}
-
-static void move_rigidly(const level_job *job, uint32_t begin, uint32_t end) {
-    EACH_ITEM(b, l, begin, end) {
-        record *point = &job->cloth->particles.points[b * BLOCK + l];
-        vec3 arm = vec3_sub(record_xyz(*point), job->center);
-        vec3 move = vec3_add(job->shift, vec3_cross(job->turn, arm));
-        if (point->w > 0)
-            *point = record_of(vec3_add(record_xyz(*point), move), point->w);
-    }
-}
-
 void twill_reference_level_cloth(level_kernels *table) {
-    table->weigh = weigh;
     table->linearise = linearise;
     table->linearise_stack = linearise_stack;
     table->level_guess = level_guess;
     table->apply_move = apply_move;
-    table->measure_drift = measure_drift;
-    table->move_rigidly = move_rigidly;
 }

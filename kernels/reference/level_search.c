@@ -80,7 +80,7 @@ static void relax(const level_job *job, uint32_t begin, uint32_t end) {
         real z = (f.z - lower.y * f.x - lower.z * fy) * over.z;
         real y = fy * over.y - lower.z * z;
         real x = f.x * over.x - lower.x * y - lower.y * z;
-        job->trial[b * BLOCK + l] = record_of(vec3_add(own, (vec3){x, y, z}), 0);
+        job->unmet[0][b * BLOCK + l] = record_of(vec3_add(own, (vec3){x, y, z}), 0);
     }
 }
 

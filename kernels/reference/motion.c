@@ -1,9 +1,9 @@
-/* The start and the end of a substep: a two-step method close to BDF2. */
+/* The start and the end of a substep: BDF2, or backward Euler. */
 #include "kernels/cloth_kernels.h"
 
 /* A touched particle takes backward Euler, which has no history. */
-static real history_of(const substep *s, real touched) {
-    return touched > 0 ? 0 : s->history;
+static real history_of(real touched) {
+    return touched > 0 ? 0 : BDF2_HISTORY;
 }
 
 static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
@@ -21,29 +21,30 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     job->particles.aims[b].inertia[l] = 0;
     start->w = 0;
     job->particles.points[b * BLOCK + l] = record_of(coast, 0);
+    job->centres[b * BLOCK + l] = record_of(coast, 0);
     if (s->chords)
-        job->guesses[b * BLOCK + l] = record_of(coast, 0);
+        job->strands.guesses[b * BLOCK + l] = record_of(coast, 0);
 }
 
-/* The first guess repeats part of the last correction. At rest it repeats all, or sweeps that have
- * not converged would act as extra gravity. After a touch the correction may have been an impact,
- * so it is cut to what would hold the particle up. */
-static vec3 first_guess(const substep *s, vec3 kick, vec3 velocity, real h, real touched) {
-    real slow = s->rest_speed * s->rest_speed;
-    real share =
-        real_max((slow - vec3_dot(velocity, velocity)) * (1 / (slow + NO_LENGTH)), s->warm_start);
-    if (touched > 0) {
-        real most = vec3_length(s->gravity) * s->dt;
-        share = real_min(most / real_sqrt(vec3_dot(kick, kick) + NO_LENGTH), 1);
-    }
-    return vec3_scale(share * (h * h * (1 / s->dt)), kick);
+/* The sweeps start where the particle would drift with no force, so a state of rest is their fixed
+ * point however few they are. What they leave undone then acts as more inertia, and never as a
+ * force. This gives the change of velocity that is guessed beyond that.
+ *
+ * A touched particle repeats its last, which backward Euler can bear and friction needs. That may
+ * have been an impact, so it is cut to what would hold the particle up. */
+static vec3 first_guess(const substep *s, vec3 kick, real touched) {
+    if (!(touched > 0))
+        return vec3_scale(s->fall * s->dt, s->gravity);
+    const real most = vec3_length(s->gravity) * s->dt;
+    const real cut = most / real_sqrt(vec3_dot(kick, kick) + NO_LENGTH);
+    return vec3_step(vec3_scale(s->dt, s->gravity), real_min(cut, 1), kick);
 }
 
 static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
     const substep *s = &job->step;
     motion_block *motion = &job->particles.motion[b];
     record *start = &job->particles.start[b * BLOCK + l];
-    real history = history_of(s, motion->touched[l]);
+    real history = history_of(motion->touched[l]);
     real h = (1 - history) * s->dt;
     real inverse_mass = job->inverse_masses[b].of[l];
     vec3 velocity = vec3_scale(s->decay, block_get(&motion->velocity, l));
@@ -72,14 +73,18 @@ static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
     block_set(&motion->velocity, l, coasting);
     block_set(&motion->lag, l, mean);
     block_set(&motion->kick, l, kept_kick);
-    start->w = h * h * inverse_mass;
+    const real w = h * h * inverse_mass;
+    const real reach = h * h * (1 / s->dt);
+    const vec3 drift = vec3_sub(coast, vec3_scale(reach, outside));
+    start->w = job->inverse_masses[b].of[l];
     block_set(&job->particles.aims[b].coast, l, coast);
-    job->particles.aims[b].inertia[l] = 1 / start->w;
-    vec3 guess = vec3_add(coast, first_guess(s, kick, velocity, h, motion->touched[l]));
-    job->particles.points[b * BLOCK + l] = record_of(guess, start->w);
+    job->particles.aims[b].inertia[l] = 1 / w;
+    job->centres[b * BLOCK + l] = record_of(drift, 0);
+    job->particles.points[b * BLOCK + l] =
+        record_of(vec3_step(drift, reach, first_guess(s, kick, motion->touched[l])), w);
     if (s->chords)
-        job->guesses[b * BLOCK + l] =
-            record_of(vec3_step(coast, s->strand_lead * (h * h * (1 / s->dt)), kick), start->w);
+        job->strands.guesses[b * BLOCK + l] =
+            record_of(vec3_step(coast, s->strands.lead * reach, kick), w);
 }
 
 /* Leaves the coasting velocity in `velocity` and the coasting mean velocity in `lag`. */
@@ -109,7 +114,7 @@ static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
             vec3 mean = vec3_step(block_get(&motion->lag, l), 1 / s->dt, correction);
             vec3 velocity = motion->touched[l] > 0
                                 ? mean
-                                : vec3_step(coasting, 1 / ((1 - s->history) * s->dt), correction);
+                                : vec3_step(coasting, 1 / ((1 - BDF2_HISTORY) * s->dt), correction);
             vec3 kick = vec3_add(block_get(&motion->kick, l), vec3_sub(velocity, coasting));
             block_set(&motion->velocity, l, unless_negligible(velocity));
             block_set(&motion->lag, l, unless_negligible(vec3_sub(mean, velocity)));

@@ -15,7 +15,12 @@ static inline real inverse_length(real squared) {
 
 /* Whether the slot holds a row for this lane, and not padding. */
 static inline bool is_row(const cloth_job *job, uint32_t slot, uint32_t l) {
-    return job->layout.rows[slot].other[l] != job->spare;
+    return job->layout.others[slot].of[l] != job->spare;
+}
+
+/* What an edge's row carries for its bending weight. sum_bending makes up the difference. */
+static inline real carried_bend(const layout *shape, real bend) {
+    return shape->woven ? shape->bend_excess * real_max(bend, 0) : bend;
 }
 
 /* The bending force from neighbours that share no edge row. */

@@ -1,7 +1,7 @@
 /* Stitches. A distance row of no length has no direction, so a stitch is three linear rows. */
 #include "kernels/reference/reference.h"
 
-/* The weighted sum of the ends; w is the sum of h^2/m times the squared weights. */
+/* The weighted sum of the ends; w is the sum of the inverse masses times the squared weights. */
 static record opening(const stitch_block *stitch, const record *points, uint32_t l) {
     record sum = {0, 0, 0, 0};
     for (int k = 0; k < 3; k++) {
@@ -25,7 +25,8 @@ static void begin_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
         vec3 multiplier = block_get(&state->multiplier, l);
         bool worth_keeping = s->least_force < vec3_length(multiplier);
         block_set(&state->gap, l, vec3_scale(kept, gap));
-        block_set(&state->multiplier, l, vec3_scale(worth_keeping ? s->retention : 0, multiplier));
+        block_set(&state->multiplier, l,
+                  vec3_scale(worth_keeping ? s->stitch_retention : 0, multiplier));
         state->stiffness[l] = open.w > 0 ? s->stitch_penalty / open.w : 0;
     }
 }
@@ -45,10 +46,7 @@ static void pull_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void update_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_ITEM(b, l, begin, end) {
-        vec3_block *multipliers = &job->stitch_states[b].multiplier;
-        vec3 old = block_get(multipliers, l);
-        block_set(multipliers, l,
-                  vec3_step(old, job->step.gain, vec3_sub(stitch_force(job, b, l), old)));
+        block_set(&job->stitch_states[b].multiplier, l, stitch_force(job, b, l));
     }
 }
 

@@ -38,34 +38,42 @@ static void sum_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void face_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t t = begin * BLOCK; t < end * BLOCK; t++)
-        job->faces[t] = record_of(vec3_unit(area_vector(job, job->particles.points, t)), 0);
+        job->faces[t] = record_of(vec3_unit(area_vector(job, job->centres, t)), 0);
 }
 
-/* The bending force at the start of the substep, without rest curvature. */
-static vec3 start_bending(const cloth_job *job, uint32_t b, uint32_t l) {
-    const record *start = job->particles.start;
-    const span edges = job->layout.plans[b].edges;
-    vec3 force = wing_force(job, start, b, l);
-    for (uint32_t slot = edges.first; slot < edges.first + edges.count; slot++) {
-        const row_slot *row = &job->layout.rows[slot];
-        vec3 other = record_xyz(start[index_of(row->other[l])]);
-        force = vec3_step(force, row->bend[l], vec3_sub(other, record_xyz(start[b * BLOCK + l])));
+/* The bending force without rest curvature: all of it, or only what the rows do not carry. */
+static vec3 bending_at(const cloth_job *job, const record *points, uint32_t b, uint32_t l,
+                       bool all) {
+    const layout *shape = &job->layout;
+    const block_plan *plan = &shape->plans[b];
+    vec3 force = wing_force(job, points, b, l);
+    for (uint32_t k = 0; (all || shape->woven) && k < plan->edges.count; k++) {
+        const real bend = shape->bends[plan->first_edge + k].of[l];
+        const vec3 other = record_xyz(points[index_of(shape->others[plan->edges.first + k].of[l])]);
+        force = vec3_step(force, all ? bend : bend - carried_bend(shape, bend),
+                          vec3_sub(other, record_xyz(points[b * BLOCK + l])));
     }
     return force;
 }
 
-/* Damping resists the change of the bending force over the substep. The visit has the force at the
- * end. The one at the start is turned with the cloth here, so that rigid motion meets nothing. */
+/* The wings' weights are negative on the whole, so holding their force still for a substep bounds
+ * the energy from above. The rows carry the rest.
+ *
+ * Damping resists the change of the bending force over the substep. The force at the start is
+ * turned with the cloth, so that rigid motion meets nothing. */
 static void sum_bending(const cloth_job *job, uint32_t begin, uint32_t end) {
-    EACH_ITEM(b, l, begin, end) {
-        vec3 force = {0, 0, 0};
-        if (job->layout.curls.spans)
-            force = record_xyz(sum_faces(job, &job->layout.curls, b, l));
-        if (job->step.viscosity > 0)
-            force = vec3_step(force, -job->step.viscosity,
-                              mat3_apply(job->step.turn, start_bending(job, b, l)));
-        block_set(&job->bend_forces[b], l, force);
-    }
+    const real viscosity = job->step.viscosity;
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < job->layout.plans[b].live; l++) {
+            vec3 force = bending_at(job, job->centres, b, l, false);
+            if (viscosity > 0)
+                force = vec3_step(
+                    vec3_scale(1 + viscosity, force), -viscosity,
+                    mat3_apply(job->step.turn, bending_at(job, job->particles.start, b, l, true)));
+            if (job->layout.curls.spans)
+                force = vec3_add(force, record_xyz(sum_faces(job, &job->layout.curls, b, l)));
+            block_set(&job->bend_forces[b], l, force);
+        }
 }
 
 static void list_velocities(const cloth_job *job, uint32_t begin, uint32_t end) {

@@ -3,6 +3,7 @@
 void twill_reference_kernels(kernel_table *table) {
     table->fuses = twill_reference_fuses;
     twill_reference_motion(&table->cloth);
+    twill_reference_momentum(&table->cloth);
     twill_reference_rows(&table->cloth);
     twill_reference_strands(&table->cloth);
     twill_reference_weave(&table->cloth);

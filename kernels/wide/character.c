@@ -1,37 +1,13 @@
-/* Cloth on a character, and the sums that describe its motion as a whole. */
+/* Cloth on a character. */
 #include "kernels/wide/wide.h"
 
 static void carry(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_PART(b, l, begin, end) {
         vec3_block *velocities = &job->particles.motion[b].velocity;
         vec3_lanes linear =
-            add3(apply3(&job->carry_velocity, load3(velocities, l)),
-                 apply3(&job->carry_position, load_own(job->particles.start, b, l).xyz));
-        store3(velocities, l, add3(linear, splat3(job->carry_offset)));
-    }
-}
-
-FORCE_INLINE void accumulate(vec3_block *sum, uint32_t l, vec3_lanes term) {
-    store3(sum, l, add3(load3(sum, l), term));
-}
-
-static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
-    moments *sums = job->moments;
-    EACH_PART(b, l, begin, end) {
-        lanes mass = load(job->particles.masses + item_at(b, l));
-        vec3_lanes x = load_own(job->particles.start, b, l).xyz;
-        vec3_lanes v = load3(&job->particles.motion[b].velocity, l);
-        vec3_lanes mx = scale3(mass, x);
-        lanes squared = dot3(v, v);
-        store(sums->mass + l, add(load(sums->mass + l), mass));
-        store(sums->fastest + l,
-              larger(keep(less(zeros(), mass), squared), load(sums->fastest + l)));
-        accumulate(&sums->position, l, mx);
-        accumulate(&sums->velocity, l, scale3(mass, v));
-        accumulate(&sums->spin, l, cross3(mx, v));
-        accumulate(&sums->squares, l, (vec3_lanes){mul(mx.x, x.x), mul(mx.y, x.y), mul(mx.z, x.z)});
-        accumulate(&sums->products, l,
-                   (vec3_lanes){mul(mx.x, x.y), mul(mx.x, x.z), mul(mx.y, x.z)});
+            add3(apply3(&job->whole.carry_velocity, load3(velocities, l)),
+                 apply3(&job->whole.carry_position, load_own(job->particles.start, b, l).xyz));
+        store3(velocities, l, add3(linear, splat3(job->whole.carry_offset)));
     }
 }
 
@@ -106,7 +82,6 @@ static void follow(const follow_job *job, const bound_block *bound, vec3_block *
 
 void WIDE(_character)(cloth_kernels *table) {
     table->carry = carry;
-    table->measure = measure;
     table->move_spheres = move_spheres;
     table->skin = skin;
     table->follow = follow;

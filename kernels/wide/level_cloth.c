@@ -2,34 +2,6 @@
 #include "kernels/wide/balance.h"
 #include "kernels/wide/level_parts.h"
 
-FORCE_INLINE lanes tension_at(const cloth_job *cloth, uint32_t b, uint32_t l) {
-    const block_plan *plan = &cloth->layout.plans[b];
-    lanes tension = zeros();
-    for (uint32_t k = 0; k < plan->edges.count; k++)
-        tension = larger(load(cloth->rows[plan->edges.first + k].multiplier + l), tension);
-    for (uint32_t k = 0; k < plan->corners.count; k++) {
-        real yarns[LANES];
-        for (uint32_t n = 0; n < LANES; n++)
-            yarns[n] =
-                corner_tension(cloth, &cloth->layout.corners[plan->corners.first + k], l + n);
-        tension = larger(load(yarns), tension);
-    }
-    return tension;
-}
-
-static void weigh(const level_job *job, uint32_t begin, uint32_t end) {
-    const level_firmness *firm = &job->firmness;
-    const cloth_job *cloth = job->cloth;
-    EACH_PART(b, l, begin, end) {
-        lanes bending = mul(splat(firm->bending), load(cloth->layout.constants[b].bend + l));
-        lanes tension = mul(splat(firm->tension), tension_at(cloth, b, l));
-        lanes more = add(add(splat(firm->least), bending), smaller(tension, splat(firm->most)));
-        record_lanes start = load_own(cloth->particles.start, b, l);
-        store_own(cloth->particles.start, b, l, start.xyz,
-                  quot(start.w, add(splat(1), mul(start.w, more))));
-    }
-}
-
 typedef struct matrix {
     vec3_lanes x, y, z;
 } matrix;
@@ -58,50 +30,20 @@ FORCE_INLINE void store_tie(tie_slot *tie, uint32_t l, matrix m, symmetric *whol
     whole->mixed = add3(whole->mixed, (vec3_lanes){m.y.x, m.z.x, m.z.y});
 }
 
-FORCE_INLINE matrix edge_matrix(const level_job *job, vec3_lanes own, uint32_t slot, uint32_t l) {
-    const row_slot *row = &job->cloth->layout.rows[slot];
+FORCE_INLINE matrix edge_matrix(const level_job *job, vec3_lanes own, uint32_t slot, uint32_t edge,
+                                uint32_t l) {
     const row_state *state = &job->cloth->rows[slot];
-    vec3_lanes d = sub3(fetch(job->cloth->particles.points, row->other + l).xyz, own);
+    vec3_lanes d =
+        sub3(fetch(job->cloth->particles.points, job->cloth->layout.others[slot].of + l).xyz, own);
     lanes stiffness = load(state->stiffness + l);
-    lanes across = magnitude(sub(mul(stiffness, dot3(d, d)), load(state->bias + l)));
-    lanes bend = mul(splat(job->bend_scale), load(row->bend + l));
-    return plus_outer(uniform_matrix(add(across, bend)), scale3(add(stiffness, stiffness), d), d);
-}
-
-typedef struct yarn_terms {
-    vec3_lanes direction;
-    lanes own, across, along;
-} yarn_terms;
-
-FORCE_INLINE yarn_terms yarn_at(const real weights[2][BLOCK], uint32_t l, const vec3_lanes d[2],
-                                lanes stiffness, lanes bias, lanes crush) {
-    vec3_lanes direction = step3(scale3(load(weights[0] + l), d[0]), load(weights[1] + l), d[1]);
-    return (yarn_terms){direction, add(load(weights[0] + l), load(weights[1] + l)),
-                        magnitude(sub(mul(stiffness, dot3(direction, direction)), bias)),
-                        larger(add(stiffness, stiffness), crush)};
-}
-
-FORCE_INLINE void tie_corner(const cloth_job *cloth, const corner_slot *c, uint32_t l,
-                             vec3_lanes own, tie_slot ties[2], symmetric *whole) {
-    const vec3_lanes d[2] = {sub3(fetch(cloth->particles.points, c->other[0] + l).xyz, own),
-                             sub3(fetch(cloth->particles.points, c->other[1] + l).xyz, own)};
-    record_lanes k = fetch(cloth->weave_stiffness, c->face + l);
-    vec3_lanes bias = fetch(cloth->weave_bias, c->face + l).xyz;
-    yarn_terms u = yarn_at(c->warp, l, d, k.xyz.x, bias.x, k.w);
-    yarn_terms v = yarn_at(c->weft, l, d, k.xyz.y, bias.y, k.w);
-    lanes shear = magnitude(sub(mul(k.xyz.z, dot3(u.direction, v.direction)), bias.z));
-    vec3_lanes sheared = scale3(k.xyz.z, step3(scale3(u.own, v.direction), v.own, u.direction));
-    for (int side = 0; side < 2; side++) {
-        lanes a = load(c->warp[side] + l);
-        lanes b = load(c->weft[side] + l);
-        lanes aa = mul(u.own, a);
-        lanes bb = mul(v.own, b);
-        matrix m =
-            uniform_matrix(add(mul(add(u.across, shear), aa), mul(add(v.across, shear), bb)));
-        m = plus_outer(m, step3(scale3(b, sheared), mul(u.along, aa), u.direction), u.direction);
-        m = plus_outer(m, step3(scale3(a, sheared), mul(v.along, bb), v.direction), v.direction);
-        store_tie(&ties[side], l, m, whole);
-    }
+    const layout *shape = &job->cloth->layout;
+    lanes scale = splat(job->bend_scale);
+    lanes bend = load(shape->bends[edge].of + l);
+    lanes pull = sub(mul(stiffness, dot3(d, d)), load(state->bias + l));
+    lanes across =
+        add(magnitude(sub(pull, mul(scale, carried_bend(shape, bend, shape->woven != NULL)))),
+            mul(scale, bend));
+    return plus_outer(uniform_matrix(across), scale3(add(stiffness, stiffness), d), d);
 }
 
 FORCE_INLINE symmetric tie_up(const level_job *job, uint32_t b, uint32_t l, vec3_lanes own,
@@ -110,9 +52,8 @@ FORCE_INLINE symmetric tie_up(const level_job *job, uint32_t b, uint32_t l, vec3
     const block_plan *plan = &shape->plans[b];
     tie_slot *tie = job->ties + job->layout->ties.spans[b].first;
     for (uint32_t k = 0; k < plan->edges.count; k++, tie++)
-        store_tie(tie, l, edge_matrix(job, own, plan->edges.first + k, l), &whole);
-    for (uint32_t k = 0; k < plan->corners.count; k++, tie += 2)
-        tie_corner(job->cloth, &shape->corners[plan->corners.first + k], l, own, tie, &whole);
+        store_tie(tie, l, edge_matrix(job, own, plan->edges.first + k, plan->first_edge + k, l),
+                  &whole);
     lanes bend = zeros();
     for (uint32_t k = 0; k < shape->wings.spans[b].count; k++)
         bend = add(bend, load(shape->wings.weights[shape->wings.spans[b].first + k].of + l));
@@ -180,7 +121,8 @@ static void linearise(const level_job *job, uint32_t begin, uint32_t end) {
     EACH_PART(b, l, begin, end) {
         vec3_lanes own = load_own(p->points, b, l).xyz;
         lanes inertia = load(p->aims[b].inertia + l);
-        vec3_lanes force = add3(balance_of(job->cloth, own, b, l).force, loose_force(job, b, l));
+        vec3_lanes force =
+            add3(balance_of(job->cloth, own, b, l, 1, false).force, loose_force(job, b, l));
         symmetric ground = {{inertia, inertia, inertia}, zeros3()};
         if (p->loaded && p->loaded[b]) {
             const particle_load *loads = p->loads + item_at(b, l);
@@ -201,7 +143,7 @@ static void linearise_stack(const level_job *job, uint32_t begin, uint32_t end) 
         record_lanes chief = load_own(job->normals, at, l);
         vec3_lanes normal = chief.xyz;
         lanes inertia = load(p->aims[b].inertia + l);
-        balance sum = balance_of(job->cloth, load_own(p->points, b, l).xyz, b, l);
+        balance sum = balance_of(job->cloth, load_own(p->points, b, l).xyz, b, l, 1, false);
         if (p->loaded && p->loaded[b])
             sum.force = add3(sum.force, load_records(&p->loads[item_at(b, l)].force, 3).xyz);
         lanes rows = add(sub(sum.uniform, inertia),
@@ -236,57 +178,9 @@ static void apply_move(const level_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
-FORCE_INLINE void store_sums(level_sums *sums, int first, uint32_t l, vec3_lanes v) {
-    store(sums->of[first] + l, v.x);
-    store(sums->of[first + 1] + l, v.y);
-    store(sums->of[first + 2] + l, v.z);
-}
-
-static void measure_drift(const level_job *job, uint32_t begin, uint32_t end) {
-    const substep *s = &job->cloth->step;
-    const particles *p = &job->cloth->particles;
-    EACH_PART(b, l, begin, end) {
-        level_sums *sums = &job->sums[b];
-        vec3_lanes own = load_own(p->points, b, l).xyz;
-        lanes inertia = load(p->aims[b].inertia + l);
-        vec3_lanes arm = sub3(own, splat3(job->center));
-        vec3_lanes moment = scale3(inertia, arm);
-        vec3_lanes back = sub3(load3(&p->aims[b].coast, l), own);
-        const motion_block *motion = &p->motion[b];
-        mask touched = less(zeros(), load(motion->touched + l));
-        lanes h = mul(choose(touched, splat(1), splat(1 - s->history)), splat(s->dt));
-        vec3_lanes travel = sub3(load_own(p->start, b, l).xyz, own);
-        vec3_lanes glide = scale3(h, load3(&motion->velocity, l));
-        vec3_lanes kick = scale3(h, load3(&motion->kick, l));
-        vec3_lanes lost = add3(cross3(arm, sub3(back, kick)), cross3(travel, sub3(glide, kick)));
-        store(sums->of[SUM_MASS] + l, inertia);
-        store_sums(sums, SUM_ARM, l, moment);
-        store_sums(sums, SUM_SQUARES, l, times3(moment, arm));
-        store_sums(sums, SUM_PRODUCTS, l,
-                   (vec3_lanes){mul(moment.x, arm.y), mul(moment.x, arm.z), mul(moment.y, arm.z)});
-        store_sums(sums, SUM_SHIFT, l, scale3(inertia, back));
-        store_sums(sums, SUM_TURN, l, scale3(inertia, lost));
-        store_sums(sums, SUM_TRAVEL, l, scale3(inertia, travel));
-        store_sums(sums, SUM_GLIDE, l, scale3(inertia, glide));
-    }
-}
-
-static void move_rigidly(const level_job *job, uint32_t begin, uint32_t end) {
-    record *points = job->cloth->particles.points;
-    EACH_PART(b, l, begin, end) {
-        record_lanes own = load_own(points, b, l);
-        vec3_lanes arm = sub3(own.xyz, splat3(job->center));
-        vec3_lanes move = add3(splat3(job->shift), cross3(splat3(job->turn), arm));
-        store_own(points, b, l, choose3(less(zeros(), own.w), add3(own.xyz, move), own.xyz), own.w);
-    }
-}
-
 void WIDE(_level_cloth)(level_kernels *table) {
-    table->weigh = weigh;
     table->linearise = linearise;
     table->linearise_stack = linearise_stack;
     table->level_guess = level_guess;
     table->apply_move = apply_move;
-    table->measure_drift = measure_drift;
-    table->move_rigidly = move_rigidly;
 }

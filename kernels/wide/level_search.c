@@ -74,7 +74,7 @@ static void relax(const level_job *job, uint32_t begin, uint32_t end) {
         lanes z = mul(sub(sub(f.z, mul(lower.y, f.x)), mul(lower.z, fy)), over.z);
         lanes y = sub(mul(fy, over.y), mul(lower.z, z));
         lanes x = sub(sub(mul(f.x, over.x), mul(lower.x, y)), mul(lower.y, z));
-        store_own(job->trial, b, l, add3(own, (vec3_lanes){x, y, z}), zeros());
+        store_own(job->unmet[0], b, l, add3(own, (vec3_lanes){x, y, z}), zeros());
     }
 }
 

@@ -1,18 +1,14 @@
 /* The start and the end of a substep. */
 #include "kernels/wide/wide.h"
 
-FORCE_INLINE vec3_lanes first_guess(const substep *s, vec3_lanes kick, vec3_lanes velocity, lanes h,
-                                    mask touched) {
-    real slow = s->rest_speed * s->rest_speed;
-    lanes share =
-        larger(mul(sub(splat(slow), dot3(velocity, velocity)), splat(1 / (slow + NO_LENGTH))),
-               splat(s->warm_start));
-    if (any(touched)) {
-        lanes most = splat(vec3_length(s->gravity) * s->dt);
-        lanes cut = quot(most, root(add(dot3(kick, kick), splat(NO_LENGTH))));
-        share = choose(touched, smaller(cut, splat(1)), share);
-    }
-    return scale3(mul(share, mul(mul(h, h), splat(1 / s->dt))), kick);
+FORCE_INLINE vec3_lanes first_guess(const substep *s, vec3_lanes kick, mask touched) {
+    const vec3_lanes free = splat3(vec3_scale(s->fall * s->dt, s->gravity));
+    if (!any(touched))
+        return free;
+    const lanes most = splat(vec3_length(s->gravity) * s->dt);
+    const lanes cut = quot(most, root(add(dot3(kick, kick), splat(NO_LENGTH))));
+    return choose3(
+        touched, step3(splat3(vec3_scale(s->dt, s->gravity)), smaller(cut, splat(1)), kick), free);
 }
 
 /* Overwrites what was predicted for the lanes that are not free. */
@@ -32,16 +28,18 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     store3(&aim->coast, l, choose3(free, load3(&aim->coast, l), coast));
     record_lanes guess = load_own(job->particles.points, b, l);
     store_records(job->particles.points + item_at(b, l), choose3(free, guess.xyz, coast), guess.w);
+    store_records(job->centres + item_at(b, l),
+                  choose3(free, load_own(job->centres, b, l).xyz, coast), zeros());
     if (s->chords)
-        store_records(job->guesses + item_at(b, l),
-                      choose3(free, load_own(job->guesses, b, l).xyz, coast), guess.w);
+        store_records(job->strands.guesses + item_at(b, l),
+                      choose3(free, load_own(job->strands.guesses, b, l).xyz, coast), guess.w);
 }
 
 FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t b, uint32_t l) {
     motion_block *motion = &job->particles.motion[b];
     lanes dt = splat(s->dt);
     mask touched = less(zeros(), load(motion->touched + l));
-    lanes history = choose(touched, zeros(), splat(s->history));
+    lanes history = choose(touched, zeros(), splat(BDF2_HISTORY));
     lanes h = mul(sub(splat(1), history), dt);
     lanes inverse_mass = load(job->inverse_masses[b].of + l);
     vec3_lanes velocity = scale3(splat(s->decay), load3(&motion->velocity, l));
@@ -56,7 +54,6 @@ FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t 
     }
 
     vec3_lanes kick = scale3(splat(s->dt_ratio), load3(&motion->kick, l));
-    vec3_lanes guess = first_guess(s, kick, velocity, h, touched);
     vec3_lanes kept_kick = scale3(history, kick);
     store3(&motion->kick, l, kept_kick);
     vec3_lanes coasting = add3(velocity, add3(kept_kick, outside));
@@ -73,12 +70,15 @@ FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t 
     lanes w = mul(mul(h, h), inverse_mass);
     store3(&job->particles.aims[b].coast, l, coast);
     store(job->particles.aims[b].inertia + l, inverse_or_zero(w));
-    store_records(job->particles.start + item_at(b, l), start, w);
-    store_records(job->particles.points + item_at(b, l), add3(coast, guess), w);
-    if (s->chords) {
-        lanes lead = mul(splat(s->strand_lead), mul(mul(h, h), splat(1 / s->dt)));
-        store_records(job->guesses + item_at(b, l), step3(coast, lead, kick), w);
-    }
+    store_records(job->particles.start + item_at(b, l), start, load(job->inverse_masses[b].of + l));
+    const lanes reach = mul(mul(h, h), splat(1 / s->dt));
+    const vec3_lanes drift = sub3(coast, scale3(reach, outside));
+    store_records(job->centres + item_at(b, l), drift, zeros());
+    store_records(job->particles.points + item_at(b, l),
+                  step3(drift, reach, first_guess(s, kick, touched)), w);
+    if (s->chords)
+        store_records(job->strands.guesses + item_at(b, l),
+                      step3(coast, mul(splat(s->strands.lead), reach), kick), w);
 }
 
 static void predict(const cloth_job *job, uint32_t begin, uint32_t end) {
@@ -96,7 +96,7 @@ FORCE_INLINE vec3_lanes unless_negligible(vec3_lanes v) {
 
 static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
     const lanes over_dt = splat(1 / job->step.dt);
-    const lanes over_h = splat(1 / ((1 - job->step.history) * job->step.dt));
+    const lanes over_h = splat(1 / ((1 - BDF2_HISTORY) * job->step.dt));
     EACH_PART(b, l, begin, end) {
         motion_block *motion = &job->particles.motion[b];
         vec3_lanes correction = sub3(load_own(job->particles.points, b, l).xyz,

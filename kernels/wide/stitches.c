@@ -22,7 +22,8 @@ static void begin_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
         vec3_lanes multiplier = load3(&state->multiplier, l);
         mask worth_keeping = less(splat(s->least_force), length3(multiplier));
         store3(&state->gap, l, scale3(kept, open.xyz));
-        store3(&state->multiplier, l, scale3(keep(worth_keeping, splat(s->retention)), multiplier));
+        store3(&state->multiplier, l,
+               scale3(keep(worth_keeping, splat(s->stitch_retention)), multiplier));
         store(state->stiffness + l,
               keep(less(zeros(), open.w), quot(splat(s->stitch_penalty), open.w)));
     }
@@ -43,10 +44,7 @@ static void pull_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void update_stitches(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_PART(b, l, begin, end) {
-        vec3_block *multipliers = &job->stitch_states[b].multiplier;
-        vec3_lanes old = load3(multipliers, l);
-        store3(multipliers, l,
-               step3(old, splat(job->step.gain), sub3(stitch_force(job, b, l), old)));
+        store3(&job->stitch_states[b].multiplier, l, stitch_force(job, b, l));
     }
 }
 

@@ -37,29 +37,33 @@ static void sum_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void face_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (size_t t = item_at(begin, 0); t < item_at(end, 0); t += LANES)
-        store_records(job->faces + t, unit3(area_vector(job, job->particles.points, t)), zeros());
+        store_records(job->faces + t, unit3(area_vector(job, job->centres, t)), zeros());
 }
 
-FORCE_INLINE vec3_lanes start_bending(const cloth_job *job, uint32_t b, uint32_t l) {
-    const record *start = job->particles.start;
-    const span edges = job->layout.plans[b].edges;
-    vec3_lanes own = load_own(start, b, l).xyz;
-    vec3_lanes force = wing_force(&job->layout.wings, start, own, b, l, is_streamed(job));
-    for (uint32_t slot = edges.first; slot < edges.first + edges.count; slot++) {
-        const row_slot *row = &job->layout.rows[slot];
-        force = step3(force, load(row->bend + l), sub3(fetch(start, row->other + l).xyz, own));
+FORCE_INLINE vec3_lanes bending_at(const cloth_job *job, const record *points, uint32_t b,
+                                   uint32_t l, bool all) {
+    const layout *shape = &job->layout;
+    const block_plan *plan = &shape->plans[b];
+    const vec3_lanes own = load_own(points, b, l).xyz;
+    vec3_lanes force = wing_force(&shape->wings, points, own, b, l, is_streamed(job));
+    for (uint32_t k = 0; (all || shape->woven) && k < plan->edges.count; k++) {
+        const lanes bend = load(shape->bends[plan->first_edge + k].of + l);
+        force = step3(force, all ? bend : sub(bend, carried_bend(shape, bend, true)),
+                      sub3(fetch(points, shape->others[plan->edges.first + k].of + l).xyz, own));
     }
     return force;
 }
 
 static void sum_bending(const cloth_job *job, uint32_t begin, uint32_t end) {
-    EACH_PART(b, l, begin, end) {
-        vec3_lanes force = zeros3();
+    const real viscosity = job->step.viscosity;
+    EACH_LIVE_PART(job, b, l, begin, end) {
+        vec3_lanes force = bending_at(job, job->centres, b, l, false);
+        if (viscosity > 0)
+            force =
+                step3(scale3(splat(1 + viscosity), force), splat(-viscosity),
+                      apply3(&job->step.turn, bending_at(job, job->particles.start, b, l, true)));
         if (job->layout.curls.spans)
-            force = sum_faces(job, &job->layout.curls, b, l, true).xyz;
-        if (job->step.viscosity > 0)
-            force = step3(force, splat(-job->step.viscosity),
-                          apply3(&job->step.turn, start_bending(job, b, l)));
+            force = add3(force, sum_faces(job, &job->layout.curls, b, l, true).xyz);
         store3(&job->bend_forces[b], l, force);
     }
 }

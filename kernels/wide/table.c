@@ -5,6 +5,7 @@
 void WIDE(_kernels)(kernel_table *table) {
     table->fuses = WIDE(_fuses);
     WIDE(_motion)(&table->cloth);
+    WIDE(_momentum)(&table->cloth);
     WIDE(_rows)(&table->cloth);
     WIDE(_strands)(&table->cloth);
     WIDE(_weave)(&table->cloth);

@@ -9,7 +9,6 @@ enum {
 typedef struct pending {
     balance sum;
     record_lanes own;
-    vec3_lanes others[BATCH];
     uint32_t block, lane;
 } pending;
 
@@ -41,19 +40,17 @@ FORCE_INLINE vec3_lanes limited(vec3_lanes p, const sphere_block *spheres, uint3
 }
 
 FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, uint32_t l,
-                           pending *part, bool elastic) {
-    if (l == 0 && is_streamed(job)) {
+                           pending *part, bool streamed) {
+    if (l == 0 && streamed) {
         read_block_ahead(job->particles.points + item_at(b, 0), BLOCK * sizeof(record));
         read_block_ahead(job->particles.aims + b, sizeof(aim_block));
-        read_block_ahead(job->layout.constants + b, sizeof(block_constants));
-        if (job->bend_forces)
-            read_block_ahead(job->bend_forces + b, sizeof(vec3_block));
+        read_block_ahead(job->layout.reaches + b, sizeof(real_block));
+        read_block_ahead(job->bend_forces + b, sizeof(vec3_block));
     }
     part->block = b;
     part->lane = l;
     part->own = load_own(job->particles.points, b, l);
-    balance sum = balance_with(job, s, part->own.xyz, b, l,
-                               (row_errand){part->others, job->update_later, elastic});
+    balance sum = balance_of(job, part->own.xyz, b, l, s->caution, streamed);
     if (job->particles.loaded && job->particles.loaded[b]) {
         const particle_load *loads = job->particles.loads + item_at(b, l);
         sum.force = add3(sum.force, load_records(&loads->force, 3).xyz);
@@ -63,20 +60,18 @@ FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, u
     part->sum = sum;
 }
 
-FORCE_INLINE vec3_lanes move_part(const cloth_job *job, const substep *s, const pending *part,
-                                  vec3_lanes move) {
+FORCE_INLINE void move_part(const cloth_job *job, const pending *part, vec3_lanes move) {
     const uint32_t b = part->block;
     const uint32_t l = part->lane;
     mask free = less(zeros(), load(job->particles.aims[b].inertia + l));
-    lanes share = splat(s->relaxation);
-    lanes reach = mul(splat(s->trust), load(job->layout.constants[b].reach + l));
+    lanes reach = load(job->layout.reaches[b].of + l);
     lanes squared = dot3(move, move);
     mask clamped = both(free, less(mul(reach, reach), squared));
     if (any(clamped)) {
-        share = choose(clamped, mul(share, mul(reach, inverse_length(squared))), share);
+        move = choose3(clamped, scale3(mul(reach, inverse_length(squared)), move), move);
         job->clamps[b] += mask_count(clamped);
     }
-    vec3_lanes p = step3(part->own.xyz, share, move);
+    vec3_lanes p = add3(part->own.xyz, move);
 
     if (job->tethers)
         p = limited(p, &job->tethers[b], l, true);
@@ -86,61 +81,36 @@ FORCE_INLINE vec3_lanes move_part(const cloth_job *job, const substep *s, const 
         p = limited(p, &job->leashes.now[b], l, true);
     p = choose3(free, p, part->own.xyz);
     store_records(job->particles.points + item_at(b, l), p, part->own.w);
-    return p;
 }
 
-FORCE_INLINE void update_earlier(const cloth_job *job, const substep *s, const pending *part,
-                                 vec3_lanes own, bool elastic) {
-    const uint32_t b = part->block;
-    const uint32_t l = part->lane;
-    const row_range rows = rows_of(job, b);
-    const row_slot *slots = job->layout.rows;
-    const real_block *compliances = job->layout.compliances;
-    row_state *states = job->rows;
-    for (uint32_t k = 0, slot = rows.first; slot < rows.end; k++, slot++) {
-        const mask due = leads_to(slots + slot, b, l, false);
-        if (!any(due))
-            continue;
-        const vec3_lanes d = sub3(
-            k < BATCH ? part->others[k] : fetch(job->particles.points, slots[slot].other + l).xyz,
-            own);
-        update_row(s, states + slot, l, dot3(d, d),
-                   row_compliance(s, compliances, slot, l, slot >= rows.first_chord, elastic), due,
-                   elastic);
-    }
-}
-
-FORCE_INLINE void solve_parts(const cloth_job *job, const substep *s, const pending *parts,
-                              uint32_t count, bool elastic) {
+FORCE_INLINE void solve_parts(const cloth_job *job, const pending *parts, uint32_t count) {
     vec3_lanes moves[GROUP];
     for (uint32_t k = 0; k < count; k++)
         moves[k] = solve_ldlt(&parts[k].sum,
                               load(job->particles.aims[parts[k].block].inertia + parts[k].lane));
     for (uint32_t k = 0; k < count; k++)
-        moves[k] = move_part(job, s, parts + k, moves[k]);
-    for (uint32_t k = 0; job->update_earlier && k < count; k++)
-        update_earlier(job, s, parts + k, moves[k], elastic);
+        move_part(job, parts + k, moves[k]);
 }
 
-FORCE_INLINE void visit_blocks(const cloth_job *job, uint32_t begin, uint32_t end, bool elastic) {
+FORCE_INLINE void visit_blocks(const cloth_job *job, uint32_t begin, uint32_t end, bool streamed) {
     const substep s = job->step;
     pending parts[GROUP];
     for (uint32_t b = begin, l = 0; b < end;) {
         uint32_t count = 0;
         for (; count < GROUP && b < end; count++) {
-            sum_part(job, &s, b, l, &parts[count], elastic);
+            sum_part(job, &s, b, l, &parts[count], streamed);
             l += LANES;
             if (l >= job->layout.plans[b].live) {
                 clear_loads(&job->particles, b++);
                 l = 0;
             }
         }
-        solve_parts(job, &s, parts, count, elastic);
+        solve_parts(job, parts, count);
     }
 }
 
 static void visit(const cloth_job *job, uint32_t begin, uint32_t end) {
-    if (job->layout.compliances)
+    if (is_streamed(job))
         visit_blocks(job, begin, end, true);
     else
         visit_blocks(job, begin, end, false);

@@ -33,8 +33,7 @@ enum {
     CACHED_PARTICLES = 16384,
     SLOTS_AHEAD = 16,
     BLOCKS_AHEAD = 4,
-    FACES_AHEAD = 4, /* corner slots */
-    LINE = 64        /* bytes */
+    LINE = 64 /* bytes */
 };
 
 static inline bool is_streamed(const cloth_job *job) {
@@ -59,9 +58,8 @@ FORCE_INLINE void read_block_ahead(const void *block, size_t size) {
         read_soon(block, BLOCKS_AHEAD * size + at);
 }
 
-FORCE_INLINE void read_row_ahead(const row_slot *row, const row_state *state) {
-    read_ahead(row->other, sizeof *row);
-    read_ahead(state->multiplier, sizeof *state);
+FORCE_INLINE void read_row_ahead(const ref_block *others, const row_state *state) {
+    read_ahead(others, sizeof *others);
     read_ahead(state->stiffness, sizeof *state);
     read_ahead(state->bias, sizeof *state);
 }
@@ -82,6 +80,10 @@ FORCE_INLINE record_lanes fetch_corner(const record *records, const layout *shap
         from[l] = (const real *)(records + shape->triangles[3 * (triangle + l) + corner]);
     }
     return join_records(from);
+}
+
+FORCE_INLINE lanes carried_bend(const layout *shape, lanes bend, bool woven) {
+    return woven ? mul(splat(shape->bend_excess), larger(bend, zeros())) : bend;
 }
 
 /* The bending force from neighbours that share no edge row. */

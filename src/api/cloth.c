@@ -22,13 +22,9 @@ static void take_optional_state(twill_cloth *cloth) {
     cloth_job *job = &cloth->job;
     heap *own = &cloth->heap;
     if (pattern->layout.weave) {
-        job->weave_multipliers = TAKE(own, vec3_block, face_blocks);
-        job->weave_stiffness = TAKE(own, record, (size_t)(face_blocks + 1) * BLOCK);
-        job->weave_bias = TAKE(own, record, (size_t)(face_blocks + 1) * BLOCK);
         job->yarn_errors = TAKE(own, real_block, face_blocks);
+        job->old_values = TAKE(own, vec3_block, face_blocks);
     }
-    if (pattern->layout.curls.spans || pattern->scales.damping > 0)
-        job->bend_forces = TAKE(own, vec3_block, pattern->block_count);
     if (pattern->layout.air)
         cloth->pushes = TAKE(own, sum_block, pattern->block_count);
     if (pattern->stitch_count > 0) {
@@ -44,14 +40,15 @@ static void take_scratch(twill_cloth *cloth) {
     const size_t guesses = padded_count(pattern) + BLOCK;
     const size_t strands =
         guesses + pattern->layout.strands.slot_count * (sizeof(strand_work) / sizeof(record));
-    const size_t faces = (size_t)blocks_for(pattern->triangle_count) * BLOCK;
-    const size_t shared = strands > faces ? strands : faces;
+    const size_t face_blocks = blocks_for(pattern->triangle_count);
+    const size_t shared = strands > face_blocks * BLOCK ? strands : face_blocks * BLOCK;
     record *scratch = TAKE(&cloth->heap, record, shared + BLOCK);
     if (!scratch)
         return;
-    cloth->job.guesses = scratch;
-    cloth->job.strand_work = (strand_work *)(scratch + guesses);
-    cloth->job.faces = scratch + shared - faces;
+    cloth->job.strands.guesses = scratch;
+    cloth->job.strands.work = (strand_work *)(scratch + guesses);
+    cloth->job.faces = scratch + shared - face_blocks * BLOCK;
+    cloth->job.side_pulls = (vec3_block *)(scratch + shared) - face_blocks;
 }
 
 static bool take_state(twill_cloth *cloth) {
@@ -68,7 +65,11 @@ static bool take_state(twill_cloth *cloth) {
     cloth->good = TAKE(own, record, count);
     job->inverse_masses = TAKE(own, real_block, blocks);
     job->pin_goals = TAKE(own, vec3_block, blocks);
-    job->rows = TAKE(own, row_state, pattern->layout.row_slots + 1);
+    job->rows = TAKE(own, row_state, pattern->layout.row_slots);
+    job->old_squares = TAKE(own, real_block, pattern->layout.edge_slots);
+    job->centres = TAKE(own, record, count + 1);
+    job->tensions = TAKE(own, real_block, pattern->layout.strands.slot_count);
+    job->bend_forces = TAKE(own, vec3_block, blocks);
     job->edge_errors = TAKE(own, real_block, blocks);
     job->clamps = TAKE(own, uint32_t, blocks);
     take_scratch(cloth);
@@ -172,7 +173,7 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
     if (!twill_cloth_reserve_for(cloth, settings) || !twill_quick_reserve(cloth, settings))
         return NO_MEMORY(error, "the settings");
     if (settings->quality != cloth->settings.quality)
-        cloth->pace.iterations = 0;
+        cloth->pace.penalty = 0;
     if (settings->paused != cloth->settings.paused || settings->contact != cloth->settings.contact)
         cloth->jumps++;
     if (settings->paused || !settings->self_contact)

@@ -10,9 +10,9 @@ typedef struct strain_sum {
     real most;
 } strain_sum;
 
-static void add_strain(strain_sum *sum, real strain, real explained) {
+static void add_strain(strain_sum *sum, real strain, real share) {
     sum->total += real_max(strain, 0);
-    sum->unexplained += real_max(strain - explained, 0);
+    sum->unexplained += (1 - share) * real_max(strain, 0);
     sum->most = real_max(strain, sum->most);
 }
 
@@ -20,20 +20,27 @@ static vec3 position_of(const twill_cloth *cloth, uint32_t particle) {
     return record_xyz(cloth->particles.start[particle]);
 }
 
+/* A spring with the stiffness `own` is given no more than `most`. */
+static real explained_share(real most, real own) {
+    return real_min(most / own, 1);
+}
+
 static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
     const layout *shape = &cloth->pattern->layout;
-    const span edges = shape->plans[p / BLOCK].edges;
+    const block_plan *plan = &shape->plans[p / BLOCK];
+    const real_block *inverse_masses = cloth->job.inverse_masses;
     const uint32_t l = p % BLOCK;
-    for (uint32_t slot = edges.first; slot < edges.first + edges.count; slot++) {
-        const row_slot *row = &shape->rows[slot];
-        const real rest = shape->rests[slot].of[l];
-        if (rest == 0)
+    for (uint32_t k = 0; k < plan->edges.count && (shape->springs || !shape->woven); k++) {
+        const real scale = shape->scales[plan->first_edge + k].of[l];
+        const real spring = shape->springs ? shape->springs[plan->first_edge + k].of[l] : RIGID;
+        if (scale == 0 || spring == 0)
             continue;
-        real length = vec3_length(
-            vec3_sub(position_of(cloth, index_of(row->other[l])), position_of(cloth, p)));
-        real compliance = shape->compliances ? shape->compliances[slot].of[l] : 0;
-        add_strain(sum, length / rest - 1,
-                   cloth->job.rows[slot].multiplier[l] * length * compliance / rest);
+        const uint32_t other = index_of(shape->others[plan->edges.first + k].of[l]);
+        const vec3 d = vec3_sub(position_of(cloth, other), position_of(cloth, p));
+        const real w =
+            inverse_masses[p / BLOCK].of[l] + inverse_masses[other / BLOCK].of[other % BLOCK];
+        add_strain(sum, real_sqrt(scale * vec3_dot(d, d)) - 1,
+                   w > 0 ? explained_share(cloth->pace.used_penalty / w, spring) : 0);
     }
 }
 
@@ -43,13 +50,13 @@ static void add_yarns(const twill_cloth *cloth, uint32_t t, strain_sum *sum) {
     const uint32_t l = t % BLOCK;
     const vec3 d0 = vec3_sub(position_of(cloth, corners[1]), position_of(cloth, corners[0]));
     const vec3 d1 = vec3_sub(position_of(cloth, corners[2]), position_of(cloth, corners[0]));
-    const vec3 multiplier = blocks_get(cloth->job.weave_multipliers, t);
-    const real warp =
-        vec3_length(vec3_step(vec3_scale(weave->warp[0][l], d0), weave->warp[1][l], d1));
-    const real weft =
-        vec3_length(vec3_step(vec3_scale(weave->weft[0][l], d0), weave->weft[1][l], d1));
-    add_strain(sum, warp - 1, multiplier.x * warp * weave->compliance[WARP][l]);
-    add_strain(sum, weft - 1, multiplier.y * weft * weave->compliance[WEFT][l]);
+    for (int row = WARP; row <= WEFT && weave->stiffness[row][l] > 0; row++) {
+        const real(*weights)[BLOCK] = row == WARP ? weave->warp : weave->weft;
+        const vec3 yarn = vec3_step(vec3_scale(weights[0][l], d0), weights[1][l], d1);
+        add_strain(sum, vec3_length(yarn) - 1,
+                   explained_share(cloth->pace.used_penalty * weave->inertia[row][l],
+                                   weave->stiffness[row][l]));
+    }
 }
 
 static void measure_particles(const twill_cloth *cloth, twill_health *health) {

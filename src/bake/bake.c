@@ -157,9 +157,7 @@ static bool scale_flex(surface *s) {
     if (!rates)
         return false;
     for (uint32_t n = 0; n < s->node_count; n++) {
-        const uint32_t p = s->nodes[n].particle;
-        real rate =
-            real_sqrt(s->pattern->layout.constants[p / BLOCK].bend[p % BLOCK] / s->nodes[n].mass);
+        const real rate = real_sqrt(s->nodes[n].bend / s->nodes[n].mass);
         rates[n].key = (uint64_t)real_min(rate, REAL(1e12));
     }
     twill_sort(rates, rates + s->node_count, s->node_count);
@@ -211,7 +209,7 @@ static twill_status run_stages(surface *s, twill_error *error) {
     TRY(check_surface(s, error));
     twill_flatten(s);
     scale_fabrics(s);
-    if (!floor_masses(s) || !twill_link_rows(s) || !twill_colour(s) || !twill_spin_strands(s) ||
+    if (!floor_masses(s) || !twill_link_rows(s) || !twill_spin_strands(s) || !twill_colour(s) ||
         !twill_lay_out(s) || !twill_lay_out_strands(s) || !scale_flex(s) || !keep_particles(s))
         return NO_MEMORY(error, "the pattern");
     twill_pattern_complete(s->pattern);

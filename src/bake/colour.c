@@ -78,14 +78,52 @@ static uint32_t colour_by_region(surface *s, uint32_t *colours, uint32_t used) {
     return total;
 }
 
-bool twill_colour(surface *s) {
-    uint32_t *colours = TAKE(&s->scratch, uint32_t, s->node_count);
-    if (!colours)
+/* Each node's edges and chords. Bending alone does not join two nodes in a sweep. */
+static bool list_rows(surface *s, lists *graph) {
+    graph->starts = TAKE(&s->scratch, uint32_t, s->node_count + 1);
+    graph->links = TAKE(&s->scratch, node_link,
+                        s->neighbours.starts[s->node_count] + 2 * (size_t)s->knot_count);
+    uint32_t *met = TAKE(&s->scratch, uint32_t, s->node_count);
+    if (s->scratch.failed)
         return false;
-    const uint32_t used = twill_colour_graph(&s->scratch, &s->neighbours, s->node_count, colours);
+    for (const knot *k = s->knots; k != s->knots + s->knot_count; k++)
+        for (int end = 0; end < 2 && k->rest > 0; end++)
+            s->nodes[k[end].node].chord_count++;
+    for (uint32_t n = 0, total = 0; n < s->node_count; n++) {
+        total += s->nodes[n].chord_count;
+        graph->starts[n] = total;
+        EACH_LINK(other, s->neighbours, n) {
+            if (other->rest > 0)
+                graph->links[total++].item = other->item;
+        }
+        graph->starts[n + 1] = total;
+    }
+    for (const knot *k = s->knots; k != s->knots + s->knot_count; k++)
+        for (int end = 0; end < 2 && k->rest > 0; end++)
+            graph->links[--graph->starts[k[end].node]].item = k[1 - end].node;
+
+    /* Two nodes may share several rows. */
+    for (uint32_t n = 0, kept = 0, from = 0; n < s->node_count; n++) {
+        for (; from < graph->starts[n + 1]; from++)
+            if (met[graph->links[from].item] != n + 1) {
+                met[graph->links[from].item] = n + 1;
+                graph->links[kept++] = graph->links[from];
+            }
+        graph->starts[n + 1] = kept;
+    }
+    return true;
+}
+
+bool twill_colour(surface *s) {
+    lists graph;
+    uint32_t *colours = TAKE(&s->scratch, uint32_t, s->node_count);
+    if (!list_rows(s, &graph))
+        return false;
+    const uint32_t used = twill_colour_graph(&s->scratch, &graph, s->node_count, colours);
     s->pattern->info.colour_count = used > 0 ? colour_by_region(s, colours, used) : 0;
     for (uint32_t n = 0; n < s->node_count; n++)
         s->nodes[n].colour = colours[n];
+    twill_heap_give_back(&s->scratch, graph.links);
     return !s->scratch.failed;
 }
 
@@ -100,11 +138,7 @@ static bool block_is_apart(const layout *shape, uint32_t b, uint32_t begin, uint
     const block_plan *plan = &shape->plans[b];
     bool clash = false;
     for (uint32_t k = 0; k < plan->edges.count + plan->chords; k++)
-        clash |= any_within(shape->rows[plan->edges.first + k].other, begin, end);
-    for (uint32_t k = 0; k < shape->wings.spans[b].count; k++)
-        clash |= any_within(shape->wings.refs[shape->wings.spans[b].first + k].of, begin, end);
-    for (uint32_t k = 0; k < 2 * plan->corners.count; k++)
-        clash |= any_within(shape->corners[plan->corners.first + k / 2].other[k % 2], begin, end);
+        clash |= any_within(shape->others[plan->edges.first + k].of, begin, end);
     return !clash;
 }
 

@@ -12,7 +12,6 @@ typedef enum slot_kind {
     EDGES,
     CHORDS,
     WINGS,
-    CORNERS,
     FANS,
     CURLS,
     SLOT_KINDS
@@ -33,10 +32,7 @@ static slot_counts count_rows(const surface *s, uint32_t n) {
         counts.of[WINGS] += is_wing(neighbour);
     }
     counts.of[CHORDS] = s->nodes[n].chord_count;
-    EACH_LINK(corner, s->corners, n) {
-        counts.of[CORNERS] += is_woven(s, &s->faces[corner->item / 3]);
-        counts.of[FANS]++;
-    }
+    counts.of[FANS] = s->corners.starts[n + 1] - s->corners.starts[n];
     counts.of[CURLS] = s->curls.starts[n + 1] - s->curls.starts[n];
     return counts;
 }
@@ -44,7 +40,7 @@ static slot_counts count_rows(const surface *s, uint32_t n) {
 /* The few particles that several strands share come first, lest each pad a block of its own. The
  * chords run up and down by turns, so that a block which spans two valences has few kinds. */
 static uint64_t sort_key(slot_counts c) {
-    const uint64_t valence = c.of[EDGES] + c.of[CORNERS];
+    const uint64_t valence = c.of[EDGES];
     const uint64_t shared = c.of[CHORDS] > 2;
     const uint64_t chords = valence % 2 ? c.of[CHORDS] > 0 : c.of[CHORDS] == 0;
     return ~(shared << 63 | valence << 32 | chords << 31 | c.of[WINGS]);
@@ -104,19 +100,18 @@ static bool plan_blocks(surface *s) {
         for (int kind = 0; kind < SLOT_KINDS; kind++)
             most[b].of[kind] =
                 counts.of[kind] > most[b].of[kind] ? counts.of[kind] : most[b].of[kind];
-        used += counts.of[EDGES] + counts.of[CHORDS] + counts.of[WINGS] + counts.of[CORNERS];
-        pattern->scales.strain_rows += counts.of[EDGES];
+        used += counts.of[EDGES] + counts.of[CHORDS] + counts.of[WINGS];
     }
     for (uint32_t b = 0; b < blocks; b++) {
         shape->plans[b].edges = take_slots(&shape->row_slots, most[b].of[EDGES]);
         shape->plans[b].chords = take_slots(&shape->row_slots, most[b].of[CHORDS]).count;
-        shape->plans[b].corners = take_slots(&shape->corner_slots, most[b].of[CORNERS]);
+        shape->plans[b].first_edge = take_slots(&shape->edge_slots, most[b].of[EDGES]).first;
         shape->wings.spans[b] = take_slots(&shape->wings.slot_count, most[b].of[WINGS]);
         shape->fans.spans[b] = take_slots(&shape->fans.slot_count, most[b].of[FANS]);
         if (s->curved)
             shape->curls.spans[b] = take_slots(&shape->curls.slot_count, most[b].of[CURLS]);
     }
-    const double slots = (double)shape->row_slots + shape->wings.slot_count + shape->corner_slots;
+    const double slots = (double)shape->row_slots + shape->wings.slot_count;
     pattern->info.lane_occupancy = (float)(used / (BLOCK * slots));
     return true;
 }
@@ -134,12 +129,19 @@ static bool pad_slots(const surface *s) {
     layout *shape = &pattern->layout;
     const record_ref spare = ref_of(padded_count(pattern));
     const record_ref no_face = ref_of(blocks_for(s->face_count) * BLOCK);
-    shape->constants = TAKE(&pattern->heap, block_constants, pattern->block_count);
-    shape->rows = TAKE(&pattern->heap, row_slot, shape->row_slots);
-    shape->rests = TAKE(&pattern->heap, real_block, shape->row_slots);
-    shape->corners = TAKE(&pattern->heap, corner_slot, shape->corner_slots);
-    if (pattern->scales.stretch_speed > 0)
-        shape->compliances = TAKE(&pattern->heap, real_block, shape->row_slots);
+    bool woven = false;
+    bool isotropic = false;
+    for (const face *f = s->faces; f != s->faces + s->face_count; f++)
+        *(is_woven(s, f) ? &woven : &isotropic) = true;
+    shape->reaches = TAKE(&pattern->heap, real_block, pattern->block_count);
+    shape->others = TAKE(&pattern->heap, ref_block, shape->row_slots);
+    shape->scales = TAKE(&pattern->heap, real_block, shape->edge_slots);
+    shape->bends = TAKE(&pattern->heap, real_block, shape->edge_slots);
+    if (isotropic && (woven || pattern->scales.stretch_speed > 0))
+        shape->springs = TAKE(&pattern->heap, real_block, shape->edge_slots);
+    shape->bend_excess = s->tuning->woven_bending;
+    if (woven)
+        shape->woven = TAKE(&pattern->heap, woven_slot, shape->edge_slots);
     pad_links(&pattern->heap, &shape->wings, spare, true);
     pad_links(&pattern->heap, &shape->fans, no_face, false);
     if (s->curved)
@@ -147,22 +149,33 @@ static bool pad_slots(const surface *s) {
     if (pattern->heap.failed)
         return false;
     for (uint32_t slot = 0; slot < shape->row_slots; slot++)
-        fill_refs(shape->rows[slot].other, spare);
-    for (uint32_t slot = 0; slot < shape->corner_slots; slot++) {
-        fill_refs(shape->corners[slot].other[0], spare);
-        fill_refs(shape->corners[slot].other[1], spare);
-        fill_refs(shape->corners[slot].face, no_face);
-    }
+        fill_refs(shape->others[slot].of, spare);
+    for (uint32_t slot = 0; woven && slot < shape->edge_slots; slot++)
+        for (int k = 0; k < 2; k++)
+            fill_refs(shape->woven[slot].sides[k], side_number(index_of(no_face), 0));
     return true;
 }
 
-void twill_put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row) {
-    const layout *shape = &s->pattern->layout;
-    shape->rows[slot].other[l] = ref_of(s->nodes[row->item].particle);
-    shape->rests[slot].of[l] = row->rest;
-    shape->rows[slot].bend[l] = row->weight;
-    if (shape->compliances)
-        shape->compliances[slot].of[l] = row->compliance;
+static void put_edge(const surface *s, uint32_t n, uint32_t k, const node_link *row) {
+    twill_pattern *pattern = s->pattern;
+    const layout *shape = &pattern->layout;
+    const block_plan *plan = &shape->plans[s->nodes[n].particle / BLOCK];
+    const uint32_t edge = plan->first_edge + k;
+    const uint32_t l = s->nodes[n].particle % BLOCK;
+    shape->others[plan->edges.first + k].of[l] = ref_of(s->nodes[row->item].particle);
+    shape->scales[edge].of[l] = 1 / (row->rest * row->rest);
+    shape->bends[edge].of[l] = row->weight;
+    if (shape->springs)
+        shape->springs[edge].of[l] = row->spring;
+    pattern->scales.strain_rows += row->spring > 0;
+    pattern->info.row_count += row->spring > 0 && n < row->item;
+    for (int at = 0; at < 2 && row->sides[at]; at++) {
+        const uint32_t side = row->sides[at] - 1;
+        woven_slot *slot = &shape->woven[edge];
+        slot->sides[at][l] = side_number(side / 3, side % 3);
+        slot->most[l] =
+            real_max(s->faces[side / 3].saturation * reduced_mass(s, n, row->item), slot->most[l]);
+    }
 }
 
 static void put_link(const link_table *links, uint32_t slot, uint32_t l, uint32_t index,
@@ -182,36 +195,23 @@ static void put_neighbours(const surface *s, uint32_t n, uint32_t b, uint32_t l,
         order[k] = (keyed){s->nodes[links[k].item].particle, k, 0};
     twill_sort(order, order + count, count);
 
-    uint32_t edge = shape->plans[b].edges.first;
+    uint32_t edge = 0;
     uint32_t wing = shape->wings.spans[b].first;
     real bend = 0;
     for (uint32_t k = 0; k < count; k++) {
         const node_link *neighbour = links + order[k].item;
         if (neighbour->rest > 0)
-            twill_put_row(s, edge++, l, neighbour);
+            put_edge(s, n, edge++, neighbour);
         else if (is_wing(neighbour))
             put_link(&shape->wings, wing++, l, s->nodes[neighbour->item].particle,
                      neighbour->weight);
         bend += neighbour->weight;
     }
-    shape->constants[b].bend[l] = real_max(bend, 0);
-}
-
-/* The weights of the other two corners' offsets from corner k, in the warp and weft vectors. */
-static void put_gradients(const face *f, uint32_t k, real warp[2][BLOCK], real weft[2][BLOCK],
-                          uint32_t l) {
-    const vec2 d0 = side_of(f, k);
-    const vec2 d1 = vec2_sub(f->flat[previous_corner(k)], f->flat[k]);
-    const real doubled = 2 * f->area;
-    warp[0][l] = d1.v / doubled;
-    warp[1][l] = -d0.v / doubled;
-    weft[0][l] = -d1.u / doubled;
-    weft[1][l] = d0.u / doubled;
+    s->nodes[n].bend = real_max(bend, 0);
 }
 
 static void put_faces(const surface *s, uint32_t n, uint32_t b, uint32_t l) {
     const layout *shape = &s->pattern->layout;
-    corner_slot *slot = shape->corners + shape->plans[b].corners.first;
     uint32_t fan = 0;
     real reach = 0;
     EACH_LINK(corner, s->corners, n) {
@@ -219,23 +219,12 @@ static void put_faces(const surface *s, uint32_t n, uint32_t b, uint32_t l) {
         const uint32_t k = corner->item % 3;
         put_link(&shape->fans, shape->fans.spans[b].first + fan++, l, corner->item / 3, 1);
         reach += vec2_length(side_of(f, k)) + vec2_length(side_of(f, previous_corner(k)));
-        if (!is_woven(s, f))
-            continue;
-        slot->other[0][l] = ref_of(s->nodes[f->nodes[next_corner(k)]].particle);
-        slot->other[1][l] = ref_of(s->nodes[f->nodes[previous_corner(k)]].particle);
-        slot->face[l] = ref_of(corner->item / 3);
-        put_gradients(f, k, slot->warp, slot->weft, l);
-        slot++;
     }
-    shape->constants[b].reach[l] = reach / (real)(2 * fan);
+    shape->reaches[b].of[l] = reach / (real)(2 * fan);
     uint32_t curl = 0;
     EACH_LINK(bent, s->curls, n) {
         put_link(&shape->curls, shape->curls.spans[b].first + curl++, l, bent->item, bent->weight);
     }
-}
-
-static real compliance_of(const face *f, float modulus) {
-    return modulus >= TWILL_HARD ? 0 : 1 / (f->area * modulus);
 }
 
 static void put_triangle(const surface *s, uint32_t index) {
@@ -253,12 +242,7 @@ static void put_triangle(const surface *s, uint32_t index) {
         pattern->layout.air[index / BLOCK].lift[l] = s->tuning->air_density / 2 * fabric->lift;
     }
     if (pattern->layout.weave && is_woven(s, f)) {
-        weave_block *weave = &pattern->layout.weave[index / BLOCK];
-        put_gradients(f, 0, weave->warp, weave->weft, l);
-        weave->compliance[WARP][l] = compliance_of(f, fabric->stretch[WARP]);
-        weave->compliance[WEFT][l] = compliance_of(f, fabric->stretch[WEFT]);
-        weave->compliance[SHEAR][l] = compliance_of(f, fabric->shear);
-        weave->crush[l] = s->tuning->crush * f->area * fabric->shear;
+        twill_weave_face(s, index);
         pattern->scales.strain_rows += 2;
         pattern->info.row_count += WEAVE_ROWS;
     }
@@ -277,7 +261,7 @@ static bool put_triangles(const surface *s) {
         pattern->sides = twill_heap_take(&pattern->heap, s->face_count, sizeof *pattern->sides);
     if (airy)
         pattern->layout.air = TAKE(&pattern->heap, air_block, blocks);
-    if (pattern->layout.corner_slots > 0)
+    if (pattern->layout.woven)
         pattern->layout.weave = TAKE(&pattern->heap, weave_block, blocks);
     if (pattern->heap.failed)
         return false;
@@ -287,17 +271,14 @@ static bool put_triangles(const surface *s) {
 }
 
 bool twill_lay_out(surface *s) {
-    for (const knot *k = s->knots; k != s->knots + s->knot_count; k++)
-        for (int end = 0; end < 2 && k->rest > 0; end++)
-            s->nodes[k[end].node].chord_count++;
     keyed *order = TAKE(&s->scratch, keyed, 2 * (size_t)s->node_count);
-    if (!order || !number_particles(s, order) || !plan_blocks(s) || !pad_slots(s))
+    if (!order || !number_particles(s, order) || !plan_blocks(s) || !pad_slots(s) ||
+        !put_triangles(s))
         return false;
-    s->pattern->info.row_count += s->pattern->scales.strain_rows / 2;
     for (uint32_t n = 0; n < s->node_count; n++) {
         const uint32_t particle = s->nodes[n].particle;
         put_neighbours(s, n, particle / BLOCK, particle % BLOCK, order);
         put_faces(s, n, particle / BLOCK, particle % BLOCK);
     }
-    return put_triangles(s);
+    return true;
 }

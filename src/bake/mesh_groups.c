@@ -9,16 +9,14 @@ bool twill_lay_out_ties(arena *own, const twill_pattern *pattern, link_table *ti
         return false;
     for (uint32_t b = 0; b < pattern->block_count; b++) {
         const block_plan *plan = &shape->plans[b];
-        ties->spans[b] = (span){ties->slot_count, plan->edges.count + 2 * plan->corners.count};
+        ties->spans[b] = (span){ties->slot_count, plan->edges.count};
         ties->slot_count += ties->spans[b].count;
     }
     ref_block *tie = ties->refs = CARVE(own, ref_block, ties->slot_count);
     for (uint32_t b = 0; tie && b < pattern->block_count; b++) {
         const block_plan *plan = &shape->plans[b];
         for (uint32_t k = 0; k < plan->edges.count; k++)
-            memcpy(tie++, shape->rows[plan->edges.first + k].other, sizeof *tie);
-        for (uint32_t k = 0; k < 2 * plan->corners.count; k++)
-            memcpy(tie++, shape->corners[plan->corners.first + k / 2].other[k % 2], sizeof *tie);
+            memcpy(tie++, shape->others[plan->edges.first + k].of, sizeof *tie);
     }
     return ties->refs != NULL;
 }

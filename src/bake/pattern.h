@@ -11,6 +11,9 @@
 
 #define NONE UINT32_MAX
 
+/* N/m or N m. It stands for TWILL_HARD, and leaves room for the products that it is in. */
+#define RIGID REAL(1e15)
+
 /* Holds `particle` on (1 - t) a + t b. */
 typedef struct stitch {
     uint32_t particle, a, b;
@@ -20,6 +23,7 @@ typedef struct stitch {
 /* What the choice of a budget needs to know. */
 typedef struct pattern_scales {
     real flex;            /* 1/s, the median frequency of one particle's bending */
+    real shear_penalty;   /* 1/s^2, at which woven faces have their shear stiffness; or 0 */
     real stretch_speed;   /* m/s, of sound in the softest fabric; 0 if all are hard */
     real bending_length;  /* m, from the mean of bend over density */
     real damping;         /* the mean over the area */

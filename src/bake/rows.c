@@ -61,33 +61,37 @@ static bool index_terms(surface *s, term_index *index) {
     return true;
 }
 
-/* A face gives each of its edges a spring of stretch times area over length squared. For now
- * `compliance` sums those, or is negative if any is hard. */
-static void add_side(const surface *s, merger *m, const face *f, uint32_t side, uint32_t other) {
+/* An isotropic face gives each of its edges a spring of stretch times area over length squared. A
+ * row takes the pulls of two woven faces, so an edge with more gets another row. */
+static void add_side(const surface *s, merger *m, uint32_t number, uint32_t other) {
+    const face *f = &s->faces[number / 3];
+    const uint32_t side = number % 3;
     node_link *edge = link_to(m, f->nodes[other]);
-    if (is_woven(s, f))
-        return;
-    const float stretch = fabric_of(s, f)->stretch[WARP];
-    real length = s->def->grain == TWILL_GRAIN_FLAT
-                      ? vec2_length(side_of(f, side))
-                      : vec3_length(vec3_sub(s->nodes[f->nodes[side]].position,
-                                             s->nodes[f->nodes[next_corner(side)]].position));
+    const real length = s->def->grain == TWILL_GRAIN_FLAT
+                            ? vec2_length(side_of(f, side))
+                            : vec3_length(vec3_sub(s->nodes[f->nodes[side]].position,
+                                                   s->nodes[f->nodes[next_corner(side)]].position));
+    if (is_woven(s, f)) {
+        if (edge->sides[1]) {
+            m->places[edge->item] = 0;
+            edge = link_to(m, f->nodes[other]);
+        }
+        edge->sides[edge->sides[0] != 0] = number + 1;
+    } else {
+        const real stretch = real_min(fabric_of(s, f)->stretch[WARP], RIGID);
+        edge->spring = real_min(edge->spring + stretch * (f->area / (length * length)), RIGID);
+    }
     edge->rest = real_max(edge->rest, length);
-    bool hard = stretch >= TWILL_HARD || edge->compliance < 0;
-    edge->compliance = hard ? -1 : edge->compliance + stretch * (f->area / (length * length));
 }
 
 static bool link_edges(const surface *s, merger *m, uint32_t n) {
     if (!make_room(m, 2 * (size_t)(s->corners.starts[n + 1] - s->corners.starts[n])))
         return false;
     EACH_LINK(corner, s->corners, n) {
-        const face *f = &s->faces[corner->item / 3];
         const uint32_t k = corner->item % 3;
-        add_side(s, m, f, k, next_corner(k));
-        add_side(s, m, f, previous_corner(k), previous_corner(k));
+        add_side(s, m, corner->item, next_corner(k));
+        add_side(s, m, corner->item - k + previous_corner(k), previous_corner(k));
     }
-    for (node_link *edge = m->into->links + m->first; edge != m->into->links + m->count; edge++)
-        edge->compliance = edge->compliance > 0 ? 1 / edge->compliance : 0;
     return true;
 }
 

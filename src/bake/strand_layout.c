@@ -17,14 +17,13 @@ static keyed *list_strands(surface *s, uint32_t *count) {
 }
 
 /* Gives the copy's place. The node's count of chords runs down as they are stored. */
-static uint32_t put_chord(const surface *s, uint32_t n, uint32_t other, const knot *chord) {
+static uint32_t put_chord(const surface *s, uint32_t n, uint32_t other) {
     const layout *shape = &s->pattern->layout;
     const uint32_t particle = s->nodes[n].particle;
     const span edges = shape->plans[particle / BLOCK].edges;
     const uint32_t slot = edges.first + edges.count + --s->nodes[n].chord_count;
-    const node_link row = {.item = other, .rest = chord->rest, .compliance = chord->compliance};
-    twill_put_row(s, slot, particle % BLOCK, &row);
-    return slot * BLOCK + particle % BLOCK;
+    shape->others[slot].of[particle % BLOCK] = ref_of(s->nodes[other].particle);
+    return copy_number(slot, particle % BLOCK);
 }
 
 static void put_strand(const surface *s, const knot *knots, uint32_t count, strand_slot *slots,
@@ -34,8 +33,10 @@ static void put_strand(const surface *s, const knot *knots, uint32_t count, stra
         slots[k].lightness[l] = 1 / knots[k].weight;
         if (k + 1 == count)
             break;
-        slots[k].copies[0][l] = put_chord(s, knots[k].node, knots[k + 1].node, &knots[k]);
-        slots[k].copies[1][l] = put_chord(s, knots[k + 1].node, knots[k].node, &knots[k]);
+        slots[k].copies[0][l] = put_chord(s, knots[k].node, knots[k + 1].node);
+        slots[k].copies[1][l] = put_chord(s, knots[k + 1].node, knots[k].node);
+        slots[k].saturation[l] = knots[k].saturation;
+        slots[k].rest[l] = knots[k].rest;
         slots[k].compliance[l] = knots[k].compliance;
     }
 }

@@ -5,8 +5,8 @@
  * because on most meshes they zigzag, and woven cloth has no edge rows. */
 #include "bake/ray.h"
 
-/* Isotropic cloth carries its weight toward the nearest clamp. Woven cloth gives on the bias, so it
- * carries it along the yarns; so does isotropic cloth with no clamp, for want of a better guess. */
+/* Cloth carries its weight toward the nearest clamp. With no clamp, the yarns are the best guess.
+ */
 typedef enum family {
     RADIAL,
     ALONG_WARP,
@@ -75,7 +75,7 @@ static vec2 direction_on(const spinner *w, const face *f, const tip *from, vec3 
     const vec3 second = vec3_sub(s->nodes[f->nodes[2]].position, origin);
     const vec3 u = vec3_unit(vec3_step(vec3_scale(f->flat[2].v, first), -f->flat[1].v, second));
     const vec3 v = vec3_unit(vec3_step(vec3_scale(f->flat[1].u, second), -f->flat[2].u, first));
-    const bool radial = !is_woven(s, f) && w->nearest[f->nodes[0]] != NONE;
+    const bool radial = w->nearest[f->nodes[0]] != NONE;
     const vec3 arm = vec3_sub(from->focus, s->nodes[from->node].position);
     vec2 way = {(real)(w->kind == ALONG_WARP), (real)(w->kind == ALONG_WEFT)};
     if (w->kind == RADIAL)
@@ -91,6 +91,7 @@ typedef struct candidate {
     real cost, distance;
     ray start;
     const face *on;
+    vec2 heading; /* on that face */
 } candidate;
 
 static real cell_at(const surface *s, uint32_t n) {
@@ -104,15 +105,15 @@ static void consider(const spinner *w, const tip *from, const candidate *way, ui
     const strand_tuning *t = &s->tuning->strands;
     const node *here = &s->nodes[from->node];
     const node *there = &s->nodes[n];
-    if (!(at.u > 0) || there->colour == here->colour || (there->clamped && here->clamped))
+    if (!(at.u > 0) || (there->clamped && here->clamped))
         return;
     const real cells = at.u / cell_at(s, from->node);
     const real slope = real_abs(at.v / at.u + tilt);
     const real cost = slope + t->length_cost * real_abs(cells - t->length) +
                       (there->clamped ? -t->clamp_reward : t->sharing_cost * (real)w->uses[n]);
-    if (cost < best->cost && slope < (is_woven(s, way->on) ? t->woven_slope : t->slope) &&
+    if (cost < best->cost && slope < t->slope &&
         (there->clamped || (real)w->uses[n] < t->most_sharing))
-        *best = (candidate){n, cost, vec2_length(at), way->start, way->on};
+        *best = (candidate){n, cost, vec2_length(at), way->start, way->on, way->heading};
 }
 
 /* Enough steps to cross a link's length of slivers; a fan of them ends the ray. */
@@ -145,6 +146,7 @@ static candidate next_node(const spinner *w, const tip *from) {
         candidate way = {.on = &s->faces[corner->item / 3]};
         vec3 in_space;
         const vec2 d = direction_on(w, way.on, from, &in_space);
+        way.heading = d;
         const real agreement = vec3_dot(in_space, from->heading);
         const real sign = agreement < 0 ? -1 : 1;
         for (int side = -1; side <= 1 && sign * agreement > s->tuning->strands.turn; side += 2) {
@@ -169,16 +171,30 @@ static void cover(const spinner *w, uint32_t from, const candidate *link) {
         w->covered[r.apex] |= real_abs(r.at.v) < width;
 }
 
+static real inverse_modulus(float modulus) {
+    return modulus >= TWILL_HARD ? 0 : 1 / modulus;
+}
+
+/* m/N, of a strip of unit width that is cut along `way` and is free to narrow. */
+static real compliance_along(const twill_fabric *fabric, vec2 way) {
+    const real warp = way.u * way.u;
+    const real weft = way.v * way.v;
+    if (fabric->shear == 0)
+        return inverse_modulus(fabric->stretch[WARP]);
+    return warp * warp * inverse_modulus(fabric->stretch[WARP]) +
+           weft * weft * inverse_modulus(fabric->stretch[WEFT]) + warp * weft / fabric->shear;
+}
+
 /* For now a knot's compliance is the fabric's, for a unit width. */
 static knot knot_toward(const spinner *w, uint32_t from, const candidate *link) {
     const surface *s = w->s;
-    const float stretch = fabric_of(s, link->on)->stretch[w->kind == ALONG_WEFT ? WEFT : WARP];
     const real apart =
         vec3_length(vec3_sub(s->nodes[link->node].position, s->nodes[from].position));
     const real rest =
         s->def->grain == TWILL_GRAIN_FLAT ? link->distance : real_max(link->distance, apart);
-    return (knot){
-        .node = from, .rest = rest, .compliance = stretch >= TWILL_HARD ? 0 : 1 / stretch};
+    return (knot){.node = from,
+                  .rest = rest,
+                  .compliance = compliance_along(fabric_of(s, link->on), link->heading)};
 }
 
 /* Appends knots from the tip onward, and the last with no chord. Gives false without memory. */
@@ -265,6 +281,7 @@ static void weigh_knots(const spinner *w, uint32_t first) {
             continue;
         const knot *own = s->nodes[k->node].clamped ? k + 1 : k;
         const real area = own->weight * cell_at(s, own->node) * cell_at(s, own->node);
+        k->saturation = k->compliance * s->nodes[own->node].mass;
         k->compliance *= k->rest * k->rest / area;
     }
 }

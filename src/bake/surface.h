@@ -38,6 +38,7 @@ typedef struct face {
     uint32_t across[3]; /* the side that each meets; NONE at a border or a non-manifold edge */
     vec2 flat[3];       /* the rest shape, counter-clockwise, with the warp along u */
     real area;
+    real saturation; /* 1/s^2, the penalty at which its yarns have all their stiffness */
     uint32_t source; /* the caller's triangle */
     bool flipped;    /* its last two corners are the caller's, swapped */
 } face;
@@ -50,7 +51,9 @@ static inline vec2 side_of(const face *f, uint32_t k) {
 typedef struct link {
     uint32_t item;
     real weight;
-    real rest, compliance; /* of a distance row; a rest length of 0 means that there is none */
+    real rest;         /* m, of an edge; 0 where there is none */
+    real spring;       /* N/m, of the isotropic faces beside it */
+    uint32_t sides[2]; /* of the woven ones, each numbered from 1; 0 for none */
 } node_link;
 
 typedef struct lists {
@@ -68,6 +71,7 @@ typedef struct node {
     uint32_t vertex; /* the first that was welded into it */
     uint32_t colour;
     uint32_t particle;
+    real bend; /* N/m, the sum of its bending weights */
     uint32_t chord_count;
     bool clamped;
 } node;
@@ -75,7 +79,7 @@ typedef struct node {
 /* A strand's node, with the chord that leads to the next knot. Its last has a rest length of 0. */
 typedef struct knot {
     uint32_t node;
-    real rest, compliance;
+    real rest, compliance, saturation;
     real weight; /* the mass that it stands for, over its node's own */
 } knot;
 
@@ -141,13 +145,18 @@ bool twill_weld(surface *s);      /* nodes and faces */
 bool twill_connect(surface *s);   /* across, winding, corners */
 void twill_flatten(surface *s);   /* rest shapes, grain, masses */
 bool twill_link_rows(surface *s); /* neighbours and curls */
-bool twill_colour(surface *s);
 bool twill_spin_strands(surface *s);
+bool twill_colour(surface *s);
 bool twill_lay_out(surface *s);
 bool twill_lay_out_strands(surface *s);
 
-/* Stores one copy of a distance row. */
-void twill_put_row(const surface *s, uint32_t slot, uint32_t l, const node_link *row);
+/* Stores a woven face's gradients and stiffnesses, and sets its saturation. */
+void twill_weave_face(const surface *s, uint32_t index);
+
+/* kg, of the two ends of an edge. */
+static inline real reduced_mass(const surface *s, uint32_t a, uint32_t b) {
+    return 1 / (1 / s->nodes[a].mass + 1 / s->nodes[b].mass);
+}
 
 static inline span take_slots(uint32_t *total, uint32_t count) {
     *total += count;

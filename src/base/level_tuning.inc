@@ -43,33 +43,16 @@
     .unsettled = 1,
     .spare_cycles = 4,
 
-    /* What an edge's penalty gains. The first is over the burden's m/h^2, for square cloth, and
-     * catches a falling weight. The second is over its bending stiffness, which would shrink it.
-     * The third is over its tension per length, so that a loaded edge gives 1% at most before its
-     * multiplier moves. More of the first would crease the slack cloth like paper. */
-    .burden = REAL(0.07),
-    .bending = REAL(0.005),
-    .tension = 100,
-    /* The most of the third, over what the first would be for the cloth's whole mass. Pins that
-     * pull cloth apart would raise it without end. */
-    .most_tension = 20,
+    /* What the penalty gains. The first is over the burden's m/h^2 for each particle's mass, in
+     * square cloth, and catches a falling weight; more would crease the slack cloth like paper. The
+     * second is over the square of the bending's frequency, which would shrink the edges. */
+    .burden = REAL(1.6),
+    .bending = REAL(0.01),
     /* What a row on a collider gains: over the m/h^2 of as many particles as the flex, and over the
      * burden's. With much less, stiff cloth rattles on a point; with much more, loaded cloth does.
      */
     .contact_flex = 15,
     .contact_burden = REAL(0.3),
-
-    /* Ratios, in place of the sweeps' own. A firm row that kept more of its multiplier, or removed
-     * more of its error, would throw the light cloth about. */
-    .retention = REAL(0.87),
-    .forgiveness = REAL(0.93),
-    .gain = REAL(0.8),
-    .slack_share = REAL(0.5),
-    .relaxation = REAL(1.16),
-    /* The share of the last correction that stiff cloth starts from, and the flex at which it takes
-     * half of that. A whole share would keep whatever error a step leaves. */
-    .warm_start = REAL(0.8),
-    .warm_flex = 20,
 
     /* m/s. Plies that meet or slide faster, beyond what gravity adds in a substep, are not joined.
      */
@@ -106,9 +89,9 @@
     .least_sweeps = 8,
     /* Times of one sweep, as measured in 256-bit lanes: a substep's own passes, a Newton step's,
      * and a cycle. */
-    .substep_cost = REAL(3.5),
-    .newton_cost = 5,
-    .cycle_cost = 5,
+    .substep_cost = 4,
+    .newton_cost = 10,
+    .cycle_cost = 10,
     /* The share of its further cycles that a search takes: under half at rest, and all in a swing.
      */
     .cycle_share = REAL(0.6),

@@ -6,6 +6,7 @@
 #include "base/contact_tuning.h"
 #include "base/level_tuning.h"
 #include "base/quick_tuning.h"
+#include "kernels/cloth_kernels.h"
 
 /* m/s^2. Scales that must not change with a world's gravity are taken from it. */
 #define STANDARD_GRAVITY REAL(9.81)
@@ -15,41 +16,37 @@ enum {
 };
 
 typedef struct strand_tuning {
-    real length, longest, width, slope, woven_slope, turn;
+    real length, longest, width, slope, turn;
     real length_cost, sharing_cost, clamp_reward, most_sharing, fewest_knots;
 } strand_tuning;
 
 typedef struct bake_tuning {
     real weld_distance, least_height, least_mass;
     real hinge_scale, flat_angle, sharpest_fold, sliver_weight;
-    real unmixing_caution, worst_reading, uv_distortion, crush;
+    real unmixing_caution, worst_reading, uv_distortion, weave_excess, woven_bending;
     strand_tuning strands;
     real air_density, least_tilt;
 } bake_tuning;
 
 typedef struct row_tuning {
-    real history, starved_strain, longest_ratio, warm_start;
-    real penalty, fewest_iterations, chord_penalty, yarn_penalty, shear_penalty, stitch_penalty;
-    real tension_penalty, yarn_tension_penalty, most_penalty;
-    real retention, forgiveness, slack_share, gain, relaxation;
-    real least_acceleration, trust, damping_time, settled_bending;
-    real chord_slack, solver_modulus, least_chord_share;
-    real strand_lead, strand_gain, strand_tautness, strand_give;
+    real longest_ratio, usual_time;
+    real penalty, caution, trend, slack_share, crush, damping_time;
     real leash_substeps, backstop_turn;
-    real stitch_forgiveness, stitch_reach, stitch_passes, stitch_iterations;
+    real stitch_penalty, stitch_retention, stitch_time, stitch_reach, stitch_passes,
+        stitch_iterations;
+    real least_acceleration;
 } row_tuning;
 
 typedef struct quality_tuning {
-    real strain;          /* the mean that it stays under */
-    real rate, most_rate; /* substeps in a second: the fewest and the most */
-    real fall;            /* substeps in the time that cloth falling its own size passes an edge */
-    real flex;            /* substeps in a radian of one particle's bending */
-    real iterations, least_iterations, most_iterations; /* at first, and their bounds */
-    real warm_start;                                    /* see `substep` */
+    real strain; /* the mean that it stays under */
+    real rate;   /* the fewest substeps in a second */
+    real fall;   /* substeps in the time that cloth falling its own size passes an edge */
+    real flex;   /* substeps in a radian of one particle's bending */
+    real least_iterations, most_iterations; /* the latter at the least rate */
 } quality_tuning;
 
 typedef struct pace_tuning {
-    real raise_at, lower_at, patience, foresight, falling, easing;
+    real most_rate, sweeps, first, aim, band, foresight, rise_time, ease_time, woven;
 } pace_tuning;
 
 typedef struct pop_tuning {
@@ -59,6 +56,7 @@ typedef struct pop_tuning {
 typedef struct tuning {
     bake_tuning bake;
     row_tuning rows;
+    strand_rule strands;
     quality_tuning qualities[QUALITY_COUNT];
     pace_tuning pace;
     pop_tuning pops;

@@ -63,3 +63,11 @@ bool twill_leash_keeps_pin(twill_cloth *cloth, uint32_t particle, bool pinned) {
     *made = pinned ? *made & ~bit : *made | bit;
     return true;
 }
+
+bool twill_leash_acts(const twill_cloth *cloth) {
+    for (uint32_t b = 0; cloth->job.leashes.now && b < cloth->pattern->block_count; b++)
+        for (uint32_t l = 0; l < cloth->pattern->layout.plans[b].live; l++)
+            if (cloth->particles.motion[b].touched[l] > 0)
+                return true;
+    return false;
+}

@@ -30,7 +30,7 @@ static void load_cloth(const island *isle, twill_cloth *cloth) {
                 vec3_step(record_xyz(load->force), weight, block_get(&state->force, k % BLOCK)), 0);
             load->diagonal =
                 record_of(vec3_step(record_xyz(load->diagonal), stiffness, (vec3){1, 1, 1}), 0);
-            p->loaded[particle / BLOCK] = 1;
+            p->loaded[particle / BLOCK] |= LOADED_WITHIN;
         }
     }
 }

@@ -23,19 +23,17 @@ static void clear(void *array, size_t count, size_t item_size) {
 
 void twill_cloth_forget_forces(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
-    const size_t face_blocks = blocks_for(pattern->triangle_count);
     cloth_job *job = &cloth->job;
     for (uint32_t b = 0; b < pattern->block_count; b++) {
         motion_block *motion = &cloth->particles.motion[b];
         *motion = (motion_block){.velocity = motion->velocity};
     }
-    clear(job->rows, pattern->layout.row_slots, sizeof *job->rows);
-    clear(job->weave_multipliers, face_blocks, sizeof *job->weave_multipliers);
-    clear(job->weave_stiffness, face_blocks * BLOCK, sizeof(record));
-    clear(job->weave_bias, face_blocks * BLOCK, sizeof(record));
+    clear(job->old_squares, pattern->layout.edge_slots, sizeof *job->old_squares);
+    clear(job->old_values, blocks_for(pattern->triangle_count), sizeof *job->old_values);
+    clear(job->tensions, pattern->layout.strands.slot_count, sizeof *job->tensions);
     clear(job->stitch_states, blocks_for(pattern->stitch_count), sizeof *job->stitch_states);
     cloth->pace.center = cloth->pace.spin = (vec3){0, 0, 0};
-    cloth->pace.error = 0;
+    cloth->pace.error = cloth->pace.last_dt = 0;
     cloth->jumps++;
 }
 

@@ -10,14 +10,14 @@
 
 /* What one step leaves for the next to go by. */
 typedef struct cloth_pace {
-    real last_dt;    /* s, of the last substep; 0 before the first */
-    real usual_dt;   /* s, the longest of late */
-    real iterations; /* that the strain has called for; 0 before the first step */
-    real error;      /* the mean strain that no multiplier explains */
-    real ease_time;  /* s for which fewer iterations would have done */
-    real rest_time;  /* s for which it has been slow enough to sleep */
-    vec3 center;     /* of mass, from the origin */
-    vec3 spin;       /* rad/s, of the rigid motion with the same angular momentum */
+    real last_dt;      /* s, of the last substep; 0 before the first */
+    real usual_dt;     /* s, the longest of late */
+    real penalty;      /* 1/s^2, that the strain has called for; 0 before the first step */
+    real used_penalty; /* in the last substep */
+    real error;        /* the mean strain that the fabric does not explain */
+    real rest_time;    /* s for which it has been slow enough to sleep */
+    vec3 center;       /* of mass, from the origin */
+    vec3 spin;         /* rad/s, of the rigid motion with the same angular momentum */
 } cloth_pace;
 
 /* The character's root, which the cloth may be carried along with. */
@@ -57,6 +57,7 @@ struct twill_cloth {
     place origin; /* changes only between steps */
     particles particles;
     uint32_t jumps; /* counts teleports and new positions, after which contacts are stale */
+    bool supported; /* by contact or a leash, in this substep or the last */
     bool asleep;
     bool support_unknown;          /* it was restored asleep without its contacts */
     struct cloth_contact *contact; /* belongs to contact, and lies in this cloth's heap */
@@ -164,12 +165,18 @@ void twill_cloth_aim(twill_cloth *cloth, vec3_block *goals, uint32_t particle, v
 /* The cloth's motion as a whole. */
 typedef struct cloth_motion {
     vec3 center;
-    vec3 spin;
+    vec3 velocity, spin;
+    real mass;    /* kg */
+    real energy;  /* J, kinetic */
     real fastest; /* m/s */
     bool finite;
 } cloth_motion;
 
 cloth_motion twill_cloth_motion(twill_cloth *cloth);
+
+/* The rigid move that would give `points` the momentum of coasting, as if it were a motion: in
+ * full, or only the turn about a pin. `pin` may be NONE. */
+cloth_motion twill_cloth_drift(twill_cloth *cloth, uint32_t pin);
 
 /* Leaves the unit normals of the cloth at `positions` in `points`, which is scratch between steps.
  */

@@ -62,6 +62,14 @@ void twill_run_on_particles(const island *isle, twill_cloth *cloth, cloth_kernel
         kernel(call.job, 0, pattern->block_count);
 }
 
+void twill_sum_bending(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    if (cloth->pattern->layout.curls.spans)
+        twill_run_kernel(isle, cloth, kernels->face_normals, 0,
+                         blocks_for(cloth->pattern->triangle_count));
+    twill_run_on_particles(isle, cloth, kernels->sum_bending);
+}
+
 typedef struct cloth_call {
     const island *isle;
     cloth_work *work;

@@ -8,13 +8,13 @@
 
 /* What a cloth's pins and masses mean for the levels. */
 typedef struct load_survey {
-    uint32_t made_at; /* the cloth's count of load changes */
-    bool pinned;
-    real mass;     /* kg, of its free particles */
-    real burden;   /* kg of that, beyond what they would weigh in its lightest fabric */
-    real heaviest; /* kg, of one free particle */
-    real flex;     /* 1/s, the root of their bending stiffness over the rest of their mass */
-    real share;    /* kg, one particle's part of that rest */
+    uint32_t made_at;        /* the cloth's count of load changes */
+    uint32_t pin_count, pin; /* `pin` is one of them, or NONE */
+    real mass;               /* kg, of its free particles */
+    real burden;             /* kg of that, beyond what they would weigh in its lightest fabric */
+    real heaviest;           /* kg, of one free particle */
+    real flex;  /* 1/s, the root of their bending stiffness over the rest of their mass */
+    real share; /* kg, one particle's part of that rest */
 } load_survey;
 
 typedef struct cloth_levels {
@@ -28,7 +28,6 @@ typedef struct cloth_levels {
      * bending reaches in a substep, and its burden. */
     real carried_mass;
     load_survey survey;
-    row_tuning rows;
     level_job *job; /* of its mesh; NULL until it is first needed */
 } cloth_levels;
 

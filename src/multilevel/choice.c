@@ -10,22 +10,35 @@ static real lightest_mass(const twill_pattern *pattern) {
     return density * pattern->edge * pattern->edge * (real)pattern->triangle_count / 2;
 }
 
+/* N/m, the sum of a particle's bending weights. */
+static real bending_stiffness(const layout *shape, uint32_t p) {
+    const block_plan *plan = &shape->plans[p / BLOCK];
+    const span wings = shape->wings.spans[p / BLOCK];
+    real sum = 0;
+    for (uint32_t k = 0; k < plan->edges.count; k++)
+        sum += shape->bends[plan->first_edge + k].of[p % BLOCK];
+    for (uint32_t k = 0; k < wings.count; k++)
+        sum += shape->wings.weights[wings.first + k].of[p % BLOCK];
+    return real_max(sum, 0);
+}
+
 static void survey_loads(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     load_survey *survey = &cloth->levels.survey;
     if (survey->made_at == cloth->load_changes)
         return;
-    *survey = (load_survey){.made_at = cloth->load_changes};
+    *survey = (load_survey){.made_at = cloth->load_changes, .pin = NONE};
     double bend = 0;
     double fabric = 0;
     double added = 0;
     uint32_t count = 0;
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         if (is_pinned(cloth, p)) {
-            survey->pinned = survey->pinned || pattern->rest[p].w > 0;
+            survey->pin_count += pattern->rest[p].w > 0;
+            survey->pin = pattern->rest[p].w > 0 ? p : survey->pin;
             continue;
         }
-        bend += pattern->layout.constants[p / BLOCK].bend[p % BLOCK];
+        bend += bending_stiffness(&pattern->layout, p);
         fabric += pattern->rest[p].w;
         added += real_max(cloth->particles.masses[p] - pattern->rest[p].w, 0);
         survey->heaviest = real_max(cloth->particles.masses[p], survey->heaviest);
@@ -45,14 +58,14 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     const real dt = isle->step_dt / (real)(cloth->settings.substeps ? cloth->settings.substeps : 1);
     return survey->share > 0 && cloth->settings.iterations != 1 &&
-           (survey->pinned || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
+           (survey->pin_count > 0 || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
 }
 
 /* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
 static real load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     if (!(survey->burden > 0) || cloth->settings.tethers ||
-        !(survey->pinned || cloth->contact || cloth->quick))
+        !(survey->pin_count > 0 || cloth->contact || cloth->quick))
         return 0;
     const real pull = survey->heaviest / survey->share * vec3_length(isle->world->gravity);
     const real give = quality_of(cloth)->strain * cloth->pattern->size;
@@ -65,7 +78,8 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const real fall = real_sqrt(STANDARD_GRAVITY * pattern->size) / pattern->edge;
     const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
     const real least = twill_rate_share(cloth) * real_max(quality->fall * fall, quality->rate);
-    const real rate = real_min(real_max(least, quality->flex * flex), quality->most_rate);
+    const real rate = real_min(real_max(least, quality->flex * flex),
+                               isle->world->tuning->pace.most_rate * quality->rate);
     const uint32_t set = cloth->settings.substeps;
     return set ? set : whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
 }
@@ -75,6 +89,7 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
 static real island_cost(const island *isle) {
     real substeps = 1;
     real iterations = 1;
+    real most_iterations = 1;
     real for_loads = 0;
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         const twill_cloth *cloth = isle->cloths[k];
@@ -83,9 +98,12 @@ static real island_cost(const island *isle) {
         const real own =
             real_max(quality_of(cloth)->least_iterations, twill_least_iterations(cloth));
         iterations = real_max(set ? (real)set : own, iterations);
+        most_iterations = real_max(quality_of(cloth)->most_iterations, most_iterations);
         if (!cloth->levels.mesh && cloth->settings.substeps == 0)
             for_loads = real_max(load_sweeps(isle, cloth), for_loads);
     }
+    if (for_loads > substeps * most_iterations)
+        return UNLIMITED;
     const real sweeps = real_max(substeps * (iterations + LEVELS(substep_cost)), for_loads);
     const uint32_t newtons = newton_count(count_near(iterations, TWILL_MAX_ITERATIONS));
     real cost = 0;
@@ -125,22 +143,6 @@ static void choose(const island *isle) {
             isle->cloths[k]->levels.mesh = false;
 }
 
-/* Stiff cloth starts from its last correction, or the drop of a substep would kink it at its pins.
- * Under a burden that would shake the light cloth, which the Newton steps settle last. */
-static void tune_rows(const island *isle, twill_cloth *cloth) {
-    const load_survey *survey = &cloth->levels.survey;
-    const real flex = survey->flex * isle->step_dt / (real)twill_own_substeps(isle, cloth);
-    const real against = LEVELS(warm_flex) * LEVELS(warm_flex) + survey->burden / survey->share;
-    row_tuning *rows = &cloth->levels.rows;
-    *rows = isle->world->tuning->rows;
-    rows->warm_start = LEVELS(warm_start) * flex * flex / (flex * flex + against);
-    rows->retention = LEVELS(retention);
-    rows->forgiveness = LEVELS(forgiveness);
-    rows->gain = LEVELS(gain);
-    rows->slack_share = LEVELS(slack_share);
-    rows->relaxation = LEVELS(relaxation);
-}
-
 void twill_levels_begin_step(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
@@ -157,7 +159,5 @@ void twill_levels_begin_step(const island *isle) {
             levels->starved = true;
             levels->used = levels->mesh = false;
         }
-        if (levels->mesh)
-            tune_rows(isle, cloth);
     }
 }

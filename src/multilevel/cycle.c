@@ -103,6 +103,12 @@ void twill_run_on_cloth(const island *isle, level_job *job, level_kernel *kernel
     twill_run_on_blocks(isle, job, kernel, 0, cloth->pattern->block_count);
 }
 
+void twill_relax_blocks(const island *isle, const level_job *job, uint32_t first, uint32_t end) {
+    twill_run_on_blocks(isle, job, isle->world->kernels.levels.relax, first, end);
+    memcpy(job->trial + (size_t)first * BLOCK, job->unmet[0] + (size_t)first * BLOCK,
+           (size_t)(end - first) * BLOCK * sizeof(record));
+}
+
 void twill_press_rows(const island *isle, const level_job *job) {
     twill_run_on_blocks(isle, job, isle->world->kernels.levels.press_rows, 0,
                         blocks_for(job->layout->row_count));

@@ -16,6 +16,9 @@ void twill_run_on_system(const island *isle, const level_job *job, level_kernel 
 void twill_run_on_cloth(const island *isle, level_job *job, level_kernel *kernel,
                         twill_cloth *cloth, uint32_t first_block);
 
+/* Improves the trial move of some blocks. Bending may join their particles, so all move at once. */
+void twill_relax_blocks(const island *isle, const level_job *job, uint32_t first, uint32_t end);
+
 /* Brings the forces of the loose rows up to date with the trial move. */
 void twill_press_rows(const island *isle, const level_job *job);
 

@@ -58,10 +58,6 @@ static bool stack_precedes(const island *isle, uint32_t iteration) {
            (iteration == 0 || iteration == isle->budget.iterations / 2);
 }
 
-bool twill_levels_intervene(const island *isle, const twill_cloth *cloth) {
-    return cloth->levels.mesh || stack_precedes(isle, isle->iteration + 1);
-}
-
 static bool any_on_mesh(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++)
         if (isle->cloths[k]->levels.mesh)
@@ -105,18 +101,10 @@ static void spread_pushes(const island *isle) {
         }
 }
 
-static bool is_free(const island *isle, const twill_cloth *cloth) {
-    return !cloth->levels.survey.pinned && !cloth->job.leashes.now && !touching(isle) &&
-           twill_quick_row_count(cloth) == 0;
-}
-
 void twill_levels_end_substep(const island *isle) {
     bool any = false;
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
-        const bool asked = cloth->levels.mesh || cloth->settings.multilevel == TWILL_MULTILEVEL_ON;
-        if (asked && cloth->levels.job && is_free(isle, cloth))
-            twill_restore_momentum(isle, cloth);
         cloth->levels.pushed = false;
         any = any || cloth->levels.mesh;
     }

@@ -23,13 +23,8 @@ static inline real twill_least_iterations(const twill_cloth *cloth) {
 /* The substeps that one cloth asks for, apart from contact. */
 uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth);
 
-/* The constants of a cloth's rows in this step. */
-static inline const row_tuning *twill_row_tuning(const twill_cloth *cloth) {
-    return cloth->levels.mesh ? &cloth->levels.rows : &cloth->world->tuning->rows;
-}
-
-/* Between prediction and the start of the rows: raises their penalty. */
-void twill_levels_weigh(const island *isle, twill_cloth *cloth);
+/* Gives what they add to the penalty of a cloth's rows in this substep, and sets `carried_mass`. */
+real twill_levels_weigh(const island *isle, twill_cloth *cloth);
 
 /* Whether firm rows may move their multipliers after this sweep. */
 bool twill_levels_allow_update(const island *isle);
@@ -38,10 +33,7 @@ bool twill_levels_allow_update(const island *isle);
  * contacts. */
 void twill_levels_correct(const island *isle);
 
-/* Whether that may move the cloth's points between this sweep and the next. */
-bool twill_levels_intervene(const island *isle, const twill_cloth *cloth);
-
-/* After the last sweep: gives free cloth back the momentum that the sweeps lost. */
+/* After the last sweep: a push on cloth that takes Newton steps has reached all of it. */
 void twill_levels_end_substep(const island *isle);
 
 /* Reports levels that were left out for want of memory. */

@@ -1,7 +1,6 @@
 #include "multilevel/mesh.h"
 
 #include "bake/groups.h"
-#include "kernels/reference/visit.h"
 #include "multilevel/levels.h"
 
 #include <float.h>
@@ -22,30 +21,24 @@ bool twill_reserve_mesh_job(twill_cloth *cloth) {
 
 /* 1/h^2, which makes a mass a stiffness. */
 static real inertia_rate(const twill_cloth *cloth) {
-    const real h = (1 - cloth->job.step.history) * cloth->job.step.dt;
+    const real h = (1 - BDF2_HISTORY) * cloth->job.step.dt;
     return 1 / (h * h);
 }
 
-/* Sweeps need a penalty near each particle's own inertia. That is too soft to hold a load, or to
- * keep stiff cloth from shrinking as it bends. With the levels it can be as firm as those need. */
-void twill_levels_weigh(const island *isle, twill_cloth *cloth) {
+/* Sweeps bear only a penalty near each particle's own inertia. That is too soft to hold a load, or
+ * to keep stiff cloth from shrinking as it bends. With the levels it can be as firm as those need.
+ */
+real twill_levels_weigh(const island *isle, twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
     cloth->levels.carried_mass = 0;
     if (!cloth->levels.mesh)
-        return;
-    const load_survey *survey = &cloth->levels.survey;
+        return 0;
     const real reached = real_min(survey->flex * isle->dt * survey->share, survey->mass);
     cloth->levels.carried_mass =
         LEVELS(contact_flex) * reached + LEVELS(contact_burden) * survey->burden;
-
-    /* An edge between two like particles gets half the penalty times what each is given. */
-    const real scale = 2 / cloth->job.step.penalty;
-    const real per_kg = scale * LEVELS(burden) * slenderness(cloth->pattern) * inertia_rate(cloth);
-    cloth->levels.job->firmness =
-        (level_firmness){.least = per_kg * survey->burden,
-                         .bending = scale * LEVELS(bending),
-                         .tension = scale * LEVELS(tension),
-                         .most = LEVELS(most_tension) * per_kg * survey->mass};
-    twill_run_on_cloth(isle, cloth->levels.job, isle->world->kernels.levels.weigh, cloth, 0);
+    const real load = slenderness(cloth->pattern) * survey->burden / survey->share;
+    return LEVELS(burden) * load * inertia_rate(cloth) +
+           LEVELS(bending) * survey->flex * survey->flex;
 }
 
 /* Makes loose rows of the stitches, with their present forces or with none. */
@@ -69,12 +62,9 @@ static void linearise(const island *isle, twill_cloth *cloth) {
     job->bend_scale = 1 + cloth->job.step.viscosity;
     job->least_push = -FLT_MAX;
 
-    /* A stiff shell that kept the normals of the prediction would resist being turned. */
-    if (pattern->layout.curls.spans && isle->iteration > 0) {
-        twill_run_kernel(isle, cloth, kernels->cloth.face_normals, 0,
-                         blocks_for(pattern->triangle_count));
-        twill_run_on_particles(isle, cloth, kernels->cloth.sum_bending);
-    }
+    /* The system has the true bending, so the force must be the true one too. */
+    memcpy(cloth->job.centres, cloth->particles.points, padded_count(pattern) * sizeof(record));
+    twill_sum_bending(isle, cloth);
     memset(job->trial, 0, padded_count(pattern) * sizeof(record));
     if (pattern->stitch_count > 0) {
         twill_run_kernel(isle, cloth, kernels->cloth.pull_stitches, 0,
@@ -95,8 +85,8 @@ static void relax_particles(const island *isle, const twill_cloth *cloth, bool b
     twill_press_rows(isle, cloth->levels.job);
     for (uint32_t k = 0; k < colours; k++) {
         const uint32_t colour = backward ? colours - 1 - k : k;
-        twill_run_on_blocks(isle, cloth->levels.job, isle->world->kernels.levels.relax,
-                            colour > 0 ? ends[colour - 1] : 0, ends[colour]);
+        twill_relax_blocks(isle, cloth->levels.job, colour > 0 ? ends[colour - 1] : 0,
+                           ends[colour]);
     }
     twill_press_rows(isle, cloth->levels.job);
 }
@@ -147,36 +137,4 @@ void twill_newton_step(const island *isle, twill_cloth *cloth) {
     twill_place_levels(isle, cloth->levels.job, sharing == 0 || step % sharing == 0);
     search(isle, cloth);
     twill_run_on_cloth(isle, cloth->levels.job, isle->world->kernels.levels.apply_move, cloth, 0);
-}
-
-static vec3 mean_of(const real *sums, int first) {
-    return vec3_scale(1 / sums[SUM_MASS], (vec3){sums[first], sums[first + 1], sums[first + 2]});
-}
-
-/* Rows cannot change the momentum of free cloth, so any change is an error of the iteration or of
- * the integrator. One rigid move undoes it. */
-void twill_restore_momentum(const island *isle, twill_cloth *cloth) {
-    const level_kernels *kernels = &isle->world->kernels.levels;
-    level_job *job = cloth->levels.job;
-    real sums[DRIFT_SUMS];
-    job->center = cloth->pace.center;
-    twill_run_on_cloth(isle, job, kernels->measure_drift, cloth, 0);
-    twill_total_sums(job, DRIFT_SUMS, sums);
-    const vec3 c = mean_of(sums, SUM_ARM);
-    const vec3 squares =
-        vec3_sub(mean_of(sums, SUM_SQUARES), (vec3){c.x * c.x, c.y * c.y, c.z * c.z});
-    const real trace = squares.x + squares.y + squares.z;
-    if (!(trace > NO_LENGTH))
-        return;
-    job->center = vec3_add(job->center, c);
-    job->shift = mean_of(sums, SUM_SHIFT);
-    const vec3 of_center = vec3_add(
-        vec3_cross(c, job->shift), vec3_cross(mean_of(sums, SUM_TRAVEL), mean_of(sums, SUM_GLIDE)));
-    const balance body = {
-        .force = vec3_sub(mean_of(sums, SUM_TURN), of_center),
-        .uniform = (1 + LEVELS(regularity)) * trace,
-        .diagonal = vec3_scale(-1, squares),
-        .mixed = vec3_sub((vec3){c.x * c.y, c.x * c.z, c.y * c.z}, mean_of(sums, SUM_PRODUCTS))};
-    job->turn = solve_ldlt(&body, LEVELS(regularity) * trace);
-    twill_run_on_cloth(isle, job, kernels->move_rigidly, cloth, 0);
 }

@@ -39,7 +39,4 @@ bool twill_reserve_mesh_job(twill_cloth *cloth);
 /* Moves all of the cloth's points at once toward balance. Takes and clears its loads. */
 void twill_newton_step(const island *isle, twill_cloth *cloth);
 
-/* For cloth that nothing holds or touches. */
-void twill_restore_momentum(const island *isle, twill_cloth *cloth);
-
 #endif

@@ -136,7 +136,7 @@ static void iterate(const island *isle, level_job *job, uint32_t cycles) {
         twill_cycle_levels(isle, job, (cycle_form){LEVELS(stack_visits), LEVELS(stack_boost)});
         job->keep_push = false;
         twill_press_rows(isle, job);
-        twill_run_on_system(isle, job, isle->world->kernels.levels.relax);
+        twill_relax_blocks(isle, job, 0, job->layout->block_count);
         job->keep_push = true;
         twill_press_rows(isle, job);
     }

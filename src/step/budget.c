@@ -1,5 +1,6 @@
 /* How many substeps and iterations a quality takes. Substeps follow from the pattern and the step,
- * since they decide how true motion and bending are. Iterations follow the strain. */
+ * since they decide how true motion and bending are. The rows' penalty follows the strain, and the
+ * iterations are what that penalty needs. */
 #include "constraints/contact/contact.h"
 #include "constraints/quick/quick.h"
 #include "multilevel/levels.h"
@@ -9,15 +10,57 @@ static uint32_t larger_count(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-static budget own_budget(const island *isle, const twill_cloth *cloth) {
+static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
+    const pace_tuning *table = &isle->world->tuning->pace;
     const quality_tuning *quality = quality_of(cloth);
-    const real iterations =
-        cloth->pace.iterations > 0 ? cloth->pace.iterations : quality->iterations;
+    const pattern_scales *scales = &cloth->pattern->scales;
+    const real first =
+        penalty_for(isle, table->first * quality->least_iterations, 1 / quality->rate);
+    return real_max(cloth->pace.penalty > 0 ? cloth->pace.penalty : first,
+                    real_min(table->woven * scales->flex * scales->flex, scales->shear_penalty));
+}
+
+static uint32_t own_substeps(const island *isle, const twill_cloth *cloth) {
+    const uint32_t own = twill_own_substeps(isle, cloth);
+    if (cloth->supported || cloth->levels.mesh || cloth->settings.iterations || is_quick(cloth))
+        return own;
+    const real most = isle->world->tuning->pace.sweeps * quality_of(cloth)->least_iterations;
+    const real needed =
+        real_sqrt(wanted_penalty(isle, cloth) / penalty_for(isle, most, isle->step_dt));
+    return larger_count(own, whole_count(needed, TWILL_MAX_SUBSTEPS));
+}
+
+static uint32_t own_iterations(const island *isle, const twill_cloth *cloth, real dt) {
+    const quality_tuning *quality = quality_of(cloth);
+    const real needed = real_sqrt(wanted_penalty(isle, cloth) / penalty_for(isle, 1, dt));
     const real sewn =
         cloth->pattern->stitch_count > 0 ? isle->world->tuning->rows.stitch_iterations : 0;
-    const real least = real_max(sewn, twill_least_iterations(cloth));
-    return (budget){twill_own_substeps(isle, cloth),
-                    whole_count(real_max(iterations, least), TWILL_MAX_ITERATIONS)};
+    const real least =
+        real_max(real_max(sewn, quality->least_iterations), twill_least_iterations(cloth));
+    return whole_count(real_max(real_min(needed, quality->most_iterations), least),
+                       TWILL_MAX_ITERATIONS);
+}
+
+/* Sweeps that contact adds only converge the cloth, and do not stiffen it. */
+real twill_choose_penalty(const island *isle, const twill_cloth *cloth) {
+    const real set = (real)cloth->settings.iterations;
+    const real free = penalty_for(isle, set > 0 ? set : quality_of(cloth)->least_iterations,
+                                  cloth->pace.usual_dt);
+    const real most = penalty_for(isle, (real)isle->budget.iterations, isle->dt);
+    return real_min(set > 0 ? free : real_max(wanted_penalty(isle, cloth), free), most);
+}
+
+/* What one cloth takes, given what it asks for itself and what exact contact does. */
+static budget with_contact(const island *isle, const twill_cloth *cloth, budget own,
+                           const budget *contact) {
+    const twill_cloth_settings *settings = &cloth->settings;
+    if (is_quick(cloth))
+        own = twill_quick_budget(isle, cloth, own);
+    contact += settings->quality;
+    return (budget){settings->substeps ? settings->substeps
+                                       : larger_count(own.substeps, contact->substeps),
+                    settings->iterations ? settings->iterations
+                                         : larger_count(own.iterations, contact->iterations)};
 }
 
 budget twill_choose_budget(const island *isle) {
@@ -26,19 +69,21 @@ budget twill_choose_budget(const island *isle) {
     budget contact[QUALITY_COUNT] = {{0, 0}};
     bool asked[QUALITY_COUNT] = {false};
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
-        const twill_cloth_settings *settings = &isle->cloths[k]->settings;
-        if (!asked[settings->quality])
-            contact[settings->quality] = twill_contact_budget(&exact, settings->quality);
-        asked[settings->quality] = true;
-        budget own = own_budget(isle, isle->cloths[k]);
-        if (is_quick(isle->cloths[k]))
-            own = twill_quick_budget(isle, isle->cloths[k], own);
-        own.substeps = larger_count(own.substeps, contact[settings->quality].substeps);
-        own.iterations = larger_count(own.iterations, contact[settings->quality].iterations);
+        const twill_cloth *cloth = isle->cloths[k];
+        const twill_quality quality = cloth->settings.quality;
+        if (!asked[quality])
+            contact[quality] = twill_contact_budget(&exact, quality);
+        asked[quality] = true;
+        const budget own = {own_substeps(isle, cloth), 1};
         chosen.substeps =
-            larger_count(chosen.substeps, settings->substeps ? settings->substeps : own.substeps);
-        chosen.iterations = larger_count(
-            chosen.iterations, settings->iterations ? settings->iterations : own.iterations);
+            larger_count(with_contact(isle, cloth, own, contact).substeps, chosen.substeps);
+    }
+    const real dt = isle->step_dt / (real)chosen.substeps;
+    for (uint32_t k = 0; k < isle->cloth_count; k++) {
+        const twill_cloth *cloth = isle->cloths[k];
+        const budget own = {chosen.substeps, own_iterations(isle, cloth, dt)};
+        chosen.iterations =
+            larger_count(with_contact(isle, cloth, own, contact).iterations, chosen.iterations);
     }
     return chosen;
 }
@@ -54,8 +99,7 @@ static real sum_of(const real_block *blocks, uint32_t count) {
     return sum;
 }
 
-/* Strain falls about as the square of the iterations, but only over a few steps. So they rise while
- * it is high and growing, and fall only after it has been low for a while. */
+/* Strain falls as the penalty rises. That rises fast and falls slowly, so it follows the peaks. */
 void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
     const pace_tuning *table = &isle->world->tuning->pace;
     const quality_tuning *quality = quality_of(cloth);
@@ -66,21 +110,14 @@ void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
                        (real)pattern->scales.strain_rows;
     const real expected =
         error + table->foresight * real_max(error - pace->error, 0) / isle->step_dt;
-    const bool falling = error < table->falling * pace->error;
+    const real excess = real_min(expected / (table->aim * quality->strain), 4);
+    const real rise = real_max(excess - 1, 0) * real_min(isle->step_dt / table->rise_time, 1);
+    const real ease =
+        real_max(table->band - excess, 0) * real_min(isle->step_dt / table->ease_time, 1);
+    const real least = penalty_for(isle, quality->least_iterations, 1 / quality->rate);
+    const real most = penalty_for(isle, quality->most_iterations, 1 / quality->rate);
+    const real penalty = rise > 0 && !cloth->levels.mesh ? pace->used_penalty : 0;
+    pace->penalty = real_max(
+        real_min((1 + rise - ease) * real_max(wanted_penalty(isle, cloth), penalty), most), least);
     pace->error = error;
-
-    real iterations = pace->iterations > 0 ? pace->iterations : quality->iterations;
-    const real fewer =
-        real_max(real_min(iterations - 1, table->easing * iterations), quality->least_iterations);
-    const real excess = expected / (table->raise_at * quality->strain);
-    const bool easy =
-        expected * iterations * iterations < table->lower_at * quality->strain * fewer * fewer;
-    pace->ease_time = easy ? pace->ease_time + isle->step_dt : 0;
-    if (excess > 1 && !falling) {
-        iterations = real_min(iterations * real_sqrt(excess), quality->most_iterations);
-    } else if (pace->ease_time > table->patience) {
-        iterations = fewer;
-        pace->ease_time = 0;
-    }
-    pace->iterations = (real)whole_count(iterations, TWILL_MAX_ITERATIONS);
 }

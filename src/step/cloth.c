@@ -3,8 +3,6 @@
 #include "multilevel/levels.h"
 #include "step/step.h"
 
-#include "constraints/contact/contact.h"
-
 void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
@@ -28,127 +26,92 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
         twill_run_on_particles(isle, cloth, kernels->sum_pushes);
 }
 
-static void clear_chords(const twill_cloth *cloth) {
-    for (uint32_t b = 0; b < cloth->pattern->block_count; b++) {
-        const block_plan *plan = &cloth->job.layout.plans[b];
-        memset(cloth->job.rows + plan->edges.first + plan->edges.count, 0,
-               plan->chords * sizeof(row_state));
-    }
+/* Touched particles take backward Euler, whose sweeps converge as BDF2's do in a longer substep. */
+static real felt_substep(const island *isle, const twill_cloth *cloth) {
+    return cloth->supported ? isle->dt / (1 - BDF2_HISTORY) : isle->dt;
 }
 
-/* On fabric that stretches, chords stand in for the share of its stiffness that the sweeps cannot
- * reach. That is right only on average, so `accurate` does without them. */
-static void plan_chords(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = twill_row_tuning(cloth);
-    const real speed = cloth->pattern->scales.stretch_speed;
+/* A substep much shorter than usual must not remove the usual error in its short time, and the one
+ * after it must not take its brief forces for lasting ones. Either would throw the cloth. Gives the
+ * substep over the usual one. */
+static real plan_history(const island *isle, twill_cloth *cloth) {
+    const row_tuning *rows = &isle->world->tuning->rows;
+    cloth_pace *pace = &cloth->pace;
     substep *s = &cloth->job.step;
-    bool on = true;
-    s->chord_give = 1;
-    if (speed > 0) {
-        const real reach =
-            (real)isle->budget.iterations * cloth->pattern->edge / (isle->dt * speed);
-        s->chord_give += rows->solver_modulus * reach * reach;
-        on = cloth->settings.quality != TWILL_QUALITY_ACCURATE &&
-             rows->least_chord_share * s->chord_give < 1;
-    }
-    on = on && !cloth->levels.mesh;
-    if (s->chords && !on)
-        clear_chords(cloth);
-    s->chords = on;
-    s->chord_slack = rows->chord_slack;
-    s->strand_lead = rows->strand_lead;
-    s->strand_gain = rows->strand_gain;
-    s->strand_tautness = rows->strand_tautness;
-    s->strand_give = rows->strand_give;
+    const real ratio = pace->last_dt > 0 ? isle->dt / pace->last_dt : 1;
+    const real trusted = real_min(rows->longest_ratio / ratio, 1);
+    const real lasting = rows->usual_time / (rows->usual_time + isle->dt);
+    s->dt = isle->dt;
+    s->dt_ratio = trusted * trusted * ratio;
+    s->trend = pace->last_dt > 0 ? rows->trend * s->dt_ratio : 0;
+    s->stitch_retention = trusted * rows->stitch_retention;
+    s->strands = isle->world->tuning->strands;
+    s->strands.trust = trusted * trusted;
+    const real felt = felt_substep(isle, cloth);
+    pace->usual_dt = felt + lasting * real_max(pace->usual_dt - felt, 0);
+    pace->last_dt = isle->dt;
+    return felt / pace->usual_dt;
 }
 
 static void plan_damping(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = twill_row_tuning(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
     substep *s = &cloth->job.step;
     s->decay = 1 / (1 + cloth->settings.linear_damping * isle->dt);
-    s->viscosity = scales->damping * rows->damping_time *
+    s->viscosity = scales->damping * isle->world->tuning->rows.damping_time *
                    real_sqrt(scales->bending_length / STANDARD_GRAVITY) / isle->dt;
-
-    /* A row that forgives most of its error feels a dashpot that many times over. */
-    s->undamped = scales->stretch_speed > 0 ? 1 / (1 + (1 - s->forgiveness) * s->viscosity) : 1;
     const quat turn = quat_unit((quat){vec3_scale(isle->dt / 2, cloth->pace.spin), 1});
     s->turn =
         mat3_of_columns(quat_rotate(turn, (vec3){1, 0, 0}), quat_rotate(turn, (vec3){0, 1, 0}),
                         quat_rotate(turn, (vec3){0, 0, 1}));
 }
 
-/* A substep much shorter than usual must not remove the usual error in its short time, and the one
- * after it must not take its brief forces for lasting ones. Either would throw the cloth. */
-static void plan_history(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = twill_row_tuning(cloth);
-    cloth_pace *pace = &cloth->pace;
+/* The rows' stiffness, and the over-relaxation that suits it. After a Newton step the sweeps only
+ * smooth, which they do best with none. */
+static void plan_rows(const island *isle, twill_cloth *cloth) {
+    const row_tuning *rows = &isle->world->tuning->rows;
     substep *s = &cloth->job.step;
-    const real ratio = pace->last_dt > 0 ? isle->dt / pace->last_dt : 1;
-    const real trusted = real_min(rows->longest_ratio / ratio, 1);
-    pace->usual_dt = isle->dt + rows->forgiveness * real_max(pace->usual_dt - isle->dt, 0);
-    pace->last_dt = isle->dt;
-    s->dt = isle->dt;
-    s->dt_ratio = trusted * trusted * ratio;
-
-    /* Sweeps that are far too few let forces lag, which history would turn into more motion. */
-    const real starved = pace->error / rows->starved_strain;
-    s->history = rows->history / (1 + starved * starved);
-    s->retention = trusted * rows->retention;
-    s->forgiveness = 1 - (1 - rows->forgiveness) * (isle->dt / pace->usual_dt);
-    s->stitch_forgiveness = 1 - (1 - rows->stitch_forgiveness) * (isle->dt / pace->usual_dt);
-    s->slack_share =
-        1 - (1 - twill_contact_slack_share(isle, rows->slack_share)) * (isle->dt / pace->usual_dt);
+    s->penalty = twill_choose_penalty(isle, cloth);
+    const real needed = real_sqrt(s->penalty / penalty_for(isle, 1, felt_substep(isle, cloth)));
+    s->caution = cloth->levels.mesh ? 1 : (1 + real_min(rows->caution / needed, 1)) / 2;
+    const real h = (1 - BDF2_HISTORY) * isle->dt;
+    const real firm = twill_levels_weigh(isle, cloth);
+    cloth->pace.used_penalty = s->penalty += firm;
+    s->stitch_penalty = rows->stitch_penalty * ((real)isle->budget.iterations / (h * h) + firm);
+    s->slack_share = rows->slack_share;
+    s->crush = rows->crush;
 }
 
-/* Sweeps that start from coasting and do not converge act as extra gravity. Starting from the last
- * correction cures that, but delays forces, which only many sweeps or damping can bear. Damping
- * also needs it, since it stiffens the bending that the sweeps must settle. */
-static void plan_first_guess(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = twill_row_tuning(cloth);
-    const quality_tuning *quality = quality_of(cloth);
-    const real iterations = (real)isle->budget.iterations;
+/* Chords are off where the edges have all of the fabric's stiffness, or a Newton step does their
+ * work. */
+static void plan_strands(const island *isle, twill_cloth *cloth, real brevity) {
+    const real h = (1 - BDF2_HISTORY) * isle->dt;
+    const real speed = cloth->pattern->scales.stretch_speed;
+    const real edge = cloth->pattern->edge;
     substep *s = &cloth->job.step;
-    s->warm_start = rows->warm_start;
-    s->rest_speed = twill_contact_rest_speed(isle, cloth);
-    if (cloth->levels.mesh)
-        return;
-    if (iterations >= quality->least_iterations)
-        s->warm_start = real_max(quality->warm_start, s->warm_start);
-    const real flex = cloth->pattern->scales.flex * (1 - s->history) * isle->dt;
-    const real undamped = flex * flex / (rows->settled_bending * iterations);
-    const real unsettled = undamped * s->viscosity;
-
-    /* The delay is `unsettled` substeps, and must stay shorter than the damping's own time. */
-    const real borne = real_min(real_max(2 - 2 * undamped, 0), 1);
-    s->warm_start += (1 - s->warm_start) * borne * unsettled / (1 + unsettled);
+    s->strands.forgiveness = 1 - (1 - s->strands.forgiveness) * brevity;
+    s->strands.penalty *= s->penalty * h * h;
+    s->strands.reached *= s->penalty;
+    s->chords =
+        !cloth->levels.mesh && (speed == 0 || s->strands.reached * edge * edge < speed * speed);
+    if (!s->chords)
+        memset(cloth->job.tensions, 0, cloth->job.layout.strands.slot_count * sizeof(real_block));
 }
 
 void twill_plan_substep(const island *isle, twill_cloth *cloth) {
-    const row_tuning *rows = twill_row_tuning(cloth);
+    const row_tuning *rows = &isle->world->tuning->rows;
     const twill_pattern *pattern = cloth->pattern;
-    const real iterations = (real)isle->budget.iterations;
     const real left = (real)(isle->budget.substeps - isle->substep);
+    const real brevity = plan_history(isle, cloth);
     substep *s = &cloth->job.step;
-    plan_history(isle, cloth);
     plan_damping(isle, cloth);
-    plan_first_guess(isle, cloth);
-    plan_chords(isle, cloth);
+    plan_rows(isle, cloth);
+    plan_strands(isle, cloth, brevity);
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
-    s->penalty = rows->penalty * real_max(iterations, rows->fewest_iterations);
-    s->chord_penalty = rows->chord_penalty * s->penalty;
-    s->yarn_penalty = rows->yarn_penalty * s->penalty;
-    s->stitch_penalty = rows->stitch_penalty * s->penalty;
-    s->shear_penalty = rows->shear_penalty * s->penalty;
-    s->tension_penalty = rows->tension_penalty;
-    s->yarn_tension_penalty = rows->yarn_tension_penalty;
-    s->most_penalty = rows->most_penalty;
-    s->gain = rows->gain;
+    s->fall = cloth->supported || cloth->levels.survey.pin_count > 0 ? 0 : 1;
+    s->stitch_forgiveness = rows->stitch_time / (rows->stitch_time + isle->dt);
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
-    s->relaxation = iterations > 1 ? rows->relaxation : 1;
-    s->trust = rows->trust;
     s->touched_substeps = rows->leash_substeps;
     s->sewing = pattern->scales.sewing_speed * isle->dt;
 }

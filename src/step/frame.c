@@ -43,11 +43,11 @@ bool twill_follow_frame(twill_cloth *cloth, real dt) {
     const vec3 y = {0, 1, 0};
     const vec3 z = {0, 0, 1};
     cloth_job *job = &cloth->job;
-    job->carry_offset = carried(&m, place_sub(cloth->origin, frame->now.origin), none, true);
-    job->carry_position = mat3_of_columns(carried(&m, x, none, false), carried(&m, y, none, false),
-                                          carried(&m, z, none, false));
-    job->carry_velocity = mat3_of_columns(carried(&m, none, x, false), carried(&m, none, y, false),
-                                          carried(&m, none, z, false));
+    job->whole.carry_offset = carried(&m, place_sub(cloth->origin, frame->now.origin), none, true);
+    job->whole.carry_position = mat3_of_columns(
+        carried(&m, x, none, false), carried(&m, y, none, false), carried(&m, z, none, false));
+    job->whole.carry_velocity = mat3_of_columns(
+        carried(&m, none, x, false), carried(&m, none, y, false), carried(&m, none, z, false));
 
     const bool moving =
         !same_pose(&frame->now, &frame->goal) || !same_pose(&frame->before, &frame->now);

@@ -2,59 +2,53 @@
 #include "step/step.h"
 
 #include "constraints/contact/contact.h"
+#include "constraints/leash.h"
 #include "constraints/quick/quick.h"
 #include "constraints/rows.h"
 #include "multilevel/levels.h"
 
 static void begin_substep(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
-    const twill_pattern *pattern = cloth->pattern;
     const cloth_job *job = &cloth->job;
-    const uint32_t face_blocks = blocks_for(pattern->triangle_count);
     twill_plan_substep(isle, cloth);
     twill_run_on_particles(isle, cloth, kernels->predict);
-    twill_levels_weigh(isle, cloth);
-    twill_run_on_particles(isle, cloth, kernels->begin_rows);
     if (job->step.chords)
         twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
     if (job->layout.weave)
-        twill_run_kernel(isle, cloth, kernels->begin_weave, 0, face_blocks);
-    if (job->layout.curls.spans)
-        twill_run_kernel(isle, cloth, kernels->face_normals, 0, face_blocks);
-    if (job->bend_forces)
-        twill_run_on_particles(isle, cloth, kernels->sum_bending);
+        twill_run_kernel(isle, cloth, kernels->begin_weave, 0,
+                         blocks_for(cloth->pattern->triangle_count));
+    twill_run_on_particles(isle, cloth, kernels->begin_rows);
+    twill_sum_bending(isle, cloth);
     if (job->tethers || job->leashes.now)
         twill_run_on_particles(isle, cloth, kernels->move_spheres);
-}
-
-/* The first colour has no rows to earlier blocks, and the last has none to later ones. */
-static void visit_colours(const island *isle, twill_cloth *cloth, bool updating) {
-    const twill_pattern *pattern = cloth->pattern;
-    const uint32_t colours = pattern->info.colour_count;
-    const bool half_done = isle->iteration > 0 && cloth->job.update_earlier;
-    for (uint32_t c = 0, first = 0; c < colours; first = pattern->colour_ends[c++]) {
-        cloth->job.update_later = half_done && c + 1 < colours;
-        cloth->job.update_earlier = updating && c > 0;
-        twill_run_kernel(isle, cloth, isle->world->kernels.cloth.visit, first,
-                         pattern->colour_ends[c] - first);
-    }
-    isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
+    cloth->supported = twill_leash_acts(cloth);
 }
 
 static void sweep(const island *isle, twill_cloth *cloth) {
-    const cloth_kernels *kernels = &isle->world->kernels.cloth;
     const twill_pattern *pattern = cloth->pattern;
-    const bool last = isle->iteration + 1 == isle->budget.iterations;
+    const uint8_t *loaded = cloth->particles.loaded;
+    for (uint32_t b = 0; loaded && !cloth->supported && b < pattern->block_count; b++)
+        cloth->supported = loaded[b] & LOADED_BY_CONTACT;
+    for (uint32_t c = 0, first = 0; c < pattern->info.colour_count;
+         first = pattern->colour_ends[c++])
+        twill_run_kernel(isle, cloth, isle->world->kernels.cloth.visit, first,
+                         pattern->colour_ends[c] - first);
+    isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
+}
 
-    /* The last update waits for the next substep, which measures every row anyway. */
-    const bool updates = !last && (!cloth->levels.mesh || twill_levels_allow_update(isle));
-    const bool apart = updates && twill_levels_intervene(isle, cloth);
-    visit_colours(isle, cloth, updates && !apart);
-    if (apart)
-        twill_run_on_particles(isle, cloth, kernels->update_rows);
-    if (updates && pattern->layout.weave)
-        twill_run_kernel(isle, cloth, kernels->update_weave, 0,
-                         blocks_for(pattern->triangle_count));
+/* Rows cannot change a cloth's momentum, nor that about its only pin, so any change is an error of
+ * the sweeps. One rigid visit to the whole cloth undoes it. */
+static void visit_rigidly(const island *isle, twill_cloth *cloth) {
+    const load_survey *survey = &cloth->levels.survey;
+    if (cloth->supported || survey->pin_count > 1)
+        return;
+    const cloth_motion drift = twill_cloth_drift(cloth, survey->pin);
+    if (!drift.finite)
+        return;
+    cloth->job.whole.pivot = drift.center;
+    cloth->job.whole.shift = drift.velocity;
+    cloth->job.whole.turn = drift.spin;
+    twill_run_on_particles(isle, cloth, isle->world->kernels.cloth.move_rigidly);
 }
 
 static void end_substep(const island *isle, twill_cloth *cloth) {
@@ -79,6 +73,7 @@ static void take_substep(island *isle) {
             if ((*kind)->update && twill_levels_allow_update(isle))
                 (*kind)->update(isle);
     }
+    twill_each_cloth(isle, TWILL_PHASE_FINISH, visit_rigidly);
     twill_levels_end_substep(isle);
     while (kind-- != twill_row_kinds)
         if ((*kind)->end)

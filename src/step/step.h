@@ -30,7 +30,16 @@ void twill_end_cloth_step(const island *isle, twill_cloth *cloth);
 /* The largest budget that its cloths and its contact ask for. */
 budget twill_choose_budget(const island *isle);
 
-/* Follows the strain with the iterations that the next step will ask for. */
+/* 1/s^2: the penalty that so many sweeps can bear, in a substep of `dt` seconds. */
+static inline real penalty_for(const island *isle, real iterations, real dt) {
+    const real reach = iterations / ((1 - BDF2_HISTORY) * dt);
+    return isle->world->tuning->rows.penalty * reach * reach;
+}
+
+/* That of a cloth's rows in this substep. */
+real twill_choose_penalty(const island *isle, const twill_cloth *cloth);
+
+/* Follows the strain with the penalty that the next step will ask for. */
 void twill_adapt_budget(const island *isle, twill_cloth *cloth);
 
 /* Sets the job's `carry_` terms for this step. Gives false if the frame does nothing. */

@@ -22,12 +22,10 @@ static void transfer_count(stream *s, uint32_t *count) {
 }
 
 static void transfer_rows(stream *s, const twill_pattern *pattern, cloth_job *job) {
-    const size_t face_blocks = pattern->layout.weave ? blocks_for(pattern->triangle_count) : 0;
-    twill_stream_flag(s, &job->step.chords);
-    STREAM_ITEMS(s, job->rows, pattern->layout.row_slots);
-    STREAM_ITEMS(s, job->weave_multipliers, face_blocks);
-    STREAM_ITEMS(s, job->weave_stiffness, face_blocks * BLOCK);
-    STREAM_ITEMS(s, job->weave_bias, face_blocks * BLOCK);
+    STREAM_ITEMS(s, job->old_squares, pattern->layout.edge_slots);
+    STREAM_ITEMS(s, job->old_values,
+                 pattern->layout.weave ? blocks_for(pattern->triangle_count) : 0);
+    STREAM_ITEMS(s, job->tensions, pattern->layout.strands.slot_count);
     twill_stream_indices(s, job->clamps, pattern->block_count, STREAM_ANY);
 }
 
@@ -43,6 +41,7 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     transfer_count(s, &cloth->budget.substeps);
     transfer_count(s, &cloth->budget.iterations);
     transfer_count(s, &cloth->jumps);
+    twill_stream_flag(s, &cloth->supported);
     twill_stream_flag(s, &cloth->support_unknown);
 }
 
@@ -70,6 +69,7 @@ static void start_cloth_cold(twill_cloth *cloth) {
     cloth->track = (track){.unknown = 1};
     cloth->budget = (budget){0, 0};
     cloth->levels.used = cloth->levels.mesh = false;
+    cloth->supported = true;
     cloth->support_unknown = cloth->asleep;
     twill_contact_start_afresh(cloth);
     twill_quick_start_afresh(cloth);

@@ -99,7 +99,7 @@ static void disturb(uint32_t round) {
         twill_cloth_set_velocities(s.cloth, some_floats(count, 0, round % 2 ? 60 : 1), 0, NULL));
     if (round % 4 > 1)
         assert_done(twill_cloth_set_forces(s.cloth, some_floats(count, 0, 0.1), 0, NULL));
-    swatch_pin(&s, 20, 2);
+    swatch_pin(&s, 20, round % 3 ? 2 : round / 3);
 }
 
 /* Everything that the cloth keeps or gives out after a few steps with these kernels. */

@@ -104,19 +104,15 @@ static twill_world *start_rows(double stretch, double shake) {
     assert_done(twill_cloth_set_positions(s.cloth, s.positions, 0, NULL));
     const twill_pattern *pattern = s.cloth->pattern;
     cloth_job *job = twill_cloth_job(s.cloth);
-    const real high = REAL(1e12);
-    job->step = (substep){.penalty = high,
-                          .yarn_penalty = high,
-                          .shear_penalty = high,
-                          .most_penalty = 1,
-                          .undamped = 1};
+    job->step = (substep){.penalty = REAL(1e12), .slack_share = 1};
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         job->particles.start[p].w = 1;
-        job->particles.points[p] = job->particles.start[p];
+        job->particles.points[p] = job->centres[p] = job->particles.start[p];
     }
-    world->kernels.cloth.begin_rows(job, 0, pattern->block_count);
     if (pattern->layout.weave)
         world->kernels.cloth.begin_weave(job, 0, blocks_for(pattern->triangle_count));
+    world->kernels.cloth.begin_rows(job, 0, pattern->block_count);
+    world->kernels.cloth.sum_bending(job, 0, pattern->block_count);
     return world;
 }
 
@@ -184,7 +180,7 @@ static void in_tension_the_matrix_is_the_slope_of_the_force(void **state) {
     (void)state;
     lay_sheet();
     s.fabric.stretch[0] = s.fabric.stretch[1] = 500;
-    s.fabric.bend[0] = s.fabric.bend[1] = 0.1F;
+    s.fabric.bend[0] = s.fabric.bend[1] = 0.01F; /* so that every row's pull stays positive */
     twill_world *world = start_rows(1.15, 0.005);
     uint64_t seed = 3;
     for (uint32_t vertex = 0; vertex < COUNT; vertex++) {

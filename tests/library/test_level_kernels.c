@@ -69,7 +69,7 @@ static void check(uint32_t entry, const level_job *job, uint32_t begin, uint32_t
 
 /* clang-format off */
 #define EACH_ENTRY(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) \
-    X(14) X(15) X(16) X(17) X(18) X(19)
+    X(14) X(15) X(16)
 /* clang-format on */
 #define DEFINE_CHECK(entry)                                                                        \
     static void check_##entry(const level_job *job, uint32_t begin, uint32_t end) {                \

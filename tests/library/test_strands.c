@@ -33,14 +33,13 @@ static void chords_are_as_long_as_the_cloth_between_their_ends(void **state) {
             const uint32_t l = k % BLOCK;
             for (uint32_t end = 0; end < 2 && slot->copies[0][l] != no_chord(&pattern->layout);
                  end++) {
-                const row_slot *row = &pattern->layout.rows[slot->copies[end][l] / BLOCK];
+                const ref_block *row = &pattern->layout.others[slot->copies[end][l] / (2 * BLOCK)];
                 const uint32_t lane = slot->copies[end][l] % BLOCK;
                 const vec3 apart =
                     vec3_sub(record_xyz(pattern->rest[index_of(slot[0].particle[l])]),
                              record_xyz(pattern->rest[index_of(slot[1].particle[l])]));
-                assert_int_equal(row->other[lane], slot[1 - end].particle[l]);
-                assert_close(pattern->layout.rests[slot->copies[end][l] / BLOCK].of[lane],
-                             vec3_length(apart), 1e-4);
+                assert_int_equal(row->of[lane], slot[1 - end].particle[l]);
+                assert_close(slot->rest[l], vec3_length(apart), 1e-4);
                 chords += end;
             }
         }
@@ -59,33 +58,24 @@ static void one_solve_finds_the_weight_below_each_chord(void **state) {
     const cloth_kernels *kernels = &world->kernels.cloth;
     const twill_pattern *pattern = s.cloth->pattern;
     cloth_job *job = twill_cloth_job(s.cloth);
-    job->step = (substep){.dt = dt,
-                          .decay = 1,
-                          .gravity = DOWN,
-                          .penalty = 1,
-                          .chord_penalty = 1,
-                          .most_penalty = 1,
-                          .undamped = 1,
-                          .strand_gain = 1,
-                          .chords = true};
+    job->step = (substep){.dt = dt, .decay = 1, .gravity = DOWN, .chords = true};
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        job->particles.motion[p / BLOCK].touched[p % BLOCK] = 1; /* for backward Euler */
     kernels->predict(job, 0, pattern->block_count);
-    kernels->begin_rows(job, 0, pattern->block_count);
     kernels->solve_strands(job, 0, pattern->layout.strands.block_count);
 
     /* Cuts the sheet at several heights, between its rows. */
     for (uint32_t cut = 2; cut < 14; cut += 4) {
         const real height = -((real)cut + REAL(0.5)) / (real)(side - 1) - (real)pattern->origin.y;
         real tension = 0;
-        for (uint32_t p = 0; p < padded_count(pattern); p++) {
-            const row_range rows = rows_of(job, p / BLOCK);
-            for (uint32_t slot = rows.first_chord; slot < rows.end; slot++) {
-                const row_slot *row = &job->layout.rows[slot];
-                const uint32_t other = index_of(row->other[p % BLOCK]);
-                if (job->layout.rests[slot].of[p % BLOCK] > 0 && pattern->rest[p].y > height &&
-                    pattern->rest[other].y < height)
-                    tension += job->rows[slot].multiplier[p % BLOCK] *
-                               (pattern->rest[p].y - pattern->rest[other].y);
-            }
+        for (uint32_t k = 0; k < job->layout.strands.slot_count * BLOCK; k++) {
+            const strand_slot *knots = &job->layout.strands.slots[k / BLOCK];
+            if (knots->rest[k % BLOCK] == 0)
+                continue;
+            const real a = pattern->rest[index_of(knots[0].particle[k % BLOCK])].y;
+            const real b = pattern->rest[index_of(knots[1].particle[k % BLOCK])].y;
+            if ((a > height) != (b > height))
+                tension += job->tensions[k / BLOCK].of[k % BLOCK] * real_abs(a - b);
         }
         const double below = s.fabric.density * (1 - (cut + 0.5) / (side - 1));
         assert_close(tension, GRAVITY * below, 0.12);
@@ -96,7 +86,8 @@ static void one_solve_finds_the_weight_below_each_chord(void **state) {
 static float peak_strain(bool with_strands, bool woven) {
     const uint32_t side = 32;
     tuning table = twill_tuning;
-    table.rows.strand_gain *= (real)with_strands;
+    if (!with_strands)
+        table.strands.slack = 100; /* so that no chord is ever on */
     sample_level(&s, side);
     sample_roughen(&s, side, 2);
     s.fabric.shear = woven ? 30 : 0;

@@ -188,15 +188,6 @@ budget twill_contact_budget(const island *isle, twill_quality quality) {
     return least;
 }
 
-real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth) {
-    bool near = (cloth->contact && cloth->contact->row_count > 0) || twill_quick_row_count(cloth);
-    return near ? TUNED(rest_speed) * vec3_length(isle->world->gravity) * isle->dt : 0;
-}
-
-real twill_contact_slack_share(const island *isle, real usual) {
-    return isle->self_contact ? real_min(usual, TUNED(slack_share)) : usual;
-}
-
 static bool reserve_island(const island *isle, island_contact *rows) {
     heap *own = &isle->memory->heap;
     uint32_t count = rows->particle_count;

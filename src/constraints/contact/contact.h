@@ -17,12 +17,6 @@ real twill_collider_travel(const twill_cloth *cloth, box bounds);
 /* The least budget at which contact holds at this quality; 0 and 0 if nothing can be touched. */
 budget twill_contact_budget(const island *isle, twill_quality quality);
 
-/* The speed under which prediction takes a particle to be at rest; 0 if it touches nothing. */
-real twill_contact_rest_speed(const island *isle, const twill_cloth *cloth);
-
-/* The substep's slack_share, given the usual one. */
-real twill_contact_slack_share(const island *isle, real usual);
-
 /* Sums forces on colliders. Reports contacts that did not fit. */
 twill_status twill_contact_end_step(twill_world *world, twill_error *error);
 

@@ -129,7 +129,7 @@ static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
     const row_pass *pass = context;
     const island_contact *rows = pass->rows;
     contact_rule rule = TUNED(rows);
-    rule.caution = pass->isle->world->tuning->rows.relaxation; /* or resting cloth would hop */
+    rule.caution = 1;
     for (uint32_t i = begin; i < end; i++) {
         contact_block *b = &rows->blocks[i];
         memset(b, 0, offsetof(contact_block, forces));

@@ -74,7 +74,7 @@ real twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
     b->stiffness[l] = unit * (other ? QUICK(ply_penalty) : QUICK(collider_penalty));
     b->traction[l] = real_min(unit * QUICK(traction), b->stiffness[l]);
     b->friction[l] = plan->friction;
-    b->caution[l] = (real)((first->w > 0) + (second->w > 0)) * cloth->job.step.relaxation;
+    b->caution[l] = (real)((first->w > 0) + (second->w > 0));
     return target;
 }
 
