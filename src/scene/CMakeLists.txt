@@ -36,6 +36,9 @@ add_library(twill::scene ALIAS twill_scene)
 set_target_properties(twill_scene PROPERTIES LINKER_LANGUAGE C EXPORT_NAME scene
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(BUILD_SHARED_LIBS AND NOT APPLE)
+    target_link_options(twill_scene PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
 
 # By name and folder, so that an installed copy finds them on another machine too.
 foreach(library ${libraries})
