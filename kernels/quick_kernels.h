@@ -22,7 +22,7 @@ typedef struct cluster_layout {
     real over_rests[RING][BLOCK]; /* 1/m^2, of each edge; 0 for a spare */
     real share[BLOCK];            /* of each edge in the particle's ellipsoid */
     real plump[BLOCK];            /* m^2, that the ellipsoid has on every axis */
-    real longest[BLOCK];          /* m, the longest edge at rest */
+    real longest[BLOCK];          /* m, the longest side of its triangles at rest */
 } cluster_layout;
 
 /* Two particles touch where d' (A + B)^-1 d = 1, for their offset d and their shapes A and B. */
@@ -129,9 +129,11 @@ typedef struct quick_kernels {
                       patch_foot feet[BLOCK]);
 
     /* How far a collider may rise under each particle's edges. `surfaces` holds, for every
-     * particle, the normal of the nearest collider and the clearance from it. */
-    void (*find_bulges)(const cluster_layout *cluster, const record *start, const record *surfaces,
-                        real bulges[BLOCK]);
+     * particle, the normal of the nearest collider and the clearance from it. Gives the
+     * lanes with an edge that is in a collider, and whose ends' normals lean apart by a sine of
+     * `steep`. */
+    uint32_t (*find_bulges)(const cluster_layout *cluster, const record *start,
+                            const record *surfaces, real steep, real bulges[BLOCK]);
 
     /* Moves the multipliers of the first `count` rows by `rate`, and then writes the gaps and the
      * loads. Gives the rows that press. */

@@ -135,8 +135,9 @@ static void find_feet(const probe *from, const patch_view *view, uint32_t lanes,
 
 /* Between two points whose normals differ by dn, a ridge rises over the edge e by dn.e / 4, and a
  * ball by half of that. A neighbour that has more clearance than it needs makes up for some. */
-static void find_bulges(const cluster_layout *cluster, const record *start, const record *surfaces,
-                        real bulges[BLOCK]) {
+static uint32_t find_bulges(const cluster_layout *cluster, const record *start,
+                            const record *surfaces, real steep, real bulges[BLOCK]) {
+    uint32_t pierced = 0;
     for (uint32_t l = 0; l < BLOCK; l++) {
         const uint32_t own = index_of(cluster->own[l]);
         real most = 0;
@@ -146,9 +147,13 @@ static void find_bulges(const cluster_layout *cluster, const record *start, cons
             const vec3 turn = vec3_sub(record_xyz(surfaces[next]), record_xyz(surfaces[own]));
             const real rise = REAL(0.25) * vec3_dot(turn, edge);
             most = real_max(real_min(rise + rise - surfaces[next].w, rise), most);
+            const bool apart = steep * steep * vec3_dot(edge, edge) < 4 * rise * rise;
+            pierced |= (uint32_t)(apart && real_max(surfaces[own].w + surfaces[next].w, 0) < rise)
+                       << l;
         }
         bulges[l] = real_min(most, REAL(0.5) * cluster->longest[l]);
     }
+    return pierced;
 }
 
 void twill_reference_quick_colliders(quick_kernels *table) {

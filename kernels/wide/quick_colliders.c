@@ -221,20 +221,26 @@ static void find_feet(const probe *from, const patch_view *view, uint32_t lanes_
     }
 }
 
-static void find_bulges(const cluster_layout *cluster, const record *start, const record *surfaces,
-                        real bulges[BLOCK]) {
+static uint32_t find_bulges(const cluster_layout *cluster, const record *start,
+                            const record *surfaces, real steep, real bulges[BLOCK]) {
+    uint32_t pierced = 0;
     for (uint32_t l = 0; l < BLOCK; l += LANES) {
         const vec3_lanes own = fetch(start, cluster->own + l).xyz;
-        const vec3_lanes normal = fetch(surfaces, cluster->own + l).xyz;
+        const record_lanes here = fetch(surfaces, cluster->own + l);
         lanes most = zeros();
         for (uint32_t k = 0; k < RING; k++) {
             const record_lanes next = fetch(surfaces, cluster->ring[k] + l);
             const vec3_lanes edge = sub3(fetch(start, cluster->ring[k] + l).xyz, own);
-            const lanes rise = mul(splat(REAL(0.25)), dot3(sub3(next.xyz, normal), edge));
+            const lanes rise = mul(splat(REAL(0.25)), dot3(sub3(next.xyz, here.xyz), edge));
             most = larger(smaller(sub(add(rise, rise), next.w), rise), most);
+            const mask apart =
+                less(mul(splat(steep * steep), dot3(edge, edge)), mul(mul(splat(4), rise), rise));
+            pierced |= mask_bits(both(apart, less(larger(add(here.w, next.w), zeros()), rise)))
+                       << l;
         }
         store(bulges + l, smaller(most, mul(splat(REAL(0.5)), load(cluster->longest + l))));
     }
+    return pierced;
 }
 
 void WIDE(_quick_colliders)(quick_kernels *table) {

@@ -3,6 +3,7 @@
 
 #include "api/sized.h"
 #include "constraints/contact/state.h"
+#include "constraints/quick/quick.h"
 
 static bool pressed(const cached_contact *m) {
     return vec3_dot(m->force, m->normal) > 0;
@@ -24,6 +25,8 @@ uint64_t twill_contact_count(const twill_world *world) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < world->cloth_count; i++)
         count += world->cloths[i]->contact ? world->cloths[i]->contact->row_count : 0;
+    for (uint32_t i = 0; i < world->cloth_count; i++)
+        count += twill_quick_row_count(world->cloths[i]);
     return count;
 }
 
@@ -69,6 +72,8 @@ twill_status twill_world_get_contacts(const twill_world *world, twill_contact *c
             found++;
         }
     }
+    for (uint32_t i = 0; i < world->cloth_count; i++)
+        found = twill_quick_contacts(world->cloths[i], contacts, contact_size, capacity, found);
     *count = found;
     return TWILL_OK;
 }

@@ -1,6 +1,7 @@
 /* How a cloth is doing, in figures and in words. Nothing here feeds the state. */
 #include "api/sized.h"
 #include "constraints/contact/contact.h"
+#include "constraints/quick/quick.h"
 #include "model/world.h"
 
 #include <stdio.h>
@@ -119,6 +120,7 @@ static void measure(const twill_cloth *cloth, twill_health *health) {
                              .bytes = cloth->heap.bytes};
     measure_particles(cloth, health);
     twill_contact_health(cloth, health);
+    twill_quick_health(cloth, health);
     if (is_stretched(cloth, health->residual))
         health->warnings |= TWILL_WARNING_STRETCHED;
     if (bending_shortfall(cloth) > 1)

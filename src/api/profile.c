@@ -1,6 +1,7 @@
 /* Time and counts for each phase of the last step. */
 #include "api/sized.h"
 #include "constraints/contact/contact.h"
+#include "constraints/quick/quick.h"
 #include "model/island.h"
 
 static void measure(const twill_world *world, twill_profile *profile) {
@@ -8,7 +9,8 @@ static void measure(const twill_world *world, twill_profile *profile) {
                                .step_seconds = world->step_seconds,
                                .cloths = world->cloth_count,
                                .contacts = twill_contact_count(world),
-                               .bytes = world->heap.bytes + twill_contact_bytes(world)};
+                               .bytes = world->heap.bytes + twill_contact_bytes(world) +
+                                        twill_quick_bytes(world)};
     for (const worker_profile *p = world->profiles; p != world->profiles + world->threads; p++) {
         profile->visits += p->visits;
         for (int phase = 0; phase < PHASE_COUNT; phase++) {

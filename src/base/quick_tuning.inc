@@ -1,29 +1,28 @@
-/* An edge is a particle's longest at rest. A cell is the geometric mean of that and its shortest. */
+/* An edge is the longest side of a particle's triangles at rest. A cell is the geometric mean of
+ * that and the shortest. */
 {
-    /* For each quality: substeps in a second on colliders and with self contact, and the fewest
-     * and the most sweeps in one. None follows the contacts, so the host can bound the cost. */
-    .budgets = {{120, 120, 4, 8}, {180, 180, 4, 8}, {240, 240, 6, 24}, {240, 480, 16, 64}},
+    /* For each quality: substeps in a second on colliders and with self contact, searches for
+     * colliders in a second, and the fewest and the most sweeps in a substep. None follows the
+     * contacts, so the host can bound the cost. */
+    .budgets = {{120, 120, 120, 4, 8}, {180, 180, 120, 4, 8}, {240, 240, 240, 6, 24}, {240, 480, 240, 16, 64}},
 
     /* Of the second moment of a particle's edges. Under 0.7, the ellipsoids of two meshes of unlike
      * cells leave holes. Over 1.5, they reach past a particle's neighbours. */
     .spread = REAL(0.9),
-    /* Cells between plies, unless the fabric is thicker. At 0.45, a kick drives five times as many
-     * edges of one skirt through another. */
-    .ply_gap = REAL(0.6),
+    /* Cells between plies, unless the fabric is thicker. At 0.6, a sheet that falls in a heap
+     * crosses itself as it lands. */
+    .ply_gap = REAL(0.75),
     /* Edges from a mesh. Only vertices meet it, and its ridges may be too fine for them to feel. */
     .mesh_gap = REAL(0.3),
-    /* Edges that a particle looks for a collider, beyond its own path. */
-    .reach = REAL(0.7),
     /* A ratio of squared distances. A pair within it gets a row, for the sweeps may move it from
      * where it was predicted. What it has over 1 is that margin on a collider, in edges. */
     .margin = REAL(1.3),
 
     /* Over a row's own m/h^2. A particle's row on a collider is solved exactly, so it can be stiff.
-     * A stiffer one between plies slows a stack that moves as one. Stiffer friction slows the start
-     * of a slide. */
+     * A stiffer one between plies slows a stack that moves as one. Friction has half of that,
+     * since more slows the start of a slide. */
     .collider_penalty = 24,
     .ply_penalty = 6,
-    .traction = 3,
     /* The share of an overlap that one substep takes back, and the most in m/s. That speed stays in
      * the cloth. */
     .ease_share = REAL(0.25),
@@ -32,6 +31,13 @@
      * second. Woven cloth on the bias reaches 1.3. */
     .give_way = REAL(1.4),
     .let_go = REAL(1.8),
+
+    /* s for which a limb may be through the cloth before the cloth is led off it. A kick's toe is
+     * out again sooner. */
+    .patience = REAL(0.2),
+    /* A slope. Cloth is led to a cone that stands off this much from hanging straight, which clears
+     * the legs. It is led the same share of its drop to its own side. */
+    .flare = REAL(0.3),
 
     /* A cosine between normals, above which a contact goes on from the last substep. */
     .same_side = REAL(0.7),

@@ -11,3 +11,4 @@
 {"stitches", 0x85EA81AA5D1B1CDDU},
 {"sleeper", 0x9B71AFDFA29A1500U},
 {"snapshots", 0xFA4CDED6A7E0E16BU},
+{"quick", 0x317D31B0995BC415U},

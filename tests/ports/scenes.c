@@ -306,6 +306,43 @@ static void sleeper(stage *on) {
     run(on, 3);
 }
 
+/* Quick contact: two crossed sheets, one of them exact, fall on a mesh, a bar and the floor. */
+static void quick(stage *on) {
+    static const float corners[4][3] = {
+        {0.05F, 0, 0.05F}, {0.15F, 0, 0.35F}, {0.3F, 0, 0.1F}, {0.17F, 0.1F, 0.17F}};
+    static const uint32_t faces[12] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    twill_collider_def def = collider_def(TWILL_SHAPE_MESH);
+    def.positions = corners[0];
+    def.vertex_count = def.triangle_count = 4;
+    def.triangles = faces;
+    def.joints = (const uint32_t[16]){[12] = 1};
+    def.weights = (const float[16]){[0] = 1, [4] = 1, [8] = 1, [12] = 2, [13] = 1};
+    def.joint_count = 2;
+    twill_collider *body = add_collider(on, &def);
+    def = collider_def(TWILL_SHAPE_CAPSULE);
+    memcpy(def.a, (float[3]){0.33F, 0, 0.33F}, sizeof def.a);
+    memcpy(def.b, (float[3]){0.33F, 0.17F, 0.33F}, sizeof def.b);
+    def.radius = 0.03F;
+    add_collider(on, &def);
+    add_floor(on);
+    on->settings.self_contact = true;
+    lay_sheet(on, 9, 9, 0.05F, 0.14F);
+    add_cloth(on, 0);
+    on->settings.contact = TWILL_CONTACT_QUICK;
+    lay_sheet(on, 11, 11, 0.04F, 0.17F);
+    on->shape.points[60][1] = 0.12F;
+    const twill_cloth *cloth = add_cloth(on, 0);
+    for (int frame = 0; frame < 20; frame++) {
+        float joints[2][16] = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1},
+                               {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+        joints[1][13] = 0.002F * (float)frame;
+        check(on, twill_collider_set_joints(body, joints[0], 2, &on->error));
+        run(on, 1);
+    }
+    const twill_health health = health_of(on, cloth);
+    require(on, health.crossings > 0 && health.contacts > 0, "the sheets did not cross and land");
+}
+
 /* The saved bytes are hashed too, so a file from one platform is the file of every other. */
 static void snapshots(stage *on) {
     enum {
@@ -339,5 +376,6 @@ static void snapshots(stage *on) {
 const scene scenes[] = {{"curtain", curtain},   {"tube", tube},       {"crowd", crowd},
                         {"woven", woven},       {"shapes", shapes},   {"swelling", swelling},
                         {"cape", cape},         {"plies", plies},     {"levels", levels},
-                        {"stitches", stitches}, {"sleeper", sleeper}, {"snapshots", snapshots}};
+                        {"stitches", stitches}, {"sleeper", sleeper}, {"snapshots", snapshots},
+                        {"quick", quick}};
 const uint32_t scene_count = sizeof scenes / sizeof scenes[0];

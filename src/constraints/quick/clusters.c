@@ -69,16 +69,16 @@ static void lay_out_particle(const workshop *w, uint32_t p, cluster_layout *bake
             const uint32_t next = t[side] == p             ? t[(side + 1) % 3]
                                   : t[(side + 1) % 3] == p ? t[side]
                                                            : p;
+            const real length = rest_length(pattern, w->made->fans[f], side);
+            baked->longest[l] = real_max(length, baked->longest[l]);
+            shortest = real_min(length, shortest);
             uint32_t k = 0;
             while (k <= count && baked->ring[k][l] != ref_of(next))
                 k++;
             if (k <= count)
                 continue;
-            const real length = rest_length(pattern, w->made->fans[f], side);
             baked->ring[count][l] = ref_of(next);
             baked->over_rests[count++][l] = 1 / (length * length + NO_LENGTH);
-            baked->longest[l] = real_max(length, baked->longest[l]);
-            shortest = real_min(length, shortest);
         }
     const real thickness = thickness_at(pattern, p);
     const real gap = real_max(QUICK(ply_gap) * real_sqrt(shortest * baked->longest[l]),
@@ -100,6 +100,9 @@ static void lay_out(const workshop *w, sited *order) {
     for (uint32_t slot = w->made->count * BLOCK; slot-- > 0;) {
         const uint32_t p = order[slot < count ? slot : slot - slot % BLOCK].item;
         w->made->slot_of[p] = slot;
+        w->made->fabrics[slot / BLOCK].skin[slot % BLOCK] = thickness_at(pattern, p) / 2;
+        w->made->fabrics[slot / BLOCK].friction[slot % BLOCK] =
+            particle_fabric(pattern, p)->friction;
         w->made->refs[slot / BLOCK / BLOCK].slots[slot % BLOCK][slot / BLOCK % BLOCK] = ref_of(p);
         lay_out_particle(w, p, &w->made->layouts[slot / BLOCK], slot % BLOCK);
     }
@@ -181,12 +184,28 @@ static bool exclude_neighbours(workshop *w, uint32_t slot) {
     return true;
 }
 
+static real outward_side(const twill_pattern *pattern) {
+    vec3 middle = {0, 0, 0};
+    for (uint32_t t = 0; t < pattern->triangle_count; t++)
+        middle = vec3_step(middle, 1 / (real)pattern->triangle_count,
+                           record_xyz(pattern->rest[pattern->triangles[t][0]]));
+    real volume = 0;
+    for (uint32_t t = 0; t < pattern->triangle_count; t++) {
+        vec3 arms[3];
+        for (uint32_t k = 0; k < 3; k++)
+            arms[k] = vec3_sub(record_xyz(pattern->rest[pattern->triangles[t][k]]), middle);
+        volume += vec3_dot(vec3_cross(arms[0], arms[1]), arms[2]);
+    }
+    return volume < -pattern->info.area * pattern->edge / 2 ? -1 : 1;
+}
+
 static bool build(workshop *w, const quick_kernels *kernels) {
     const twill_pattern *pattern = w->pattern;
     const uint32_t padded = padded_count(pattern);
     clustering *made = w->made;
     heap *own = &made->heap;
     made->layouts = TAKE(own, cluster_layout, made->count);
+    made->fabrics = TAKE(own, cluster_fabric, made->count);
     made->refs = TAKE(own, patch_refs, blocks_for(made->count));
     made->slot_of = TAKE(own, uint32_t, padded);
     made->mask_starts = TAKE(own, uint32_t, made->count + 1);
@@ -199,6 +218,7 @@ static bool build(workshop *w, const quick_kernels *kernels) {
     w->poses = TAKE(own, cluster_pose, made->count);
     if (own->failed)
         return false;
+    made->outward = outward_side(pattern);
     list_fans(w);
     list_stitches(w);
     lay_out(w, order);

@@ -38,6 +38,9 @@ typedef struct ply_search {
     uint32_t clusters_left, pairs_left;
     contact_index last;
     cluster_pair pair;
+    row_plan
+        idle[MOST_PAIRS]; /* unlikely to press. They go last, where whole lanes can skip them */
+    uint32_t idle_count;
 } ply_search;
 
 static const quick_contact *recall(const ply_search *s, const row_plan *plan) {
@@ -48,33 +51,71 @@ static const quick_contact *recall(const ply_search *s, const row_plan *plan) {
     return NULL;
 }
 
-static void add_pair(const ply_search *s, uint32_t other_index, const near_pair *found) {
-    const cluster_pose *own = s->pair.own;
-    const cluster_pose *theirs = s->pair.other;
-    const uint32_t particle = particle_at(s->cloth, s->index, found->lane);
-    row_plan plan = {.other = s->other,
-                     .lane = found->lane,
-                     .body = CLOTH_BODY | s->other->index,
-                     .other_particle = particle_at(s->other, other_index, found->other),
-                     .normal = found->normal,
-                     .gap = found->gap,
-                     .firmness = firmness_at(
-                         real_max(own->stretch[found->lane], theirs->stretch[found->other]))};
+static row_plan plan_pair(const ply_search *s, uint32_t lane, uint32_t other_slot) {
+    const uint32_t index = other_slot / BLOCK;
+    const uint32_t l = other_slot % BLOCK;
+    const real frictions[2] = {s->cloth->quick->shared->fabrics[s->index].friction[lane],
+                               s->other->quick->shared->fabrics[index].friction[l]};
+    const real stretch =
+        real_max(s->pair.own->stretch[lane], s->other->quick->clusters[index].pose.stretch[l]);
+    return (row_plan){.other = s->other,
+                      .lane = lane,
+                      .body = CLOTH_BODY | s->other->index,
+                      .other_particle = particle_at(s->other, index, l),
+                      .firmness = firmness_at(stretch),
+                      .friction = frictions[0] == frictions[1]
+                                      ? frictions[0]
+                                      : real_sqrt(frictions[0] * frictions[1])};
+}
+
+/* How far apart a pair is along its normal, at one end of the substep. */
+static real height_of(const ply_search *s, const row_plan *plan, uint32_t other_slot,
+                      uint32_t end) {
+    const cluster_pose *theirs = &s->other->quick->clusters[other_slot / BLOCK].pose;
+    const vec3 there = vec3_add(block_get(&theirs->at[end], other_slot % BLOCK), s->pair.shift);
+    return vec3_dot(plan->normal, vec3_sub(block_get(&s->pair.own->at[end], plan->lane), there));
+}
+
+static void add_pair(ply_search *s, uint32_t other_index, const near_pair *found) {
+    const uint32_t other_slot = other_index * BLOCK + found->other;
+    row_plan plan = plan_pair(s, found->lane, other_slot);
     plan.last = recall(s, &plan);
 
     /* Deep in each other, the shapes no longer say which side is which. */
-    if (plan.last && found->overlap < 1 &&
-        vec3_dot(plan.last->normal, plan.normal) < QUICK(same_side)) {
-        plan.normal = plan.last->normal;
-        plan.gap = plan.last->gap;
+    const bool lost = plan.last && found->overlap < 1 &&
+                      vec3_dot(plan.last->normal, found->normal) < QUICK(same_side);
+    plan.normal = lost ? plan.last->normal : found->normal;
+    plan.gap = lost ? plan.last->gap : found->gap;
+    plan.height = height_of(s, &plan, other_slot, 0);
+    if (plan.last || height_of(s, &plan, other_slot, 1) < plan.gap)
+        twill_add_row(s->isle, s->cloth, s->index, &plan);
+    else
+        s->idle[s->idle_count++] = plan;
+}
+
+/* Two calm clusters are searched only in a step's first substep. After it, what pressed goes on. */
+static bool goes_on(const ply_search *s, uint32_t other_index) {
+    return s->isle->substep > 0 && s->cloth->quick->clusters[s->index].calm &&
+           s->other->quick->clusters[other_index].calm;
+}
+
+static void carry_pairs(ply_search *s) {
+    const cluster *own = &s->cloth->quick->clusters[s->index];
+    for (const quick_contact *c = own->contacts;
+         c < own->contacts + own->contact_count && s->pairs_left > 0; c++) {
+        if (c->body != (CLOTH_BODY | s->other->index))
+            continue;
+        const uint32_t other_slot = s->other->quick->shared->slot_of[c->other];
+        if (!goes_on(s, other_slot / BLOCK))
+            continue;
+        row_plan plan = plan_pair(s, c->lane, other_slot);
+        plan.last = c;
+        plan.normal = c->normal;
+        plan.gap = c->gap;
+        plan.height = height_of(s, &plan, other_slot, 0);
+        twill_add_row(s->isle, s->cloth, s->index, &plan);
+        s->pairs_left--;
     }
-    const vec3 there = vec3_add(block_get(&theirs->at[0], found->other), s->pair.shift);
-    const real frictions[2] = {particle_fabric(s->cloth->pattern, particle)->friction,
-                               particle_fabric(s->other->pattern, plan.other_particle)->friction};
-    plan.height = vec3_dot(plan.normal, vec3_sub(block_get(&own->at[0], found->lane), there));
-    plan.friction =
-        frictions[0] == frictions[1] ? frictions[0] : real_sqrt(frictions[0] * frictions[1]);
-    twill_add_row(s->isle, s->cloth, s->index, &plan);
 }
 
 static const uint16_t *allowed_pairs(const ply_search *s, uint32_t other_index,
@@ -118,6 +159,7 @@ void twill_add_ply_rows(const island *isle, twill_cloth *cloth, uint32_t index) 
     s.index = index;
     s.clusters_left = MOST_CLUSTERS;
     s.pairs_left = MOST_PAIRS;
+    s.idle_count = 0;
     s.pair = (cluster_pair){.own = &own->pose, .margin = QUICK(margin)};
     twill_index_contacts(own, &s.last);
     for (uint32_t k = 0; k < q->partner_count; k++) {
@@ -129,12 +171,17 @@ void twill_add_ply_rows(const island *isle, twill_cloth *cloth, uint32_t index) 
         for (uint32_t e = 0; e < 2; e++)
             sweep[e] = box_grow(
                 box_shift(tree_leaf(&q->trees[e], index), vec3_scale(-1, s.pair.shift)), reach);
+        if (isle->substep > 0 && own->calm)
+            carry_pairs(&s);
         tree_walk walk;
         twill_tree_walk(&walk, &isle->world->kernels.contact,
                         (moving_tree){&theirs->trees[0], &theirs->trees[1], NULL}, sweep,
                         s.other == cloth ? index : 0);
         for (uint32_t leaf = 0;
              s.clusters_left > 0 && s.pairs_left > 0 && twill_tree_next(&walk, &leaf);)
-            meet_cluster(&s, leaf);
+            if (!goes_on(&s, leaf))
+                meet_cluster(&s, leaf);
     }
+    for (uint32_t i = 0; i < s.idle_count; i++)
+        twill_add_row(isle, cloth, index, &s.idle[i]);
 }

@@ -130,6 +130,10 @@ static void pose_cluster(const island *isle, twill_cloth *cloth, uint32_t index)
     isle->world->kernels.quick.pose_cluster(&cloth->quick->shared->layouts[index],
                                             cloth->particles.start, cloth->particles.points,
                                             &own->pose);
+    if (isle->substep == 0) {
+        own->held = own->asked = 0;
+        own->audits_left = MOST_AUDITS;
+    }
     own->row_count = 0;
     own->starved = false;
     own->widest = 0;
@@ -147,7 +151,17 @@ static void search_colliders(const island *isle, twill_cloth *cloth) {
         q->widest = real_max(q->clusters[i].widest, q->widest);
     fit_tree(cloth, cloth->particles.start, &q->trees[0]);
     fit_tree(cloth, cloth->particles.points, &q->trees[1]);
-    twill_list_colliders(isle, cloth);
+    twill_pass_on_ways(isle, cloth);
+
+    /* More substeps bring no more searches. */
+    const uint32_t substeps = isle->budget.substeps;
+    const real rate = QUICK(budgets)[cloth->settings.quality].search_rate;
+    const uint32_t stride = substeps / whole_count(rate * isle->step_dt, substeps);
+    q->searching = isle->substep % stride == 0;
+    if (q->searching) {
+        q->stride = stride < substeps - isle->substep ? stride : substeps - isle->substep;
+        twill_list_colliders(isle, cloth);
+    }
     if (q->collider_count == 0)
         return;
     twill_each_cluster(isle, cloth, twill_touch_colliders);
@@ -156,10 +170,24 @@ static void search_colliders(const island *isle, twill_cloth *cloth) {
         fit_tree(cloth, cloth->particles.points, &q->trees[1]);
 }
 
+/* Calm means that in the whole step it would move by less than the margin of its gaps. */
+static void note_calm(const island *isle, twill_cloth *cloth, uint32_t index) {
+    cluster *own = &cloth->quick->clusters[index];
+    const real *plump = cloth->quick->shared->layouts[index].plump;
+    const real share = (QUICK(margin) - 1) / (real)isle->budget.substeps;
+    uint32_t fast = 0;
+    for (uint32_t l = 0; l < BLOCK; l++) {
+        const vec3 move = vec3_sub(block_get(&own->pose.at[1], l), block_get(&own->pose.at[0], l));
+        fast += vec3_dot(move, move) > 2 * share * share * plump[l];
+    }
+    own->calm = fast == 0 && !own->suspect && (isle->substep == 0 || own->calm);
+}
+
 static void search_plies(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++)
         if (takes_part(isle->cloths[k]))
             twill_list_partners(isle, k);
+    on_clusters(isle, note_calm);
     on_clusters(isle, twill_add_ply_rows);
     if (isle->substep == 0) {
         on_clusters(isle, twill_find_quick_crossings);

@@ -21,6 +21,16 @@ uint32_t twill_quick_row_count(const twill_cloth *cloth);
 /* Adds to the colliders' forces, after exact contact has. Reports contacts that did not fit. */
 twill_status twill_quick_end_step(twill_world *world, twill_error *error);
 
+/* Adds to the figures and warnings of exact contact. */
+void twill_quick_health(const twill_cloth *cloth, twill_health *health);
+
+/* Adds the cloth's to the `found` contacts of twill_world_get_contacts, and gives the new count. */
+uint32_t twill_quick_contacts(twill_cloth *cloth, twill_contact *contacts, size_t contact_size,
+                              uint32_t capacity, uint32_t found);
+
+/* Outside the world's and its cloths' heaps. */
+size_t twill_quick_bytes(const twill_world *world);
+
 /* Forgets all that is kept of a cloth's contacts, as after a jump. */
 void twill_quick_start_afresh(twill_cloth *cloth);
 

@@ -31,19 +31,16 @@ static bool open_group(twill_cloth *cloth, cluster *own) {
     return true;
 }
 
-real twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const row_plan *plan) {
+void twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const row_plan *plan) {
     cluster *own = &cloth->quick->clusters[index];
     const uint32_t particle = particle_at(cloth, index, plan->lane);
     const twill_cloth *other = plan->other;
     const record *first = &cloth->particles.points[particle];
     const record *second = other ? &other->particles.points[plan->other_particle] : &nothing;
-    const real lack = plan->gap - plan->height;
-    const real target =
-        lack > 0 ? plan->height + real_min(QUICK(ease_share) * lack, QUICK(ease_speed) * isle->dt)
-                 : plan->gap;
+    const real target = aimed_height(isle, plan);
     const uint32_t l = own->row_count % BLOCK;
     if (!(first->w + second->w > 0) || (l == 0 && !open_group(cloth, own)))
-        return target;
+        return;
     row_group *group = &own->groups[own->row_count++ / BLOCK];
     group->ends[l] = (row_ends){{&cloth->particles.loads[particle],
                                  other ? &other->particles.loads[plan->other_particle] : NULL},
@@ -51,8 +48,7 @@ real twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
                                 target,
                                 plan->lane,
                                 plan->body,
-                                plan->other_particle,
-                                !other && plan->firmness == 1};
+                                plan->other_particle};
 
     /* The error is how far the ends have moved against each other, from `height`. */
     const vec3 n = plan->normal;
@@ -62,7 +58,7 @@ real twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
     const real unit = plan->firmness / (first->w + second->w);
     const vec3 force = plan->last
                            ? vec3_scale(plan->firmness * plan->last->lasting, plan->last->force)
-                           : (vec3){0, 0, 0};
+                           : vec3_scale(plan->firmness * plan->push, n);
     const real push = vec3_dot(n, force);
     quick_block *b = &group->lanes;
     b->ends[0][l] = first;
@@ -72,10 +68,9 @@ real twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
     block_set(&b->grip, l, vec3_step(force, -push, n));
     b->push[l] = real_max(push, 0);
     b->stiffness[l] = unit * (other ? QUICK(ply_penalty) : QUICK(collider_penalty));
-    b->traction[l] = real_min(unit * QUICK(traction), b->stiffness[l]);
+    b->traction[l] = unit * QUICK(ply_penalty) / 2;
     b->friction[l] = plan->friction;
     b->caution[l] = (real)((first->w > 0) + (second->w > 0));
-    return target;
 }
 
 static void press_cluster(const island *isle, cluster *own, real rate) {

@@ -19,11 +19,20 @@ typedef struct row_plan {
     real height, gap; /* m along the normal: at the start, and at rest */
     real firmness;    /* 1, or less where the row gives way */
     real friction;
+    real push;                 /* N, that it starts with if it has no `last` */
     const quick_contact *last; /* what it goes on from, or NULL */
 } row_plan;
 
-/* Gives the height that the row aims for. A row that finds no memory is left out. */
-real twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const row_plan *plan);
+/* A row that starts inside its gap is eased out. */
+static inline real aimed_height(const island *isle, const row_plan *plan) {
+    const real lack = plan->gap - plan->height;
+    return lack > 0
+               ? plan->height + real_min(QUICK(ease_share) * lack, QUICK(ease_speed) * isle->dt)
+               : plan->gap;
+}
+
+/* A row that finds no memory is left out. */
+void twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const row_plan *plan);
 
 /* How firmly contact holds a particle with this `stretch` of its pose: 1 down to 0. */
 static inline real firmness_at(real stretch) {

@@ -27,6 +27,15 @@ static void transfer_contact(stream *s, const twill_world *world, quick_contact 
 
 static void transfer_cluster(stream *s, twill_cloth *cloth, cluster *own) {
     twill_stream_flag(s, &own->suspect);
+    twill_stream_indices(s, &own->doubted, 1, ALL_LANES + 1);
+    for (uint32_t first = 0; first < BLOCK; first += 4) {
+        uint32_t four = 0;
+        for (uint32_t l = 0; l < 4; l++)
+            four |= (uint32_t)(own->ways[first + l] - INT8_MIN) << 8 * l;
+        four = twill_stream_value(s, four, UINT32_MAX);
+        for (uint32_t l = 0; s->mode == STREAM_READ && l < 4; l++)
+            own->ways[first + l] = (int8_t)((int32_t)(four >> 8 * l & UINT8_MAX) + INT8_MIN);
+    }
     const uint32_t count =
         twill_stream_count(s, own->contact_count, MOST_ROWS, offsetof(quick_contact, other));
     if (s->mode == STREAM_CHECK && count > 0)
@@ -73,6 +82,7 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         twill_stream_indices(s, counts[i], 1, STREAM_ANY);
     STREAM_ITEMS(s, &figures->penetration, 1);
+    STREAM_ITEMS(s, &q->threaded_time, 1);
     for (uint32_t i = 0; i < q->shared->count; i++)
         transfer_cluster(s, cloth, &q->clusters[i]);
     transfer_reactions(s, cloth);

@@ -25,8 +25,9 @@ bool twill_quick_state(twill_cloth *cloth) {
     cloth_quick made = {.shared = find_clusters(cloth->world, cloth->pattern)};
     if (made.shared && twill_cloth_reserve_loads(cloth) &&
         RESERVE(own, made.clusters, made.shared->count) && RESERVE(own, made.surfaces, count) &&
-        RESERVE(own, made.marks, count) && RESERVE(own, made.cuts, count) &&
-        RESERVE(own, made.regions, count) && RESERVE(own, made.region_sizes, count) &&
+        RESERVE(own, made.ways, count) && RESERVE(own, made.marks, count) &&
+        RESERVE(own, made.cuts, count) && RESERVE(own, made.regions, count) &&
+        RESERVE(own, made.region_sizes, count) &&
         twill_tree_reserve(own, &made.trees[0], made.shared->count) &&
         twill_tree_reserve(own, &made.trees[1], made.shared->count) &&
         RESERVE(own, cloth->quick, 1)) {
@@ -34,8 +35,9 @@ bool twill_quick_state(twill_cloth *cloth) {
         *cloth->quick = made;
         return true;
     }
-    void *taken[] = {made.clusters, made.surfaces,     made.marks,           made.cuts,
-                     made.regions,  made.region_sizes, made.trees[0].blocks, made.trees[1].blocks};
+    void *taken[] = {made.ways,           made.clusters, made.surfaces,     made.marks,
+                     made.cuts,           made.regions,  made.region_sizes, made.trees[0].blocks,
+                     made.trees[1].blocks};
     for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
         twill_heap_give_back(own, taken[i]);
     let_go_of(made.shared);
@@ -66,9 +68,14 @@ void twill_quick_start_afresh(twill_cloth *cloth) {
     for (uint32_t i = 0; q->stepped && i < q->shared->count; i++) {
         q->clusters[i].contact_count = 0;
         q->clusters[i].suspect = false;
+        q->clusters[i].doubted = 0;
+        memset(q->clusters[i].ways, 0, BLOCK);
     }
-    q->stepped = q->bounded = false;
+    if (q->threaded)
+        memset(q->ways, 0, padded_count(cloth->pattern));
+    q->stepped = q->bounded = q->threaded = false;
     q->jumps = cloth->jumps;
+    q->threaded_time = 0;
     q->reaction_count = 0;
     q->figures = (quick_figures){0};
 }

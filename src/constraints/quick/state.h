@@ -16,6 +16,9 @@ enum {
     MOST_CLUSTERS = 64,      /* that one cluster is tried against */
     MOST_PAIRS = 16 * BLOCK, /* rows of one cluster on cloth */
     MOST_CROSSINGS = BLOCK,  /* that one cluster finds, and works on, in a step */
+    MOST_AUDITS = 4,         /* particles of one cluster whose winding number a step finds */
+    WIDEST_FAN = 2 * RING,   /* triangles that are looked at around one particle */
+    MOST_PINS = 48,          /* that say where threaded cloth would hang */
     MOST_ROWS = TOUCHES * BLOCK + MOST_PAIRS + MOST_CROSSINGS
 };
 
@@ -25,14 +28,21 @@ typedef struct cluster_mask {
     uint32_t cluster;
 } cluster_mask;
 
+typedef struct cluster_fabric {
+    real skin[BLOCK]; /* m, half the thickness */
+    real friction[BLOCK];
+} cluster_fabric;
+
 /* A pattern's clusters, which its cloths in one world share. */
 typedef struct clustering {
     const twill_pattern *pattern;
     heap heap;
     uint32_t users;
     uint32_t count;
-    real reach; /* m, the farthest that a particle looks for a collider */
+    real reach;   /* m, the farthest that a particle looks for a collider */
+    real outward; /* 1 if its triangles face away from its middle, or else -1 */
     cluster_layout *layouts;
+    cluster_fabric *fabrics;
     patch_refs *refs;  /* the same particles, for each block of clusters */
     uint32_t *slot_of; /* for each particle: BLOCK times its cluster, plus its lane */
     cluster_mask *masks;
@@ -61,7 +71,6 @@ typedef struct row_ends {
     particle_load *loads[2]; /* the second is NULL on a collider */
     real gap, target;        /* m along the normal: at rest, and as this substep aims */
     uint32_t lane, body, other;
-    bool firm; /* on a collider, with nothing given way */
 } row_ends;
 
 typedef struct row_group {
@@ -73,7 +82,8 @@ typedef struct row_group {
 /* A collider's surface beside a particle, in the cloth's space. */
 typedef struct touch {
     vec3 normal;
-    vec3 move;     /* of the surface, in this substep */
+    vec3 move;     /* of the surface, in a substep */
+    vec3 from;     /* where the particle starts */
     real distance; /* m at the start; below 0 inside */
     real urgency;  /* the lesser of that and the distance at the predicted end */
     uint32_t collider;
@@ -94,18 +104,25 @@ typedef struct cluster {
     touch *touches; /* TOUCHES for each lane; NULL until it first nears a collider */
     uint8_t touch_counts[BLOCK];
     uint32_t touching; /* lanes */
-    real widest;       /* of the pose's */
+    real bulges[BLOCK];
+    uint32_t pierced;     /* lanes with an edge that a limb goes through */
+    int8_t ways[BLOCK];   /* for the next substep; see surfaces.c */
+    uint32_t doubted;     /* lanes that may be inside a mesh, whatever its nearest surface says */
+    uint32_t asked, held; /* lanes that this step audited, and those that were inside */
+    uint32_t audits_left;
+    real widest; /* of the pose's */
     row_group *groups;
     uint32_t row_count, group_capacity;
     quick_contact *contacts;
     uint32_t contact_count, contact_capacity;
     crossing *crossings; /* MOST_CROSSINGS, or NULL */
     uint32_t crossing_count;
+    bool calm;    /* it has hardly moved in this step, and is not crossed */
     bool suspect; /* one of its edges crossed in the last step */
     bool starved; /* of memory, in this step */
 } cluster;
 
-/* A collider near a cloth in one substep. */
+/* A collider near a cloth, over the substeps that one search serves. */
 typedef struct nearby {
     const twill_collider *collider;
     box bounds;       /* around its path, in the cloth's space */
@@ -139,9 +156,15 @@ typedef struct cloth_quick {
 
     bool bounded; /* trees[0] is around it as it sleeps */
 
-    box_tree trees[2]; /* around the clusters */
-    real widest;       /* of theirs */
-    record *surfaces;  /* for each particle, as find_bulges takes them */
+    box_tree trees[2];                   /* around the clusters */
+    real widest;                         /* of theirs */
+    record *surfaces;                    /* for each particle, as find_bulges takes them */
+    int8_t *ways;                        /* for each particle */
+    bool threaded;                       /* whether any has a way */
+    real threaded_time;                  /* s for which some have had one */
+    uint32_t pins[MOST_PINS], pin_count; /* listed while it is threaded */
+    uint32_t stride;                     /* substeps that a search for colliders serves */
+    bool searching;                      /* for colliders, in this substep */
     nearby *colliders;
     uint32_t collider_count;
     twill_cloth **partners; /* itself and later cloths of its island that it may meet */
@@ -168,6 +191,10 @@ static inline uint32_t particle_at(const twill_cloth *cloth, uint32_t cluster_in
     return index_of(cloth->quick->shared->layouts[cluster_index].own[lane]);
 }
 
+static inline touch *touches_of(const cluster *own, uint32_t lane) {
+    return own->touches + (size_t)TOUCHES * lane;
+}
+
 static inline vec3 start_of(const twill_cloth *cloth, uint32_t particle) {
     return record_xyz(cloth->particles.start[particle]);
 }
@@ -183,6 +210,7 @@ void twill_each_cluster(const island *isle, twill_cloth *cloth, cluster_work *wo
 void twill_list_colliders(const island *isle, twill_cloth *cloth);
 void twill_touch_colliders(const island *isle, twill_cloth *cloth, uint32_t index);
 void twill_add_collider_rows(const island *isle, twill_cloth *cloth, uint32_t index);
+void twill_pass_on_ways(const island *isle, twill_cloth *cloth);
 void twill_list_partners(const island *isle, uint32_t place_in_island);
 void twill_add_ply_rows(const island *isle, twill_cloth *cloth, uint32_t index);
 void twill_find_quick_crossings(const island *isle, twill_cloth *cloth, uint32_t index);

@@ -7,8 +7,7 @@
 #include "constraints/quick/rows.h"
 
 enum {
-    TURNS = 8,            /* steps in which every cluster is looked at once */
-    WIDEST_FAN = 2 * RING /* triangles that are tried at one particle */
+    TURNS = 8 /* steps in which every cluster is looked at once */
 };
 
 /* A particle and its neighbours, measured from some point. The particle comes last. */
