@@ -58,13 +58,15 @@ typedef struct prism_block {
     vec3_block axes[4]; /* outward from each side in the triangle's plane, then its normal */
     real high[PRISM_LIMITS][2][BLOCK]; /* beyond this, nothing is within reach of the triangle */
     real low[PRISM_LIMITS][2]
-            [BLOCK]; /* below this, nothing is within reach of that side, or of the face */
+            [BLOCK];   /* below this, nothing is within reach of that side, or of the face */
+    real plane[BLOCK]; /* the triangle along its normal, at the start */
     box_block boxes[2];
 } prism_block;
 
 /* The vertices of another patch that stay beyond each limit of one prism. */
 typedef struct prism_sides {
     uint32_t above[PRISM_LIMITS], below[PRISM_LIMITS];
+    uint32_t front; /* those that start in front of the triangle */
 } prism_sides;
 
 /* A vertex and a triangle, or two edges: references to patch_pose.points[0] in a table of poses. */
@@ -138,7 +140,6 @@ typedef struct contact_rule {
     real recall;     /* the share of the anchor that one substep takes back */
     real least_give; /* a row gives at least this share of what its lightest particle does */
     real most_firm;  /* the most stiffness that may be added to a row, over its own */
-    real caution;    /* how many times its stiffness a particle's visit is told of */
 } contact_rule;
 
 /* The ends of one block's rows that lie in one range of particles, as in `moving`. */

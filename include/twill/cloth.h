@@ -49,6 +49,8 @@ typedef struct twill_cloth_settings {
      * carried along as by a teleport. The limits grow in steps over 1/60 s. 0 turns one off. */
     float pop_distance; /* m [0.15] */
     float pop_angle;    /* rad [0.35] */
+
+    uint32_t layer_order; /* of two cloths that cross, the higher goes outside; 0 is neither [0] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);

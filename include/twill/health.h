@@ -9,12 +9,15 @@ extern "C" {
 #endif
 
 typedef enum twill_warning {
-    TWILL_WARNING_STRETCHED = 1,  /* the budget is too small for the quality's strain */
-    TWILL_WARNING_UNRESOLVED = 2, /* the substep is too long for the fabric's stiffness */
-    TWILL_WARNING_RECOVERED = 4,  /* the last step was not finite, and was undone */
-    TWILL_WARNING_CROSSED = 8,    /* the cloth passes through itself or another */
-    TWILL_WARNING_CROWDED = 16,   /* plies started closer than their thickness */
-    TWILL_WARNING_CUT_SHORT = 32  /* the step was longer than the world simulates */
+    TWILL_WARNING_STRETCHED = 1,       /* the budget is too small for the quality's strain */
+    TWILL_WARNING_UNRESOLVED = 2,      /* the substep is too long for the fabric's stiffness */
+    TWILL_WARNING_RECOVERED = 4,       /* the last step was not finite, and was undone */
+    TWILL_WARNING_CROSSED = 8,         /* the cloth passes through itself or another */
+    TWILL_WARNING_CROWDED = 16,        /* plies started closer than their thickness */
+    TWILL_WARNING_CUT_SHORT = 32,      /* the step was longer than the world simulates */
+    TWILL_WARNING_PIERCED = 64,        /* the cloth is inside a collider, or one goes through it */
+    TWILL_WARNING_OVERSTRETCHED = 128, /* an edge is half as long again as its fabric allows */
+    TWILL_WARNING_CAPPED = 256 /* contact reached its cap on a step's work, and left some out */
 } twill_warning;
 
 /* One cloth after the last step. */
@@ -37,6 +40,7 @@ typedef struct twill_health {
     size_t bytes;                  /* without the pattern */
     uint32_t pops;                 /* times that it was carried along, since it was created */
     float skipped_time;            /* s by which the step was cut short */
+    uint32_t pierced; /* vertices inside a collider, and triangles that one goes through */
 } twill_health;
 
 TWILL_API twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,

@@ -41,7 +41,7 @@ static void start_row(contact_block *b, uint32_t lane, const record *points,
     give = real_max(give, rule->least_give * lightest);
     real k = 0 < give ? b->stiffness[lane] / give : 0;
     b->stiffness[lane] = k + real_min(b->spread[lane], rule->most_firm * k);
-    b->spread[lane] = rule->caution * spread;
+    b->spread[lane] = spread;
 
     vec3 normal = block_get(&b->normal, lane);
     vec3 anchor = across(normal, block_get(&b->anchor, lane));

@@ -97,6 +97,7 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, const
         for (uint32_t k = 0; k < 3; k++)
             block_set(&prisms->axes[k], lane, vec3_unit(vec3_cross(sides[k], normal)));
         block_set(&prisms->axes[3], lane, normal);
+        prisms->plane[lane] = vec3_dot(normal, at[0][0]);
         limit_prism(at[0], reaches, prisms, 0, lane);
         limit_prism(at[1], reaches, prisms, 1, lane);
     }
@@ -144,6 +145,16 @@ static void sort_vertices(const prism_block *prisms, uint32_t triangle, uint32_t
     sides->below[k] = below;
 }
 
+static uint32_t in_front(const prism_block *prisms, uint32_t triangle, const patch_pose *other) {
+    vec3 normal = block_get(&prisms->axes[FACE], triangle);
+    uint32_t front = 0;
+    for (uint32_t lane = 0; lane < BLOCK; lane++)
+        front |=
+            (uint32_t)(prisms->plane[triangle] < vec3_dot(normal, block_get(&other->at[0], lane)))
+            << lane;
+    return front;
+}
+
 static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_pose *other,
                      prism_sides sides[BLOCK]) {
     uint32_t kept = 0;
@@ -151,6 +162,7 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
         uint32_t t = take_bit(&left);
         sort_vertices(prisms, t, FACE, other, &sides[t]);
         sort_vertices(prisms, t, CLOSE_FACE, other, &sides[t]);
+        sides[t].front = in_front(prisms, t, other);
         bool apart = sides[t].above[FACE] == ALL_LANES || sides[t].below[FACE] == ALL_LANES;
         for (uint32_t k = 0; k < 3 && !apart; k++) {
             sort_vertices(prisms, t, k, other, &sides[t]);

@@ -44,7 +44,7 @@ FORCE_INLINE void start_rows(contact_block *b, uint32_t lane, const record *poin
     lanes k = keep(moves, quot(load(b->stiffness + lane), give));
     store(b->stiffness + lane,
           add(k, smaller(load(b->spread + lane), mul(splat(rule->most_firm), k))));
-    store(b->spread + lane, mul(splat(rule->caution), spread));
+    store(b->spread + lane, spread);
 
     vec3_lanes normal = load3(&b->normal, lane);
     vec3_lanes anchor = across(normal, load3(&b->anchor, lane));

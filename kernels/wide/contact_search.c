@@ -145,6 +145,7 @@ static void make_prisms(const patch_pose *pose, const record_ref *corners, const
         for (uint32_t k = 0; k < 3; k++)
             store3(&prisms->axes[k], lane, unit3(cross3(sides[k], normal)));
         store3(&prisms->axes[3], lane, normal);
+        store(prisms->plane + lane, dot3(normal, at[0][0]));
         limit_prisms(at[0], reaches, prisms, 0, lane);
         limit_prisms(at[1], reaches, prisms, 1, lane);
     }
@@ -216,6 +217,10 @@ static uint32_t cull(const prism_block *prisms, uint32_t triangles, const patch_
         projection along = project(prisms, t, FACE, other);
         sort_vertices(prisms, t, FACE, &along, &sides[t]);
         sort_vertices(prisms, t, CLOSE_FACE, &along, &sides[t]);
+        sides[t].front = 0;
+        for (uint32_t part = 0; part < BLOCK / LANES; part++)
+            sides[t].front |= mask_bits(less(splat(prisms->plane[t]), along.start[part]))
+                              << part * LANES;
         kept &= ~((((sides[t].above[FACE] + 1) | (sides[t].below[FACE] + 1)) >> BLOCK) << t);
     }
     for (uint64_t left = kept; left;) {

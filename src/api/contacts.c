@@ -18,6 +18,9 @@ void twill_contact_health(const twill_cloth *cloth, twill_health *health) {
     health->guarded_moves = c->guarded_moves;
     health->crossings = c->first_crossings > c->crossings ? c->first_crossings : c->crossings;
     health->warnings |= c->crossings ? (uint32_t)TWILL_WARNING_CROSSED : 0;
+    health->pierced = c->pierced;
+    health->warnings |= c->pierced ? (uint32_t)TWILL_WARNING_PIERCED : 0;
+    health->warnings |= c->capped ? (uint32_t)TWILL_WARNING_CAPPED : 0;
     health->warnings |= c->crowded ? (uint32_t)TWILL_WARNING_CROWDED : 0;
 }
 

@@ -8,13 +8,14 @@
 
 typedef struct strain_sum {
     double total, unexplained;
-    real most;
+    real most, most_unexplained;
 } strain_sum;
 
 static void add_strain(strain_sum *sum, real strain, real share) {
     sum->total += real_max(strain, 0);
     sum->unexplained += (1 - share) * real_max(strain, 0);
     sum->most = real_max(strain, sum->most);
+    sum->most_unexplained = real_max((1 - share) * strain, sum->most_unexplained);
 }
 
 static vec3 position_of(const twill_cloth *cloth, uint32_t particle) {
@@ -81,6 +82,7 @@ static void measure_particles(const twill_cloth *cloth, twill_health *health) {
     health->mean_strain = (float)(strain.total / pattern->scales.strain_rows);
     health->residual = (float)(strain.unexplained / pattern->scales.strain_rows);
     health->max_strain = (float)strain.most;
+    health->warnings |= 2 * strain.most_unexplained > 1 ? (uint32_t)TWILL_WARNING_OVERSTRETCHED : 0;
 }
 
 static real widest_stitch(const twill_cloth *cloth) {
@@ -148,11 +150,11 @@ static int put_words(const twill_cloth *cloth, const twill_health *health, twill
     case TWILL_WARNING_STRETCHED:
         return snprintf(
             text, capacity,
-            "the cloth is stretched %.2g%% more than its fabric allows, where its quality aims at "
+            "the cloth is stretched %.*f%% more than its fabric allows, where its quality aims at "
             "%.2g%%: %u substeps of %u iterations are too few, or pins pull it apart. Raise the "
             "quality, substeps or iterations, or tether cloth that hangs from pins",
-            100.0 * health->residual, 100.0 * quality_of(cloth)->strain, health->substeps,
-            health->iterations);
+            health->residual < 0.1F ? 2 : 0, 100.0 * health->residual,
+            100.0 * quality_of(cloth)->strain, health->substeps, health->iterations);
     case TWILL_WARNING_UNRESOLVED:
         return snprintf(
             text, capacity,
@@ -176,10 +178,27 @@ static int put_words(const twill_cloth *cloth, const twill_health *health, twill
     case TWILL_WARNING_CROSSED:
         return snprintf(
             text, capacity,
-            "%u edges pass through a triangle, and have no contact there until they "
-            "come apart. Untangle the start pose, and keep pins and panels that are sewn "
-            "clear of other cloth",
+            "%u edges pass through a triangle, and are being drawn back. If that lasts, untangle "
+            "the start pose, and keep pins and panels that are sewn clear of other cloth",
             health->crossings);
+    case TWILL_WARNING_PIERCED:
+        return snprintf(text, capacity,
+                        "the cloth is through a collider at %u vertices and triangles, by up to "
+                        "%.1f mm, and is "
+                        "being led out. If that lasts, move its pins, its leash or its start pose "
+                        "clear of the collider",
+                        health->pierced, 1000.0 * health->penetration);
+    case TWILL_WARNING_OVERSTRETCHED:
+        return snprintf(text, capacity,
+                        "an edge is %.1f times its rest length. Look for cloth that is caught on a "
+                        "collider, or "
+                        "pins that pull it apart",
+                        1.0 + health->max_strain);
+    case TWILL_WARNING_CAPPED:
+        return snprintf(text, capacity,
+                        "so much was near the cloth that its search was cut short, and it may have "
+                        "crossed. Look "
+                        "for a jump of its pins or of a collider, and teleport them instead");
     case TWILL_WARNING_CROWDED:
         return snprintf(
             text, capacity,
@@ -193,7 +212,7 @@ twill_status twill_cloth_explain(const twill_cloth *cloth, twill_warning warning
                                  size_t capacity, twill_error *error) {
     REQUIRE(text);
     const unsigned bit = (unsigned)warning;
-    if (bit == 0 || bit > TWILL_WARNING_CUT_SHORT || (bit & (bit - 1)) != 0)
+    if (bit == 0 || bit > TWILL_WARNING_CAPPED || (bit & (bit - 1)) != 0)
         return REFUSE(error, "warning is %u, which is not one twill_warning", bit);
     if (capacity == 0)
         return REFUSE(error, "capacity is 0");

@@ -30,8 +30,8 @@ struct twill_collider {
     box_tree trees[2];
     real least_radius, most_radius;
     uint32_t *triangles;
-    uint32_t *fans, *fan_starts; /* the triangles at each vertex */
-    bool closed;                 /* it has an inside */
+    adjacency fans; /* the triangles at each vertex */
+    bool closed;    /* it has an inside */
     uint32_t triangle_count;
     struct collider_skin *skin; /* NULL unless joints deform it */
 };
@@ -51,9 +51,8 @@ bool twill_collider_survey(twill_collider *collider);
 
 /* How the surface lies around a vertex, an edge or a triangle, as seen along a direction. */
 typedef struct surroundings {
-    real facing; /* the cosine between the direction and the outward normal */
-    real rise;   /* the sine of the steepest slope up to a neighbour */
-    real fall;   /* and down */
+    vec3 outward; /* its normal */
+    real rise;    /* the sine of the steepest slope up to a neighbour */
 } surroundings;
 
 surroundings twill_collider_surroundings(const twill_collider *collider, const uint32_t *vertices,

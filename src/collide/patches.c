@@ -1,5 +1,6 @@
 #include "collide/patches.h"
 
+#include "base/sets.h"
 #include "base/sort.h"
 
 #include <string.h>
@@ -15,8 +16,9 @@ typedef struct run {
 
 typedef struct builder {
     const mesh_view *mesh;
-    sited *order; /* of the triangles */
-    run *runs;
+    sited *order;   /* of the triangles */
+    uint32_t *sets; /* two for each vertex */
+    run *uncut, *runs;
     sited *run_order;
     uint32_t run_count;
     uint8_t *owned_sides; /* for each triangle, bit k if it stands for side k, and 3 + k if alone */
@@ -26,15 +28,41 @@ static const uint32_t *triangle_at(const builder *b, uint32_t position) {
     return b->mesh->triangles + 3 * (size_t)b->order[position].item;
 }
 
-static void order_triangles(const builder *b) {
-    const mesh_view *mesh = b->mesh;
+/* Sorts the triangles by the connected piece that they are in. Small pieces all count as one, or a
+ * mesh of loose triangles would have a patch for each. */
+static void sort_by_piece(const mesh_view *mesh, uint32_t *sets, keyed *pieces) {
+    uint32_t *sizes = sets + mesh->vertex_count;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        sets[v] = v;
+    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++)
+        join_sets(sets, mesh->triangles[i], mesh->triangles[i - i % 3]);
+    for (uint32_t t = 0; t < mesh->triangle_count; t++)
+        sizes[set_of(sets, mesh->triangles[3 * t])]++;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
+        const uint32_t piece = set_of(sets, mesh->triangles[3 * t]);
+        pieces[t] = (keyed){sizes[piece] < 2 * PATCH_TRIANGLES ? 0 : piece + 1, t, 0};
+    }
+    twill_sort(pieces, pieces + mesh->triangle_count, mesh->triangle_count);
+}
+
+/* Lists the runs that are to be cut into patches, and says how many there are. */
+static uint32_t order_triangles(const builder *b, const keyed *pieces, run *runs) {
+    const mesh_view *mesh = b->mesh;
+    uint32_t count = 0;
+    for (uint32_t i = 0, first = 0; i < mesh->triangle_count; i++) {
+        const uint32_t t = pieces[i].item;
         vec3 sum = {0, 0, 0};
         for (uint32_t k = 0; k < 3; k++)
             sum = vec3_add(sum, record_xyz(mesh->points[mesh->triangles[3 * t + k]]));
-        b->order[t] = (sited){{(float)sum.x, (float)sum.y, (float)sum.z}, t};
+        b->order[i] = (sited){{(float)sum.x, (float)sum.y, (float)sum.z}, t};
+        if (i + 1 < mesh->triangle_count && pieces[i + 1].key == pieces[i].key)
+            continue;
+        twill_tree_order(b->order + first, i + 1 - first, PATCH_TRIANGLES);
+        for (; first <= i; first += runs[count++].count)
+            runs[count] =
+                (run){first, i + 1 - first < PATCH_TRIANGLES ? i + 1 - first : PATCH_TRIANGLES};
     }
-    twill_tree_order(b->order, mesh->triangle_count, PATCH_TRIANGLES);
+    return count;
 }
 
 /* The first triangle on each edge stands for it. */
@@ -128,15 +156,13 @@ static void make_patch(const builder *b, run r, patchwork *s, uint32_t index) {
     place_vertices(s, index, vertices, list_vertices(b, r, vertices));
     patch *p = &s->patches[index];
     p->triangle_count = r.count;
-    p->rest = box_at(record_xyz(b->mesh->points[index_of(p->vertices[0])]));
-    for (uint32_t slot = 0; slot < BLOCK; slot++)
-        p->rest = box_with(p->rest, record_xyz(b->mesh->points[index_of(p->vertices[slot])]));
     uint32_t edge = FIRST_EDGE;
     uint32_t unclaimed = first_bits(p->owned_vertices);
     for (uint32_t t = 0; t < r.count; t++) {
         uint32_t slots[3];
         for (uint32_t k = 0; k < 3; k++)
             slots[k] = find(p->vertices, BLOCK, ref_of(triangle_at(b, r.first + t)[k]));
+        p->triangles[t] = b->order[r.first + t].item;
         add_feature(p, FIRST_TRIANGLE + t, slots[0], slots[1], slots[2]);
         for (uint32_t k = 0; k < 3; k++) {
             vec3 side =
@@ -167,11 +193,11 @@ static bool reserve(heap *from, uint32_t vertex_count, uint32_t patch_count, pat
 }
 
 static bool build(heap *from, builder *b, keyed *sides, patchwork *made) {
-    uint32_t count = b->mesh->triangle_count;
-    order_triangles(b);
+    sort_by_piece(b->mesh, b->sets, sides);
+    const uint32_t count = order_triangles(b, sides, b->uncut);
     share_out_sides(b, sides);
-    for (uint32_t first = 0; first < count; first += PATCH_TRIANGLES)
-        add_run(b, (run){first, count - first < PATCH_TRIANGLES ? count - first : PATCH_TRIANGLES});
+    for (uint32_t i = 0; i < count; i++)
+        add_run(b, b->uncut[i]);
     twill_tree_order(b->run_order, b->run_count, 1);
     if (!reserve(from, b->mesh->vertex_count, b->run_count, made))
         return false;
@@ -184,9 +210,11 @@ bool twill_patches_build(heap *from, const mesh_view *mesh, patchwork *made) {
     heap scratch = twill_heap(&from->allocator, from->lock);
     uint32_t count = mesh->triangle_count;
     /* Five triangles always fit, so a run is cut into four at most. */
-    uint32_t most_runs = 4 * (count / PATCH_TRIANGLES + 1);
+    uint32_t most_runs = 4 * (count / PATCH_TRIANGLES + count / (2 * PATCH_TRIANGLES) + 1);
     builder b = {.mesh = mesh,
                  .order = TAKE(&scratch, sited, count),
+                 .sets = TAKE(&scratch, uint32_t, 2 * (size_t)mesh->vertex_count),
+                 .uncut = TAKE(&scratch, run, most_runs),
                  .runs = TAKE(&scratch, run, most_runs),
                  .run_order = TAKE(&scratch, sited, most_runs),
                  .owned_sides = TAKE(&scratch, uint8_t, count)};
@@ -213,6 +241,60 @@ bool twill_patches_of_edges(heap *from, uint32_t vertex_count, const uint32_t *e
             add_feature(&made->patches[i], FIRST_EDGE, 0, 1, 1);
     }
     return true;
+}
+
+bool twill_fans_build(heap *from, const mesh_view *mesh, adjacency *made) {
+    const uint32_t count = 3 * mesh->triangle_count;
+    made->items = TAKE(from, uint32_t, count);
+    made->starts = TAKE(from, uint32_t, mesh->vertex_count + 2);
+    if (!made->items || !made->starts)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        made->starts[mesh->triangles[i] + 2]++;
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        made->starts[v + 2] += made->starts[v + 1];
+    for (uint32_t i = 0; i < count; i++)
+        made->items[made->starts[mesh->triangles[i] + 1]++] = i / 3;
+    return true;
+}
+
+/* Counts each edge at both its ends, or lists it there once they are counted. */
+static void visit_edges(const patchwork *s, const adjacency *rings) {
+    for (const patch *p = s->patches; p < s->patches + s->patch_count; p++) {
+        for (uint64_t left = features_at(p, ALL_LANES) & EDGE_FEATURES; left;) {
+            const uint32_t edge = take_bit(&left);
+            for (uint32_t k = 0; k < 2; k++) {
+                if (rings->items)
+                    rings->items[rings->starts[feature_vertex(p, edge, k) + 1]++] =
+                        feature_vertex(p, edge, !k);
+                else
+                    rings->starts[feature_vertex(p, edge, k) + 2]++;
+            }
+        }
+    }
+}
+
+bool twill_rings_build(heap *from, const patchwork *s, adjacency *made) {
+    *made = (adjacency){NULL, TAKE(from, uint32_t, s->vertex_count + 2)};
+    if (!made->starts)
+        return false;
+    visit_edges(s, made);
+    for (uint32_t v = 0; v < s->vertex_count; v++)
+        made->starts[v + 2] += made->starts[v + 1];
+    made->items = TAKE(from, uint32_t, made->starts[s->vertex_count + 1]);
+    if (made->items)
+        visit_edges(s, made);
+    return made->items != NULL;
+}
+
+void twill_list_corners(const patchwork *s, triangle_refs *corners) {
+    for (uint32_t i = 0; i < s->patch_count; i++) {
+        const patch *p = &s->patches[i];
+        for (uint32_t t = 0; t < PATCH_TRIANGLES; t++)
+            for (uint32_t k = 0; k < 3; k++)
+                corners[i / BLOCK].corners[t][k][i % BLOCK] =
+                    ref_of(feature_vertex(p, FIRST_TRIANGLE + t % p->triangle_count, k));
+    }
 }
 
 typedef struct fitting {

@@ -27,13 +27,13 @@ enum {
 typedef struct patch {
     record_ref vertices[BLOCK]; /* the owned ones first; spare slots repeat the first */
     uint64_t touching[4][16]; /* for each four slots, the features that use any of a set of them */
-    uint8_t corners[FEATURES][3];      /* each feature's slots; a shorter one repeats its last */
-    uint8_t edges[PATCH_TRIANGLES][3]; /* that a triangle's sides stand for, or NO_FEATURE */
+    uint8_t corners[FEATURES][3];        /* each feature's slots; a shorter one repeats its last */
+    uint8_t edges[PATCH_TRIANGLES][3];   /* that a triangle's sides stand for, or NO_FEATURE */
+    uint32_t triangles[PATCH_TRIANGLES]; /* their numbers in the mesh */
     uint32_t vertex_count, owned_vertices, triangle_count;
     uint64_t standing; /* the corners that stand for the owned vertices */
     uint64_t rim;      /* the sides that are in no other triangle */
-    box rest;          /* around it when it was built */
-    real longest;      /* m, its longest edge then */
+    real longest;      /* m, its longest edge when it was built */
 } patch;
 
 typedef struct patchwork {
@@ -50,6 +50,16 @@ typedef struct mesh_view {
     uint32_t triangle_count;   /* at least 1 */
 } mesh_view;
 
+/* What is at vertex v is items[starts[v]] to items[starts[v + 1] - 1]. */
+typedef struct adjacency {
+    uint32_t *items, *starts;
+} adjacency;
+
+/* They list the triangles at each vertex, and its neighbours. False if memory ran out; what was
+ * taken is in `made` all the same. */
+bool twill_fans_build(heap *from, const mesh_view *mesh, adjacency *made);
+bool twill_rings_build(heap *from, const patchwork *s, adjacency *made);
+
 /* False if memory ran out, with nothing kept. */
 bool twill_patches_build(heap *from, const mesh_view *mesh, patchwork *made);
 void twill_patches_release(heap *to, patchwork *s);
@@ -57,6 +67,9 @@ void twill_patches_release(heap *to, patchwork *s);
 /* A patch for each edge, and no triangles. An edge from a vertex to itself is that vertex alone. */
 bool twill_patches_of_edges(heap *from, uint32_t vertex_count, const uint32_t *ends, uint32_t count,
                             patchwork *made);
+
+/* `corners` has room for each block of patches. */
+void twill_list_corners(const patchwork *s, triangle_refs *corners);
 
 /* Fits a tree, reserved for this surface, around its patches. */
 void twill_patches_fit(const patchwork *s, const record *points, const contact_kernels *kernels,

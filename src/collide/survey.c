@@ -11,16 +11,6 @@ enum {
     WIDEST_FAN = 32     /* triangles that are looked at around one vertex */
 };
 
-static void list_fans(const twill_collider *c) {
-    uint32_t count = 3 * c->triangle_count;
-    for (uint32_t i = 0; i < count; i++)
-        c->fan_starts[c->triangles[i] + 2]++;
-    for (uint32_t v = 0; v < c->patchwork.vertex_count; v++)
-        c->fan_starts[v + 2] += c->fan_starts[v + 1];
-    for (uint32_t i = 0; i < count; i++)
-        c->fans[c->fan_starts[c->triangles[i] + 1]++] = i / 3;
-}
-
 static vec3 corner_of(const twill_collider *c, uint32_t corner) {
     return record_xyz(c->points[0][c->triangles[corner]]);
 }
@@ -115,18 +105,16 @@ static bool encloses_solid(const survey *s) {
 bool twill_collider_survey(twill_collider *collider) {
     heap *own = &collider->heap;
     const uint32_t count = collider->triangle_count;
-    collider->fans = TAKE(own, uint32_t, 3 * count);
-    collider->fan_starts = TAKE(own, uint32_t, collider->patchwork.vertex_count + 2);
+    const mesh_view mesh = {collider->points[0], collider->patchwork.vertex_count,
+                            collider->triangles, count};
     heap scratch = twill_heap(&own->allocator, own->lock);
     survey s = {.collider = collider};
     s.sides = TAKE(&scratch, keyed, 6 * (size_t)count);
     s.parts = TAKE(&scratch, uint32_t, count);
     s.rims = TAKE(&scratch, real, count);
-    const bool room = !own->failed && !scratch.failed;
-    if (room) {
-        list_fans(collider);
+    const bool room = !scratch.failed && twill_fans_build(own, &mesh, &collider->fans);
+    if (room)
         collider->closed = collider->shape != TWILL_SHAPE_MESH || encloses_solid(&s);
-    }
     twill_heap_release(&scratch);
     return room;
 }
@@ -142,13 +130,13 @@ surroundings twill_collider_surroundings(const twill_collider *collider, const u
                                          uint32_t count, vec3 direction) {
     const record *points = collider->points[collider->deforming];
     vec3 here = record_xyz(points[vertices[0]]);
-    uint32_t first = collider->fan_starts[vertices[0]];
-    uint32_t last = collider->fan_starts[vertices[0] + 1];
+    uint32_t first = collider->fans.starts[vertices[0]];
+    uint32_t last = collider->fans.starts[vertices[0] + 1];
     uint32_t stride = 1 + (last - first) / WIDEST_FAN;
-    surroundings around = {0, 0, 0};
+    surroundings around = {{0, 0, 0}, 0};
     vec3 outward = {0, 0, 0};
     for (uint32_t i = first; i < last; i += count == 1 ? stride : 1) {
-        const uint32_t *t = collider->triangles + 3 * (size_t)collider->fans[i];
+        const uint32_t *t = collider->triangles + 3 * (size_t)collider->fans.items[i];
         if (!has_vertex(t, 3, vertices[count - 1]) || !has_vertex(t, 3, vertices[count / 2]))
             continue;
         uint32_t k = t[0] == vertices[0] ? 0 : t[1] == vertices[0] ? 1 : 2;
@@ -156,11 +144,10 @@ surroundings twill_collider_surroundings(const twill_collider *collider, const u
         for (uint32_t s = 0; s < 2; s++) {
             spokes[s] = vec3_unit(vec3_sub(record_xyz(points[t[(k + 1 + s) % 3]]), here));
             around.rise = real_max(around.rise, vec3_dot(direction, spokes[s]));
-            around.fall = real_max(around.fall, -vec3_dot(direction, spokes[s]));
         }
         vec3 normal = vec3_cross(spokes[0], spokes[1]);
         outward = vec3_add(outward, count == 1 ? normal : vec3_unit(normal));
     }
-    around.facing = vec3_dot(direction, vec3_unit(outward));
+    around.outward = vec3_unit(outward);
     return around;
 }

@@ -6,25 +6,16 @@
 
 /* This order is part of the format: a new setting goes last. */
 const setting_field twill_setting_fields[] = {
-    {AT(quality), WORD_SETTING},
-    {AT(multilevel), WORD_SETTING},
-    {AT(substeps), WORD_SETTING},
-    {AT(iterations), WORD_SETTING},
-    {AT(layers), WORD_SETTING},
-    {AT(linear_damping), FLOAT_SETTING},
-    {AT(linear_inertia), FLOAT_SETTING},
-    {AT(angular_inertia), FLOAT_SETTING},
-    {AT(wind[0]), FLOAT_SETTING},
-    {AT(wind[1]), FLOAT_SETTING},
-    {AT(wind[2]), FLOAT_SETTING},
-    {AT(tethers), FLAG_SETTING},
-    {AT(self_contact), FLAG_SETTING},
-    {AT(sleep), FLAG_SETTING},
-    {AT(paused), FLAG_SETTING},
-    {AT(contact), WORD_SETTING},
-    {AT(pop_distance), FLOAT_SETTING},
-    {AT(pop_angle), FLOAT_SETTING},
-    {0, NO_SETTING},
+    {AT(quality), WORD_SETTING},         {AT(multilevel), WORD_SETTING},
+    {AT(substeps), WORD_SETTING},        {AT(iterations), WORD_SETTING},
+    {AT(layers), WORD_SETTING},          {AT(linear_damping), FLOAT_SETTING},
+    {AT(linear_inertia), FLOAT_SETTING}, {AT(angular_inertia), FLOAT_SETTING},
+    {AT(wind[0]), FLOAT_SETTING},        {AT(wind[1]), FLOAT_SETTING},
+    {AT(wind[2]), FLOAT_SETTING},        {AT(tethers), FLAG_SETTING},
+    {AT(self_contact), FLAG_SETTING},    {AT(sleep), FLAG_SETTING},
+    {AT(paused), FLAG_SETTING},          {AT(contact), WORD_SETTING},
+    {AT(pop_distance), FLOAT_SETTING},   {AT(pop_angle), FLOAT_SETTING},
+    {AT(layer_order), WORD_SETTING},     {0, NO_SETTING},
 };
 
 bool twill_same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {

@@ -85,8 +85,7 @@ static void cloth_keeps_clear_of_a_tapered_capsule(void **state) {
             least = fmin(least, vec3_length(out) - (0.05 + 0.07 * n / 400));
         }
     }
-    /* A diagonal of 37 mm is kept 5.5 mm from the thin end. */
-    assert_between(least, 0.5 * SKIN, 0.006);
+    assert_between(least, 0.5 * SKIN, 1.1 * SKIN);
     twill_world_destroy(world);
 }
 

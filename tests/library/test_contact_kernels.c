@@ -74,7 +74,7 @@ static void some_pose(vec3 center, real size, real move, patch_pose *pose) {
     }
 }
 
-static void bounds_and_strays_agree(void **state) {
+static void bounds_and_moves_agree(void **state) {
     (void)state;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         record points[2][POINTS];
@@ -357,7 +357,7 @@ typedef struct solved_rows {
 
 static void solve(const contact_kernels *k, const contact_block *start, const record *points,
                   uint64_t ends, solved_rows *out) {
-    const contact_rule rule = {REAL(0.9), REAL(0.7), REAL(0.2), REAL(0.25), 2, REAL(1.3)};
+    const contact_rule rule = {REAL(0.9), REAL(0.7), REAL(0.2), REAL(0.25), 2};
     memset(out, 0, sizeof *out);
     out->block = *start;
     const particles cloth = {.loads = out->loads, .loaded = out->loaded};
@@ -403,7 +403,7 @@ static void rows_agree(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bounds_and_strays_agree),
+        cmocka_unit_test(bounds_and_moves_agree),
         cmocka_unit_test(normals_agree),
         cmocka_unit_test(poses_agree),
         cmocka_unit_test(prisms_and_culling_agree),

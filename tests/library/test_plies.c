@@ -169,7 +169,7 @@ static void a_stack_rests_at_its_thickness(void **state) {
     swatch_run(world, 60);
     for (uint32_t i = 0; i < 6; i++) {
         assert_between(swatch_center(&cloths[i]).y / (0.001 + 0.002 * i), 0.95, 1.05);
-        assert_between(swatch_health(&cloths[i]).mean_speed, 0, 0.006);
+        assert_between(swatch_health(&cloths[i]).max_speed, 0, 0.003);
     }
     float force[3];
     assert_done(twill_collider_get_force(floor, force, NULL, NULL));
@@ -216,16 +216,23 @@ static void cloths_on_other_layers_pass(void **state) {
     twill_world_destroy(world);
 }
 
-static void a_crossed_start_is_calm_and_reported(void **state) {
+static void a_crossed_start_is_reported_and_comes_apart_calmly(void **state) {
     (void)state;
     twill_world *world = swatch_world(STILL);
     swatch_level(cloths, 9, 0.3, 0);
     swatch_extend(cloths, 8, 8, V3(-0.1, -0.04, -0.11), V3(0.2, 0.09, 0), V3(0, 0, 0.2));
+    cloths->settings.linear_damping = 5;
     place_touching(world, cloths);
-    swatch_run(world, 60);
-    twill_health health = swatch_health(cloths);
-    assert_true(health.crossings > 0 && health.warnings & TWILL_WARNING_CROSSED);
-    assert_between(health.max_speed, 0, 0.01);
+    swatch_run(world, 1);
+    const twill_health first = swatch_health(cloths);
+    assert_true(first.crossings > 0 && first.warnings & TWILL_WARNING_CROSSED);
+    for (uint32_t step = 0; step < 150; step++) {
+        swatch_run(world, 1);
+        assert_between(swatch_health(cloths).mean_speed, 0, 0.3);
+    }
+    assert_nothing_crosses(1);
+    assert_int_equal(swatch_health(cloths).warnings & TWILL_WARNING_CROSSED, 0);
+    assert_between(swatch_health(cloths).max_speed, 0, 0.01);
     twill_world_destroy(world);
 }
 
@@ -270,7 +277,7 @@ int main(void) {
         cmocka_unit_test(a_stack_rests_at_its_thickness),
         cmocka_unit_test(plies_that_fly_together_are_not_slowed),
         cmocka_unit_test(cloths_on_other_layers_pass),
-        cmocka_unit_test(a_crossed_start_is_calm_and_reported),
+        cmocka_unit_test(a_crossed_start_is_reported_and_comes_apart_calmly),
         cmocka_unit_test(a_crowded_start_is_calm_and_reported),
         cmocka_unit_test(cloth_thicker_than_its_cells_lies_flat),
     };

@@ -6,11 +6,11 @@ static real drop_in_substep(const island *isle) {
 }
 
 static real solid_margin(const island *isle, const twill_cloth *cloth) {
-    return TUNED(solid_margin) * cloth->pattern->edge + drop_in_substep(isle);
+    return TUNED(margin) * cloth->pattern->edge + drop_in_substep(isle);
 }
 
 static real pair_margin(const island *isle, const twill_cloth *cloth, real least) {
-    return real_min(least + drop_in_substep(isle), TUNED(widest_margin) * cloth->pattern->edge);
+    return real_min(least + drop_in_substep(isle), TUNED(closing_step) * cloth->pattern->edge);
 }
 
 static real mesh_margin(const island *isle, const twill_cloth *cloth) {
@@ -20,14 +20,14 @@ static real mesh_margin(const island *isle, const twill_cloth *cloth) {
 static approach_rule rule_for(search_goal goal, real gap, real margin) {
     approach_rule rule = {.overshoot = TUNED(overshoot), .advances = TUNED(advances)};
     if (goal == FIND_ROWS) {
-        rule.stop = TUNED(row_stop) * gap;
-        rule.give = 1 - TUNED(row_stop);
+        rule.stop = gap / 2; /* a row takes its normal there, before the path crosses */
+        rule.give = REAL(0.5);
         rule.reach = gap + margin;
         rule.still = TUNED(still) * gap;
         rule.safe = TUNED(safe_gap) * gap;
     } else if (goal == FIND_HITS) {
         rule.stop = TUNED(guard_stop) * gap;
-        rule.give = TUNED(guard_give);
+        rule.give = TUNED(still);
     }
     return rule;
 }
@@ -40,7 +40,7 @@ static real reach_of(const approach_rule *rule) {
 static void set_rules(body_pair *m, const twill_cloth *cloth, approach_rule rule, real edge_reach) {
     m->vertex_rule = m->edge_rule = rule;
     m->edge_rule.reach = real_min(real_max(edge_reach, rule.safe), rule.reach);
-    real side = real_max(TUNED(side_reach) * cloth->pattern->edge, real_max(rule.safe, rule.stop));
+    real side = real_max(TUNED(side_margin) * cloth->pattern->edge, real_max(rule.safe, rule.stop));
     for (uint32_t k = 0; k < FACE; k++)
         m->reaches[k] = real_min(side, reach_of(&rule));
     m->reaches[FACE] = reach_of(&rule);
@@ -152,10 +152,10 @@ static void meet_cloth(const search *s, twill_cloth *cloth, twill_cloth *other) 
     if (!m)
         return;
     real gap = (cloth->contact->shared->thickness + other->contact->shared->thickness) / 2;
-    real scale = real_max(gap, TUNED(thin_ply) * cloth->pattern->edge);
-    real margin = pair_margin(s->isle, cloth, TUNED(ply_margin) * scale);
+    real scale = real_max(gap, TUNED(margin) * cloth->pattern->edge);
+    real margin = pair_margin(s->isle, cloth, TUNED(margin) * scale);
     set_rules(m, cloth, rule_for(s->goal, gap, margin),
-              TUNED(ply_edge_gap) * gap + TUNED(ply_edge_margin) * scale);
+              TUNED(ply_edge_gap) * gap + TUNED(side_margin) * scale);
     m->collider = NULL;
     m->other = other;
     m->body = CLOTH_BODY | other->index;

@@ -1,4 +1,5 @@
 /* What the rows of a substep leave behind: cached contacts, marks, and pushes on colliders. */
+#include "constraints/contact/recovery.h"
 #include "constraints/contact/rows.h"
 
 #include <float.h>
@@ -43,12 +44,24 @@ bool twill_open_pair(const island *isle, const contact_pair *t, real distance) {
         return false;
     vec3 force =
         vec3_scale(distance / real_max(give, TUNED(rows).least_give * lightest), t->normal);
+    const uint32_t limit = t->other ? TORN_FREE : RELEASED;
+    vec3 moved[4];
+    for (uint32_t e = 0; e < end_count(t); e++) {
+        const twill_cloth *cloth = cloth_at(t, e);
+        const record point = cloth->particles.points[t->particles[e]];
+        moved[e] = vec3_step(record_xyz(point), t->weights[e] * point.w, force);
+        if (contact_of(isle)->driven && distance > 0 &&
+            twill_would_tear(cloth, t->particles[e], moved[e], limit)) {
+            set_marks(cloth, t->particles[e], SLIPS | RELEASED | limit);
+            let_through(t);
+            return false;
+        }
+    }
     for (uint32_t e = 0; e < end_count(t); e++) {
         const twill_cloth *cloth = cloth_at(t, e);
         record *point = &cloth->particles.points[t->particles[e]];
         if (point->w > 0) {
-            *point =
-                record_of(vec3_step(record_xyz(*point), t->weights[e] * point->w, force), point->w);
+            *point = record_of(moved[e], point->w);
             mark_touched(cloth, t->particles[e]);
             mark_moved(cloth, t->particles[e]);
         }
@@ -107,8 +120,8 @@ static void cache_row(const island *isle, const contact_pair *t, const contact_b
 
 /* However hard it is pressed, cloth stays outside a collider, or no deeper than it started. */
 static real keep_outside(const island *isle, const contact_pair *t, real height) {
-    real least = real_min(t->distance, t->core + TUNED(least_gap) * t->skin);
-    if (t->other || height >= least)
+    real least = guarded_gap(t);
+    if (t->other || t->untangling || height >= least)
         return height;
     /* Another row may have moved the same particles already. */
     vec3 moved = pair_point(t, t->own);
@@ -123,10 +136,19 @@ static real keep_outside(const island *isle, const contact_pair *t, real height)
  * by no more than the row has pushed it. */
 static void take_back_rebound(const island *isle, const contact_pair *t, real clearance,
                               real force) {
-    real excess = clearance - TUNED(rebound_gap) * t->skin;
+    real excess = clearance - TUNED(still) * t->skin;
     if (excess > 0 && end_count(t) == 1)
         twill_open_pair(isle, t,
                         -real_min(excess, force * t->cloth->particles.points[t->particles[0]].w));
+}
+
+/* Plies that slide fast lose their rows too. A lone vertex on a solid is safe at any speed. */
+static real closing_speed(const island *isle, const contact_pair *t) {
+    if (t->other)
+        return vec3_length(t->slip) / isle->dt;
+    const bool counts = isle->self_contact || t->other_feature < INSIDE;
+    return counts ? TUNED(driven_weight) * real_max(-vec3_dot(t->normal, t->slip), 0) / isle->dt
+                  : 0;
 }
 
 void twill_cache_rows(const island *isle) {
@@ -152,7 +174,7 @@ void twill_cache_rows(const island *isle) {
         c->pressed_count += b->pressing >> lane & 1;
         if (t->other && t->other != t->cloth)
             t->other->contact->pressed_count++;
-        real closing = t->other ? real_max(-vec3_dot(t->normal, t->slip) / isle->dt, 0) : 0;
+        const real closing = closing_speed(isle, t);
         rows->closing[0] += closing * closing;
         rows->closing[1] += closing * closing * closing;
     }

@@ -113,77 +113,39 @@ static candidate_set *add_candidates(candidate_set *next, uint32_t own, uint32_t
     return next + ((others != 0) & (own != NO_FEATURE));
 }
 
-/* For each of the patch's slots, the other patch's features that have the same vertex. */
-static void find_shared(const patch *own, const patch *other, uint64_t shared[BLOCK]) {
-    static const uint32_t bits[BLOCK] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                         256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    for (uint32_t slot = 0; slot < own->vertex_count; slot++) {
-        uint32_t same = 0;
-        for (uint32_t s = 0; s < BLOCK; s++)
-            same |= other->vertices[s] == own->vertices[slot] ? bits[s] : 0;
-        shared[slot] = features_at(other, same);
-    }
-}
-
-static bool crosses(vec3 from, vec3 to, const vec3 corners[3]) {
-    vec3 a = vec3_sub(corners[0], from);
-    vec3 b = vec3_sub(corners[1], from);
-    vec3 c = vec3_sub(corners[2], from);
-    vec3 along = vec3_sub(to, from);
-    vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
-    real near_end = vec3_dot(normal, a);
-    real far_end = vec3_dot(normal, vec3_sub(a, along));
-    /* An edge in the triangle's plane is off it by rounding alone. */
-    real least = TUNED(world_rounding) * vec3_length(normal) * (vec3_length(from) + vec3_length(a));
-    if (!(real_min(near_end, far_end) < -least && real_max(near_end, far_end) > least))
-        return false;
-    real sides[3] = {vec3_dot(vec3_cross(a, b), along), vec3_dot(vec3_cross(b, c), along),
-                     vec3_dot(vec3_cross(c, a), along)};
-    return (sides[0] >= 0 && sides[1] >= 0 && sides[2] >= 0) ||
-           (sides[0] <= 0 && sides[1] <= 0 && sides[2] <= 0);
-}
-
-static void add_crossings(narrow_phase *e, const patch *other, uint32_t triangle, uint64_t edges) {
-    const record *theirs = e->poses[e->held_count].points[0];
-    vec3 corners[3];
-    for (uint32_t k = 0; k < 3; k++)
-        corners[k] = record_xyz(e->poses[0].points[0][e->patch->corners[triangle][k]]);
-    chunk *part = e->chunk;
-    while (edges) {
-        uint32_t edge = take_bit(&edges);
-        const uint8_t *ends = other->corners[edge];
-        if (crosses(record_xyz(theirs[ends[0]]), record_xyz(theirs[ends[1]]), corners) &&
-            twill_pairs_reserve(&part->cloth->heap, &part->pairs, 1, &part->trouble))
-            part->pairs.items[part->pairs.count++] =
-                (contact_pair){.cloth = part->cloth,
-                               .other = e->body_pair->other,
-                               .feature = e->index * FEATURES + triangle,
-                               .other_feature = e->held[e->held_count] * FEATURES + edge};
-    }
-}
-
 /* The patch, and one that it is near. */
 typedef struct patch_pair {
     const patch *own, *other;
     uint32_t pose; /* of the other */
     bool same;
     prism_sides sides[BLOCK];
-    uint64_t shared[BLOCK]; /* for each own slot, the other's features that have its vertex */
+    uint64_t excluded[BLOCK]; /* for each own slot, the other's features that it never meets */
 } patch_pair;
 
 static uint64_t not_all(const patch_pair *c, uint32_t slots) {
     return features_at(c->other, ~slots);
 }
 
-static uint64_t shared_with(const patch_pair *c, uint32_t t) {
+static uint64_t excluded_by(const patch_pair *c, uint32_t t) {
     const uint8_t *slots = c->own->corners[FIRST_TRIANGLE + t];
-    return c->shared[slots[0]] | c->shared[slots[1]] | c->shared[slots[2]];
+    return c->excluded[slots[0]] | c->excluded[slots[1]] | c->excluded[slots[2]];
 }
 
 static uint64_t edges_near(const patch_pair *c, uint32_t t) {
     const prism_sides *s = &c->sides[t];
     return EDGE_FEATURES & not_all(c, s->above[CLOSE_FACE]) & not_all(c, s->below[CLOSE_FACE]) &
            not_all(c, s->above[0]) & not_all(c, s->above[1]) & not_all(c, s->above[2]);
+}
+
+static void find_crossings(narrow_phase *e, const patch_pair *c, uint64_t triangles) {
+    while (triangles) {
+        const uint32_t t = take_bit(&triangles);
+        const uint32_t front = c->sides[t].front;
+        uint64_t edges = features_at(c->other, front) & not_all(c, front) & EDGE_FEATURES;
+        edges = edges ? edges & edges_near(c, t) & ~excluded_by(c, t) : 0;
+        while (edges)
+            twill_try_crossing(e, t, take_bit(&edges));
+    }
 }
 
 /* Gives the triangles that edges may come near too. */
@@ -194,7 +156,7 @@ static uint32_t pair_triangles(const patch_pair *c, uint64_t triangles, candidat
         uint32_t t = take_bit(&triangles);
         const prism_sides *s = &c->sides[t];
         uint32_t beyond = s->above[0] | s->above[1] | s->above[2] | s->above[FACE] | s->below[FACE];
-        uint64_t vertices = first_bits(c->other->owned_vertices) & ~(beyond | shared_with(c, t));
+        uint64_t vertices = first_bits(c->other->owned_vertices) & ~(beyond | excluded_by(c, t));
         next = add_candidates(next, FIRST_TRIANGLE + t, c->pose, vertices);
         uint32_t apart = (s->above[CLOSE_FACE] + 1) | (s->below[CLOSE_FACE] + 1);
         close |= (uint32_t)(apart <= ALL_LANES) << t % BLOCK;
@@ -212,7 +174,7 @@ static void pair_edges(const patch_pair *c, uint64_t triangles, candidate_list *
         for (uint32_t k = 0; k < 3; k++) {
             uint32_t own = c->own->edges[t][k];
             uint64_t edges = near & not_all(c, c->sides[t].below[k]) &
-                             ~(c->shared[slots[k]] | c->shared[slots[(k + 1) % 3]]);
+                             ~(c->excluded[slots[k]] | c->excluded[slots[(k + 1) % 3]]);
             /* Within one patch, a pair must not be found from both of its edges. */
             next = add_candidates(next, own, c->pose,
                                   edges & UINT64_MAX << (c->same ? own % FEATURES : 0));
@@ -234,12 +196,12 @@ static void pair_vertices(const patch_pair *c, uint64_t triangles, candidate_lis
         uint64_t near = not_all(c, s->above[FACE]) & not_all(c, s->below[FACE]) &
                         not_all(c, s->above[k]) & not_all(c, s->below[k]) &
                         not_all(c, s->above[before]) & not_all(c, s->below[before]);
-        next = add_candidates(next, slot, c->pose, TRIANGLE_FEATURES & near & ~c->shared[slot]);
+        next = add_candidates(next, slot, c->pose, TRIANGLE_FEATURES & near & ~c->excluded[slot]);
     }
     list->count = (uint32_t)(next - list->items);
 }
 
-void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2]) {
+void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2], const exclusion *x) {
     if (!e->prisms_made)
         make_prisms(e);
     uint32_t triangles = e->triangles & e->kernels->overlap_prisms(&e->prisms, sweep);
@@ -257,16 +219,13 @@ void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2]) {
         return;
     e->held[c.pose] = other;
     e->held_patches[c.pose] = c.other;
-    memset(c.shared, 0, sizeof c.shared);
-    if (m->other == e->chunk->cloth && boxes_overlap(c.own->rest, c.other->rest))
-        find_shared(c.own, c.other, c.shared);
-    if (e->search->goal == FIND_CROSSINGS) {
-        while (left) {
-            uint32_t t = take_bit(&left);
-            add_crossings(e, c.other, FIRST_TRIANGLE + t, edges_near(&c, t) & ~shared_with(&c, t));
-        }
+    memset(c.excluded, 0, sizeof c.excluded);
+    for (uint32_t slot = 0; x && slot < c.own->vertex_count; slot++)
+        c.excluded[slot] = features_at(c.other, x->slots[slot]);
+    if (e->search->goal == FIND_CROSSINGS || (e->search->goal == FIND_ROWS && m->collider))
+        find_crossings(e, &c, left);
+    if (e->search->goal == FIND_CROSSINGS)
         return;
-    }
     pair_edges(&c, pair_triangles(&c, left, &e->waiting[2]), &e->waiting[1]);
     /* Vertices meet a solid as a whole. */
     if (!c.same && !(m->collider && m->collider->shape != TWILL_SHAPE_MESH))

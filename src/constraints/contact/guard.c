@@ -1,70 +1,59 @@
 /* After the sweeps, follows every pair from `start` to `points`, and changes `points` until none
- * comes too near on the way. Pairs are first pushed apart. Those that still hit an open mesh are
- * held to it. Those that still hit cloth are joined into zones, and all of a zone moves alike,
- * which changes no distance within it. */
+ * comes too near on the way. Each pass searches what has moved. The first passes push all the hits
+ * so far apart, along their normals. The rest join what still hits into impact zones, and all of a
+ * zone moves alike, which changes no distance within it. What hits in the last pass is let through.
+ */
+#include "constraints/contact/recovery.h"
 #include "constraints/contact/rows.h"
 #include "constraints/contact/search.h"
 #include "constraints/contact/travel.h"
 
-#include <string.h>
-
-static void mark_moved_dirty(const island *isle) {
-    for (uint32_t i = 0; i < isle->cloth_count; i++)
-        if (twill_mark_moved_dirty(isle->cloths[i]))
-            twill_distrust_dirty(isle->cloths[i]);
+static real clearance_of(const hit *h) {
+    return h->offset + vec3_dot(h->pair.normal, pair_point(&h->pair, end_count(&h->pair)));
 }
 
-static void clear_all_dirty(const island *isle) {
-    for (uint32_t i = 0; i < isle->cloth_count; i++)
-        clear_dirty(isle->cloths[i]);
+static hit hit_of(const contact_pair *t) {
+    const real clearance = t->height + vec3_dot(t->normal, t->slip) - guarded_gap(t);
+    return (hit){*t, clearance - vec3_dot(t->normal, pair_point(t, end_count(t)))};
 }
 
-/* Makes each hit's height depend on the points alone, so that it can follow the pushes. */
-static void anchor_heights(const island_contact *rows) {
+/* Adds what the search found to the island's hits. */
+static void gather_hits(const island *isle, bool last) {
+    island_contact *rows = contact_of(isle);
     for (uint32_t i = 0; i < rows->chunk_count; i++) {
-        const pair_list *hits = &rows->chunks[i]->pairs;
-        for (uint32_t n = 0; n < hits->count; n++) {
-            contact_pair *t = &hits->items[n];
-            t->slip = vec3_sub(t->slip, pair_point(t, end_count(t)));
+        for (uint32_t n = 0; n < rows->chunks[i]->pairs.count; n++) {
+            const contact_pair *t = &rows->chunks[i]->pairs.items[n];
+            if (last || pair_marks(t) & (t->other ? TORN_FREE : RELEASED | THREADED))
+                let_through(t);
+            else if (RESERVE(&isle->memory->heap, rows->hits, rows->hit_count + 1))
+                rows->hits[rows->hit_count++] = hit_of(t);
+            else
+                rows->trouble = TWILL_OUT_OF_MEMORY;
         }
     }
 }
 
-static bool push_apart(const island *isle, const contact_pair *t) {
-    real height = t->height + vec3_dot(t->normal, vec3_add(t->slip, pair_point(t, end_count(t))));
-    real target = real_min(t->distance, t->core + TUNED(guard_gap) * t->skin);
-    if (height < target && twill_open_pair(isle, t, target - height)) {
-        t->cloth->contact->guarded_moves++;
-        return true;
-    }
-    /* A push does not help a pair that turns about its closest points, but a zone will. */
-    for (uint32_t e = 0; t->other && e < 4; e++)
-        mark_moved(cloth_at(t, e), t->particles[e]);
-    return t->other != NULL;
+/* Says whether that moved it by much. */
+static bool push_apart(const island *isle, const hit *h) {
+    const real overlap = -clearance_of(h);
+    const real little =
+        TUNED(guard_stop) / 10 * real_min(h->pair.distance - h->pair.core, h->pair.skin);
+    return overlap > little && twill_open_pair(isle, &h->pair, overlap);
 }
 
-/* Moves the particles as the open mesh that they hit moves there. Says whether that changed any. */
-static bool hold_to_mesh(const island *isle, const contact_pair *t) {
-    const particles *p = &t->cloth->particles;
-    if (has_inside(isle->world->contact->colliders[t->body]))
-        return false;
-    vec3 against = t->slip; /* the mesh's move, reversed, once the start is added */
-    for (uint32_t e = 0; e < t->own; e++)
-        against = vec3_step(against, t->weights[e], record_xyz(p->start[t->particles[e]]));
-    bool changed = false;
-    for (uint32_t e = 0; e < t->own; e++) {
-        record *point = &p->points[t->particles[e]];
-        vec3 held = vec3_sub(record_xyz(p->start[t->particles[e]]), against);
-        if (!(point->w > 0 &&
-              vec3_length(vec3_sub(held, record_xyz(*point))) > TUNED(least_thickness) * t->skin))
-            continue;
-        *point = record_of(held, point->w);
-        mark_touched(t->cloth, t->particles[e]);
-        mark_moved(t->cloth, t->particles[e]);
-        changed = true;
+static void push_all_apart(const island *isle, uint32_t first_new) {
+    const island_contact *rows = contact_of(isle);
+    bool moved = true;
+    for (uint32_t sweep = 0; moved && sweep < 2 * TUNED(push_passes); sweep++) {
+        moved = false;
+        for (uint32_t i = rows->hit_count; i-- > 0;)
+            moved |= push_apart(isle, &rows->hits[i]);
     }
-    t->cloth->contact->guarded_moves += changed;
-    return changed;
+    /* One that no push could help is looked at again, and ends in a zone. */
+    for (const hit *h = rows->hits + first_new; h < rows->hits + rows->hit_count; h++)
+        for (uint32_t e = 0; e < end_count(&h->pair); e++)
+            if (h->pair.other && !is_pinned(cloth_at(&h->pair, e), h->pair.particles[e]))
+                mark_moved(cloth_at(&h->pair, e), h->pair.particles[e]);
 }
 
 static uint32_t root_of(member *members, uint32_t at) {
@@ -76,110 +65,106 @@ static uint32_t root_of(member *members, uint32_t at) {
 static uint32_t zone_of(island_contact *rows, twill_cloth *cloth, uint32_t particle) {
     uint32_t *entry = &rows->member_of[cloth->contact->first + particle];
     if (*entry == 0) {
-        record point = cloth->particles.points[particle];
-        vec3 move = vec3_sub(record_xyz(point), record_xyz(cloth->particles.start[particle]));
-        bool pinned = !(point.w > 0);
-        real mass = pinned ? 1 : 1 / point.w;
-        rows->members[rows->member_count] = (member){
-            cloth, particle, rows->member_count, vec3_scale(mass, move), mass, pinned, true};
+        const record point = cloth->particles.points[particle];
+        const bool pinned = !(point.w > 0);
+        rows->members[rows->member_count] =
+            (member){.cloth = cloth,
+                     .particle = particle,
+                     .parent = rows->member_count,
+                     .move = vec3_sub(record_xyz(point), start_point(cloth, particle)),
+                     .mass = pinned ? 1 : 1 / point.w,
+                     .lead = pinned ? LED_BY_PINS : LED_BY_NOTHING,
+                     .changed = true};
         *entry = ++rows->member_count;
     }
     return root_of(rows->members, *entry - 1);
 }
 
-/* A zone keeps its momentum, unless it has pins to follow. Says whether it grew. */
-static bool join(const island *isle, const contact_pair *t) {
-    island_contact *rows = contact_of(isle);
-    uint32_t root = zone_of(rows, t->cloth, t->particles[0]);
-    bool grew = false;
-    for (uint32_t e = 1; e < 4; e++) {
-        uint32_t other = zone_of(rows, cloth_at(t, e), t->particles[e]);
-        if (other == root)
+/* Gives the zone of all of a pair's particles. It keeps their momentum, unless some are led. */
+static member *join(island_contact *rows, const contact_pair *t) {
+    const uint32_t root = zone_of(rows, t->cloth, t->particles[0]);
+    member *a = &rows->members[root];
+    for (uint32_t e = 1; e < end_count(t); e++) {
+        member *b = &rows->members[zone_of(rows, cloth_at(t, e), t->particles[e])];
+        if (b == a)
             continue;
-        member *a = &rows->members[root];
-        member *b = &rows->members[other];
-        if (b->pinned && !a->pinned) {
-            a->momentum = b->momentum;
+        if (b->lead > a->lead) {
+            a->move = b->move;
             a->mass = b->mass;
-            a->pinned = true;
-        } else if (a->pinned == b->pinned) {
-            a->momentum = vec3_add(a->momentum, b->momentum);
+            a->lead = b->lead;
+        } else if (b->lead == a->lead) {
             a->mass += b->mass;
+            a->move = vec3_blend(a->move, b->move, b->mass / a->mass);
         }
         b->parent = root;
-        a->changed = grew = true;
+        a->changed = true;
     }
-    t->cloth->contact->guarded_moves += grew;
-    /* Only pins can make a pair hit within a zone that has moved, and they may force it to cross.
-     */
-    if (!rows->members[root].changed)
-        t->cloth->contact->forced = t->other->contact->forced = true;
-    return grew;
+    return a;
+}
+
+static bool is_in_zone(const island_contact *rows, const contact_pair *t) {
+    bool any = false;
+    for (uint32_t e = 0; e < t->own; e++)
+        any |= rows->member_of[t->cloth->contact->first + t->particles[e]] != 0;
+    return any;
+}
+
+/* A zone slides on a collider that has an inside. It moves with an open mesh, for cloth that has
+ * passed through one may never be brought back. */
+static void follow_collider(const hit *h, bool closed, member *zone) {
+    const contact_pair *t = &h->pair;
+    vec3 start = {0, 0, 0};
+    for (uint32_t e = 0; e < t->own; e++)
+        start = vec3_step(start, t->weights[e], start_point(t->cloth, t->particles[e]));
+    const real overlap = -(h->offset + vec3_dot(t->normal, vec3_add(start, zone->move)));
+    const vec3 own_move = vec3_sub(pair_point(t, t->own), start);
+    zone->move = closed ? vec3_step(zone->move, real_max(overlap, 0), t->normal)
+                        : vec3_sub(own_move, t->slip);
+    zone->lead = LED_BY_COLLIDER;
+    zone->changed = true;
+}
+
+static void join_zones(const island *isle) {
+    island_contact *rows = contact_of(isle);
+    for (const hit *h = rows->hits; h < rows->hits + rows->hit_count; h++) {
+        const contact_pair *t = &h->pair;
+        const bool closed = !t->other && has_inside(isle->world->contact->colliders[t->body]);
+        if (closed && !is_in_zone(rows, t))
+            continue;
+        member *zone = join(rows, t);
+        if (!t->other && zone->lead != LED_BY_PINS)
+            follow_collider(h, closed, zone);
+        /* Only pins can make a pair hit within a zone that has moved. */
+        if (!zone->changed)
+            let_through(t);
+    }
 }
 
 static void move_zones(const island_contact *rows) {
-    for (uint32_t i = 0; i < rows->member_count; i++) {
-        const member *m = &rows->members[i];
-        const member *zone = &rows->members[root_of(rows->members, i)];
+    member *const end = rows->members + rows->member_count;
+    for (member *m = rows->members; m < end; m++) {
+        const member *zone = &rows->members[root_of(rows->members, m->parent)];
         record *point = &m->cloth->particles.points[m->particle];
-        if (!zone->changed)
+        m->was = record_xyz(*point);
+        if (!zone->changed || m->cloth->contact->marks[m->particle] & TORN_FREE)
             continue;
         mark_moved(m->cloth, m->particle);
         if (!(point->w > 0))
             continue;
-        vec3 start = record_xyz(m->cloth->particles.start[m->particle]);
-        *point = record_of(vec3_step(start, 1 / zone->mass, zone->momentum), point->w);
+        *point = record_of(vec3_add(start_point(m->cloth, m->particle), zone->move), point->w);
         mark_touched(m->cloth, m->particle);
     }
-    for (uint32_t i = 0; i < rows->member_count; i++)
-        rows->members[i].changed = false;
-}
-
-static bool for_each_hit(const island *isle, bool (*act)(const island *, const contact_pair *)) {
-    const island_contact *rows = contact_of(isle);
-    bool acted = false;
-    for (uint32_t i = 0; i < rows->chunk_count; i++)
-        for (uint32_t n = 0; n < rows->chunks[i]->pairs.count; n++)
-            acted |= act(isle, &rows->chunks[i]->pairs.items[n]);
-    return acted;
-}
-
-static bool meets_open_mesh(const island *isle) {
-    for (uint32_t i = 0; i < isle->cloth_count; i++) {
-        const cloth_contact *c = isle->cloths[i]->contact;
-        for (uint32_t n = 0; n < c->body_pair_count; n++)
-            if (c->body_pairs[n].collider && !has_inside(c->body_pairs[n].collider))
-                return true;
+    /* A particle that its zone would tear from the cloth stays behind. */
+    for (member *m = rows->members; m < end; m++) {
+        record *point = &m->cloth->particles.points[m->particle];
+        const record moved = *point;
+        *point = record_of(m->was, moved.w);
+        if (rows->driven && twill_would_tear(m->cloth, m->particle, record_xyz(moved), TORN_FREE))
+            set_marks(m->cloth, m->particle, SLIPS | RELEASED | TORN_FREE);
+        else
+            *point = moved;
+        m->changed = false;
     }
-    return false;
-}
-
-/* The patches stay dirty, so that the zones look at all that has moved. */
-static void hold_to_meshes(const island *isle) {
-    bool changed = true;
-    for (uint32_t pass = 0; changed && pass < TUNED(holding_passes); pass++) {
-        mark_moved_dirty(isle);
-        twill_search(&(search){isle, FIND_HITS, .colliders = true, .only_dirty = true});
-        anchor_heights(contact_of(isle));
-        changed = for_each_hit(isle, hold_to_mesh);
-    }
-}
-
-/* Every pass joins zones or is the last, so this ends. */
-static void move_in_zones(const island *isle) {
-    island_contact *rows = contact_of(isle);
-    const search s = {isle, FIND_HITS, .cloths = true, .only_dirty = true};
-    for (;;) {
-        mark_moved_dirty(isle);
-        twill_search(&s);
-        clear_all_dirty(isle);
-        if (!for_each_hit(isle, join))
-            break;
-        move_zones(rows);
-    }
-    for (const member *m = rows->members; m < rows->members + rows->member_count; m++)
-        rows->member_of[m->cloth->contact->first + m->particle] = 0;
-    rows->member_count = 0;
 }
 
 /* A feature on a collider's triangles has rows for only a few of them, and may slide past those. */
@@ -199,19 +184,43 @@ bool twill_needs_guard(const island *isle) {
     return needed;
 }
 
-void twill_guard(const island *isle) {
-    bool needed = true;
-    for (uint32_t pass = 0; needed && pass < TUNED(guard_passes); pass++) {
-        mark_moved_dirty(isle);
-        twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, true});
-        anchor_heights(contact_of(isle));
-        clear_all_dirty(isle);
-        needed = for_each_hit(isle, push_apart);
+/* Leaves dirty only the patches that a pass has moved. Says whether there are any. */
+static bool follow_moves(const island *isle) {
+    bool any = false;
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        clear_dirty(isle->cloths[i]);
+        if (twill_mark_moved_dirty(isle->cloths[i])) {
+            twill_distrust_dirty(isle->cloths[i]);
+            any = true;
+        }
     }
-    if (needed && meets_open_mesh(isle))
-        hold_to_meshes(isle);
-    if (needed && isle->self_contact)
-        move_in_zones(isle);
-    /* The last pass's moves count as travel, which is saved. No mark outlasts the substep. */
-    mark_moved_dirty(isle);
+    return any;
+}
+
+void twill_guard(const island *isle) {
+    island_contact *rows = contact_of(isle);
+    const uint32_t last = rows->driven ? TUNED(last_pass) : TUNED(last_calm_pass);
+    rows->hit_count = 0;
+    uint32_t pass = 0;
+    do {
+        const bool pushing = pass < TUNED(push_passes);
+        const uint32_t first = rows->hit_count = pushing ? rows->hit_count : 0;
+        twill_search(&(search){isle, FIND_HITS, true, isle->self_contact, true});
+        gather_hits(isle, pass == last);
+        for (uint32_t i = first; i < rows->hit_count; i++)
+            rows->hits[i].pair.cloth->contact->guarded_moves++;
+        if (first == rows->hit_count)
+            break;
+        if (pushing) {
+            push_all_apart(isle, first);
+        } else {
+            join_zones(isle);
+            move_zones(rows);
+        }
+        pass++;
+    } while (follow_moves(isle));
+    rows->jammed |= pass > TUNED(push_passes);
+    for (const member *m = rows->members; m < rows->members + rows->member_count; m++)
+        rows->member_of[m->cloth->contact->first + m->particle] = 0;
+    rows->member_count = 0;
 }

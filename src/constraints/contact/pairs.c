@@ -1,14 +1,7 @@
 /* Turns the pairs that were found into pairs. */
+#include "constraints/contact/recovery.h"
 #include "constraints/contact/seams.h"
 #include "constraints/contact/search.h"
-
-static contact_pair *room_for(narrow_phase *e, pair_list *list, uint32_t count) {
-    chunk *part = e->chunk;
-    if (list->count + count > list->capacity &&
-        !twill_pairs_reserve(&part->cloth->heap, list, count, &part->trouble))
-        return NULL;
-    return list->items + list->count;
-}
 
 static void set_collider_gap(contact_pair *t, const twill_collider *collider) {
     const twill_pattern *pattern = t->cloth->pattern;
@@ -18,29 +11,56 @@ static void set_collider_gap(contact_pair *t, const twill_collider *collider) {
     t->core = 0;
 }
 
-static void leave_pair_space(const body_pair *m, contact_pair *t) {
-    if (m->turned) {
-        t->normal = columns_times(m->turns[1], t->normal);
-        t->slip = columns_times(m->turns[1], t->slip);
-    }
-}
-
-static contact_pair vertex_pair(const narrow_phase *e, uint32_t slot) {
+contact_pair twill_collider_pair(const narrow_phase *e, uint32_t feature) {
     contact_pair t = {.cloth = e->chunk->cloth,
-                      .feature = e->index * FEATURES + slot,
+                      .feature = e->index * FEATURES + feature,
                       .body = e->body_pair->body,
-                      .particles = {index_of(e->patch->vertices[slot])},
                       .weights = {1},
                       .cached = NONE,
-                      .own = 1};
+                      .own = (uint8_t)corner_count(feature)};
+    for (uint32_t k = 0; k < t.own; k++)
+        t.particles[k] =
+            index_of(e->patch->vertices[t.own == 1 ? feature : e->patch->corners[feature][k]]);
     set_collider_gap(&t, e->body_pair->collider);
     return t;
 }
 
-/* How far the triangles between vertices on a round collider would cut into it. */
-static real sag_on(const twill_collider *collider, const patch *p) {
-    bool by_vertices = collider->least_radius >= TUNED(thin_radius) * p->longest;
-    return by_vertices ? TUNED(chord_sag) * p->longest * p->longest / collider->least_radius : 0;
+/* A round collider that is larger than the triangles meets only their vertices, each from as far as
+ * the triangles there would cut into it. An edge with the slope g, over a surface that curves away
+ * by s along it, dips by g^2 / 2s; its other end answers for what lies past its middle. A triangle
+ * dips up to 4/3 as far as its edges, and a little more is for rows that give. */
+static real sag_at(const narrow_phase *e, const contact_pair *t, vec3 axis, real radius) {
+    const adjacency *rings = &t->cloth->contact->shared->rings;
+    const record *points = e->chunk->cloth->particles.start;
+    const uint32_t own = t->particles[0];
+    real most = 0;
+    for (uint32_t i = rings->starts[own]; i < rings->starts[own + 1]; i++) {
+        const vec3 edge = vec3_sub(record_xyz(points[rings->items[i]]), record_xyz(points[own]));
+        const real slope = vec3_dot(edge, t->normal);
+        const real along = vec3_dot(edge, axis);
+        const real across =
+            real_max(vec3_dot(edge, edge) - along * along - slope * slope, NO_LENGTH);
+        const real fall = real_min(real_max(-slope * radius, 0), across / 2);
+        most = real_max(fall * fall / across, most);
+    }
+    return REAL(0.75) * most / radius;
+}
+
+static void allow_for_sag(const narrow_phase *e, contact_pair *t) {
+    const body_pair *m = e->body_pair;
+    const solid *s = &m->solid;
+    const real longest = e->patch->longest;
+    if (m->collider->least_radius < longest ||
+        longest * longest < 5 * t->skin * m->collider->least_radius)
+        return;
+    const real along =
+        vec3_dot(vec3_sub(block_get(&e->poses[0].at[0], t->feature % FEATURES), s->end), s->axis);
+    const bool on_shaft = longest / 2 < along && along < s->length - longest / 2;
+    const vec3 axis = !on_shaft   ? (vec3){0, 0, 0}
+                      : m->turned ? columns_times(m->turns[1], s->axis)
+                                  : s->axis;
+    const real radius = s->radius + s->taper * real_min(real_max(along, 0), s->length);
+    t->skin = real_max(t->skin, sag_at(e, t, axis, radius));
 }
 
 void twill_add_solid_pairs(narrow_phase *e) {
@@ -54,80 +74,41 @@ void twill_add_solid_pairs(narrow_phase *e) {
     pair_list *list = &e->chunk->pairs;
     if (!lanes || !room_for(e, list, BLOCK))
         return;
-    real sag = sag_on(m->collider, e->patch);
     while (lanes) {
         uint32_t slot = take_bit(&lanes);
         contact_pair *t = &list->items[list->count++];
-        *t = vertex_pair(e, slot);
-        t->skin = real_max(t->skin, sag);
+        *t = twill_collider_pair(e, slot);
         t->normal = block_get(&found.normal, slot);
         t->slip = block_get(&found.slip, slot);
         t->height = found.height[slot];
         t->distance = found.distance[slot];
         t->other_feature = t->distance < 0 ? INSIDE : ON_SOLID;
         e->inside |= (uint32_t)(t->distance < 0) << slot;
+        e->chunk->entered |= t->distance < 0;
         leave_pair_space(m, t);
+        if (m->solid.face_count == 0 && e->search->goal == FIND_ROWS)
+            allow_for_sag(e, t);
     }
 }
 
-/* If a vertex starts inside a mesh, makes the pair that leads it to the nearest way out. */
-static bool lead_out(narrow_phase *e, uint32_t slot, contact_pair *t) {
-    const body_pair *m = e->body_pair;
-    twill_pose_own_patch(e);
-    vec3 start = block_get(&e->poses[0].at[0], slot);
-    way_out nearest;
-    if (!twill_collider_holds(m->collider, m->times[0], vec3_add(start, m->base), &nearest))
-        return false;
-    *t = vertex_pair(e, slot);
-    t->other_feature = INSIDE;
-    t->normal = nearest.normal;
-    t->height = t->distance = -nearest.depth;
-    t->slip = vec3_sub(block_get(&e->poses[0].at[1], slot), start);
-    for (uint32_t k = 0; k < 3; k++)
-        t->slip = vec3_step(t->slip, -nearest.weights[k],
-                            vec3_sub(source_point(&e->other_sources[1], nearest.vertices[k]),
-                                     source_point(&e->other_sources[0], nearest.vertices[k])));
-    leave_pair_space(m, t);
-    e->inside |= 1U << slot;
-    return true;
-}
-
-void twill_add_inside_pairs(narrow_phase *e) {
-    const cloth_contact *c = e->chunk->cloth->contact;
-    bool unknown = e->search->isle->substep == 0 && (c->fresh || e->body_pair->collider->fresh);
-    pair_list *list = &e->chunk->pairs;
-    if (e->search->goal != FIND_ROWS || !(unknown || c->inside) || !room_for(e, list, BLOCK))
-        return;
-    for (uint32_t slot = 0; slot < e->patch->owned_vertices; slot++)
-        if (unknown ||
-            find_cached(c, e->index * FEATURES + slot, e->body_pair->body, INSIDE) != NONE)
-            list->count += lead_out(e, slot, &list->items[list->count]);
-}
-
-static bool any_crossed(const twill_cloth *cloth, const uint32_t *ends, uint32_t count) {
-    bool any = false;
-    for (uint32_t i = 0; cloth->contact->crossings && i < count; i++)
-        any |= cloth->contact->crossed[ends[i]];
-    return any;
+static bool is_tangled(const island *isle, const contact_pair *t) {
+    return t->cloth->contact->crossings && t->other->contact->crossings &&
+           twill_is_tangled(contact_of(isle), t);
 }
 
 /* Narrows the gap between parts of one cloth that are neighbours. Says whether they need a row. */
 static bool limit_own_gap(contact_pair *t, search_goal goal) {
     const twill_pattern *pattern = t->cloth->pattern;
-    const uint32_t *starts = t->cloth->contact->shared->sewn_starts;
     vec3 apart = {0, 0, 0};
-    for (uint32_t i = 0; i < 4; i++) {
+    for (uint32_t i = 0; i < 4; i++)
         apart = vec3_step(apart, t->weights[i], record_xyz(pattern->rest[t->particles[i]]));
-        if (starts && starts[t->particles[i]] != starts[t->particles[i] + 1])
-            t->skin = real_min(t->skin, TUNED(seam_gap) * pattern->edge);
-    }
     real rest = vec3_length(apart);
     /* Plies that lie on each other in the rest shape are not neighbours. */
     t->skin =
         real_min(t->skin, real_max(TUNED(rest_gap) * rest, TUNED(least_thickness) * pattern->edge));
-    if (goal == FIND_ROWS && t->order > real_max(TUNED(rest_reach) * rest, t->skin))
+    if (goal == FIND_ROWS && t->order > real_max(TUNED(rest_gap) * rest, t->skin))
         return false;
-    return !twill_sewn_together(t->cloth, t->particles, t->own, 4);
+    return !twill_is_let_through(t->cloth, t->particles, t->own, 4);
 }
 
 /* Flat triangles follow a crease only so closely, and plies that lie nearer than that snag. */
@@ -136,7 +117,8 @@ static real crease_gap(const twill_cloth *cloth, uint32_t feature) {
 }
 
 /* Says whether the pair counts. */
-static bool set_cloth_gap(contact_pair *t, search_goal goal) {
+static bool set_cloth_gap(const search *s, contact_pair *t) {
+    const search_goal goal = s->goal;
     const twill_pattern *own = t->cloth->pattern;
     const twill_pattern *other = t->other->pattern;
     t->skin = (thickness_at(own, t->particles[0]) + thickness_at(other, t->particles[3])) / 2;
@@ -148,8 +130,10 @@ static bool set_cloth_gap(contact_pair *t, search_goal goal) {
         return false;
     t->friction = real_sqrt(particle_fabric(own, t->particles[0])->friction *
                             particle_fabric(other, t->particles[3])->friction);
-    return t->distance > 0 && !(any_crossed(t->cloth, t->particles, t->own) &&
-                                any_crossed(t->other, t->particles + t->own, 4U - t->own));
+    /* At a crossing, only a vertex that is on the right side is kept there. */
+    return t->distance > 0 &&
+           (!is_tangled(s->isle, t) || (goal == FIND_ROWS && t->own == 1 && t->interior &&
+                                        !(t->cloth->contact->marks[t->particles[0]] & THROUGH)));
 }
 
 /* One side of a pair. */
@@ -181,6 +165,7 @@ static void read_pair(party first, party second, const approach_block *found, ui
     t->height = found->height[lane];
     t->distance = found->distance[lane];
     t->order = found->order[lane];
+    t->untangling = false;
     t->interior = found->interior >> lane & 1;
     t->cached =
         own > 1 ? find_cached(t->cloth->contact, t->feature, t->body, t->other_feature) : NONE;
@@ -208,14 +193,14 @@ void twill_add_pairs(narrow_phase *e, const pair_queue *queue, const approach_bl
         else
             read_pair(own, other, found, lane, corners == 3, t);
         t->group = shared ? t->cloth->contact->first + t->particles[0] : queue->own[lane];
-        list->count += !m->other || set_cloth_gap(t, e->search->goal);
+        list->count += !m->other || set_cloth_gap(e->search, t);
     }
 }
 
 /* A second row is for a contact from another side. Beyond a feature's border that is only certain
  * if it faces the other way: it could be the same surface, seen from further along. */
 static bool from_another_side(const contact_pair *t, const contact_pair *first) {
-    return vec3_dot(t->normal, first->normal) < (t->interior ? TUNED(other_side) : 0);
+    return vec3_dot(t->normal, first->normal) < (t->interior ? TUNED(same_contact) : 0);
 }
 
 void twill_reduce_pairs(pair_list *list, uint32_t first, uint32_t (*winners)[2]) {
@@ -260,13 +245,6 @@ static surroundings surroundings_of(const twill_collider *collider, const contac
     return twill_collider_surroundings(collider, vertices, count ? count : 1, t->normal);
 }
 
-/* A collider's edge or corner has come through the cloth, and is to be pushed back. */
-static void turn_inside_out(contact_pair *t) {
-    t->normal = vec3_scale(-1, t->normal);
-    t->height = -t->height;
-    t->distance = real_min(t->height, 0);
-}
-
 /* Says whether a pair on a collider's triangles counts, and may change it. */
 static bool faces_cloth(narrow_phase *e, contact_pair *t) {
     const twill_collider *collider = e->body_pair->collider;
@@ -274,14 +252,9 @@ static bool faces_cloth(narrow_phase *e, contact_pair *t) {
     if (!collider->closed && (t->own == 1 || !for_rows))
         return true;
     surroundings around = surroundings_of(collider, t);
-    if (!collider->closed || around.facing > TUNED(behind))
+    if (!collider->closed || vec3_dot(around.outward, t->normal) > -TUNED(ridge_slope))
         return !for_rows || t->own == 1 || t->cached != NONE || around.rise < TUNED(ridge_slope);
-    if (!for_rows || !t->nearest)
-        return false;
-    if (t->own == 1)
-        return lead_out(e, t->feature % FEATURES, t);
-    turn_inside_out(t);
-    return t->interior && around.fall < TUNED(ridge_slope);
+    return for_rows && t->nearest && t->own == 1 && twill_lead_out(e, t->feature % FEATURES, t);
 }
 
 static bool complete_on_collider(narrow_phase *e, contact_pair *t) {

@@ -1,6 +1,7 @@
 /* Makes rows of pairs, and adds them to the particles' loads before each sweep. */
 #include "constraints/contact/rows.h"
 
+#include "constraints/contact/recovery.h"
 #include "constraints/contact/search.h"
 #include "constraints/contact/travel.h"
 
@@ -35,15 +36,33 @@ static bool can_move(const contact_pair *t) {
     return false;
 }
 
+static bool gives_way(const contact_pair *t) {
+    if (!((t->cloth->contact->marked | cloth_at(t, end_count(t) - 1)->contact->marked) &
+          (RELEASED | THREADED)))
+        return false;
+    const uint32_t marks = pair_marks(t);
+    if (!t->other)
+        return marks & RELEASED || (marks & THREADED && !t->untangling && twill_bars_way_out(t));
+    if (marks & TORN_FREE)
+        distrust(t->cloth, t->feature / FEATURES);
+    return marks & TORN_FREE;
+}
+
+enum {
+    ISLAND_LISTS = 2
+};
+
 static const pair_list *list_at(const island_contact *rows, uint32_t i) {
-    return i < rows->chunk_count ? &rows->chunks[i]->pairs : &rows->vertex_pairs;
+    return i < rows->chunk_count    ? &rows->chunks[i]->pairs
+           : i == rows->chunk_count ? &rows->vertex_pairs
+                                    : &rows->untangling;
 }
 
 /* Rows with one end go first, so that their blocks fetch one point. */
 static void list_rows(const island *isle, island_contact *rows) {
     heap *own = &isle->memory->heap;
     size_t most = 0;
-    for (uint32_t i = 0; i <= rows->chunk_count; i++)
+    for (uint32_t i = 0; i < rows->chunk_count + ISLAND_LISTS; i++)
         most += list_at(rows, i)->count;
     if (most > TWILL_MAX_CONTACTS) {
         rows->trouble = TWILL_LIMIT_EXCEEDED;
@@ -60,10 +79,11 @@ static void list_rows(const island *isle, island_contact *rows) {
     most = most < rows->row_capacity ? most : rows->row_capacity;
     rows->row_count = 0;
     for (uint32_t several = 0; several < 2; several++) {
-        for (uint32_t i = 0; i <= rows->chunk_count; i++) {
+        for (uint32_t i = 0; i < rows->chunk_count + ISLAND_LISTS; i++) {
             const pair_list *list = list_at(rows, i);
             for (uint32_t n = 0; n < list->count && rows->row_count < most; n++)
-                if ((end_count(&list->items[n]) > 1) == several && can_move(&list->items[n]))
+                if ((end_count(&list->items[n]) > 1) == several && can_move(&list->items[n]) &&
+                    !gives_way(&list->items[n]))
                     rows->pairs[rows->row_count++] = &list->items[n];
         }
     }
@@ -82,6 +102,19 @@ static const cached_contact *recall(const contact_pair *t) {
     return NULL;
 }
 
+/* Whether the cloth is squeezed between two rigid pads that face each other. */
+static bool is_gripped(const island *isle, const contact_pair *t) {
+    const cloth_contact *c = t->cloth->contact;
+    if (t->other || t->untangling || !(real_abs(t->distance - t->core) < REAL(0.9) * t->skin) ||
+        isle->world->contact->colliders[t->body]->deforming)
+        return false;
+    for (uint32_t at = c->first_cached[t->feature]; at != NONE; at = c->cache[at].next)
+        if (!(c->cache[at].body & CLOTH_BODY) &&
+            vec3_dot(c->cache[at].normal, t->normal) < -TUNED(same_contact))
+            return true;
+    return false;
+}
+
 static void fill_row(const island *isle, const contact_pair *t, contact_block *b, uint32_t lane) {
     uint32_t ends = end_count(t);
     for (uint32_t e = 0; e < ends; e++) {
@@ -92,10 +125,13 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
     block_set(&b->normal, lane, t->normal);
     block_set(&b->offset, lane, t->slip);
     b->clearance[lane] = t->height - row_target(t, isle->dt);
-    b->friction[lane] = t->friction;
+    const bool gripped = is_gripped(isle, t);
+    b->friction[lane] =
+        t->untangling || pair_marks(t) & (gripped ? THREADED : SLIPS | THREADED) ? 0 : t->friction;
     real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
-    b->stiffness[lane] = real_max(penalty * (real)isle->budget.iterations, TUNED(least_penalty));
-    const cached_contact *m = recall(t);
+    b->stiffness[lane] =
+        real_max(penalty * (real)isle->budget.iterations, gripped ? TUNED(grip_penalty) : 1);
+    const cached_contact *m = t->untangling ? NULL : recall(t);
     if (m) {
         block_set(&b->tangent_force, lane, vec3_scale(m->lasting, m->force));
         block_set(&b->anchor, lane, m->anchor);
@@ -128,14 +164,12 @@ static void start_blocks(void *context, uint32_t begin, uint32_t end, uint32_t w
     (void)worker;
     const row_pass *pass = context;
     const island_contact *rows = pass->rows;
-    contact_rule rule = TUNED(rows);
-    rule.caution = 1;
     for (uint32_t i = begin; i < end; i++) {
         contact_block *b = &rows->blocks[i];
         memset(b, 0, offsetof(contact_block, forces));
         for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
             fill_row(pass->isle, rows->pairs[row], b, row % BLOCK);
-        pass->kernels->start_contacts(b, 1, pass->points, &rule);
+        pass->kernels->start_contacts(b, 1, pass->points, &TUNED(rows));
         for (uint32_t row = i * BLOCK; row < rows->row_count && row < (i + 1) * BLOCK; row++)
             if (!rows->pairs[row]->other)
                 b->stiffness[row % BLOCK] += rows->pairs[row]->cloth->levels.carried_mass /

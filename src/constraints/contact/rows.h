@@ -25,15 +25,17 @@ bool twill_needs_guard(const island *isle);
 /* Changes `points` so that none has. Its searches replace the rows' pairs. */
 void twill_guard(const island *isle);
 
-/* Marks the particles of edges and triangles that cross at `start`, where that is not known. */
-void twill_find_crossings(const island *isle);
-
 /* The distance that a row aims for. A pair that starts inside its gap is eased out. */
 static inline real row_target(const contact_pair *t, real dt) {
     real gap = t->skin + t->core;
     if (t->distance >= gap)
         return gap;
-    return t->distance + real_min(TUNED(ease_share) * (gap - t->distance), TUNED(ease_speed) * dt);
+    return t->distance + real_min(TUNED(rows).recall * (gap - t->distance), TUNED(ease_speed) * dt);
+}
+
+/* The distance that a pair is put back to after the sweeps. */
+static inline real guarded_gap(const contact_pair *t) {
+    return real_min(t->distance, t->core + 2 * TUNED(guard_stop) * t->skin);
 }
 
 static inline void mark_touched(const twill_cloth *cloth, uint32_t particle) {
@@ -42,6 +44,12 @@ static inline void mark_touched(const twill_cloth *cloth, uint32_t particle) {
 
 static inline void mark_moved(const twill_cloth *cloth, uint32_t particle) {
     cloth->contact->moved[particle / BLOCK] |= (uint16_t)(1U << particle % BLOCK);
+}
+
+/* The next substep looks for a crossing there. */
+static inline void let_through(const contact_pair *t) {
+    for (uint32_t e = 0; e < end_count(t); e++)
+        set_marks(cloth_at(t, e), t->particles[e], t->other ? CROSSED : SUSPECT);
 }
 
 /* The weighted sum of a pair's first `ends` points. */

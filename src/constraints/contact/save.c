@@ -109,21 +109,17 @@ static void transfer_reactions(stream *s, twill_cloth *cloth) {
     }
 }
 
-static void transfer_crossings(stream *s, const twill_cloth *cloth) {
+static void transfer_marks(stream *s, const twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
-    uint32_t crossings = twill_stream_value(s, c->crossings, UINT32_MAX);
-    if (s->mode == STREAM_READ) {
-        c->crossings = crossings;
-        memset(c->crossed, 0, padded_count(cloth->pattern));
+    const uint32_t marked = twill_stream_value(s, c->marked, UINT16_MAX);
+    for (uint32_t p = 0; marked && p < padded_count(cloth->pattern); p += 2) {
+        const uint32_t two =
+            twill_stream_value(s, c->marks[p] | (uint32_t)c->marks[p + 1] << 16, UINT32_MAX);
+        for (uint32_t k = 0; s->mode == STREAM_READ && k < 2; k++)
+            set_marks(cloth, p + k, two >> 16 * k & UINT16_MAX);
     }
-    for (uint32_t first = 0; crossings && first < padded_count(cloth->pattern); first += BLOCK) {
-        uint32_t lanes = 0;
-        for (uint32_t lane = 0; lane < BLOCK; lane++)
-            lanes |= (uint32_t)c->crossed[first + lane] << lane;
-        lanes = twill_stream_value(s, lanes, ALL_LANES);
-        for (uint32_t lane = 0; s->mode == STREAM_READ && lane < BLOCK; lane++)
-            c->crossed[first + lane] = lanes >> lane & 1;
-    }
+    if (s->mode == STREAM_READ)
+        c->marked |= (uint16_t)marked;
 }
 
 /* A cloth that has no contact state is saved like one whose state is to be started afresh. */
@@ -139,11 +135,11 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
         return;
     c = cloth->contact;
     twill_stream_indices(s, &c->jumps, 1, STREAM_ANY); /* health shows it until the next step */
-    bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->near, &c->crowded};
+    bool *flags[] = {&c->fresh, &c->surveyed, &c->forced, &c->capped, &c->near, &c->crowded};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         twill_stream_flag(s, flags[i]);
-    uint32_t *counts[] = {&c->layers, &c->first_crossings, &c->guarded_moves, &c->row_count,
-                          &c->pressed_count};
+    uint32_t *counts[] = {&c->layers,        &c->first_crossings, &c->guarded_moves, &c->row_count,
+                          &c->pressed_count, &c->crossings,       &c->pierced};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         transfer_count(s, counts[i]);
     STREAM_ITEMS(s, &c->penetration, 1);
@@ -151,7 +147,7 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     transfer_cache(s, cloth);
     transfer_kept_pairs(s, cloth);
     transfer_reactions(s, cloth);
-    transfer_crossings(s, cloth);
+    transfer_marks(s, cloth);
 }
 
 void twill_contact_transfer(twill_world *world, stream *s) {

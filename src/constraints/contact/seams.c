@@ -1,5 +1,7 @@
 #include "constraints/contact/seams.h"
 
+#include "base/sets.h"
+
 enum {
     MOST_PARTNERS = 8 /* keeps the cost down where hundreds of stitches gather at a point */
 };
@@ -26,12 +28,6 @@ static bool list_stitches(heap *from, pattern_contact *shared) {
     return true;
 }
 
-static uint32_t root_of(uint32_t *parents, uint32_t at) {
-    while (parents[at] != at)
-        at = parents[at] = parents[parents[at]];
-    return at;
-}
-
 /* A panel is a piece that triangles join. A parent comes before its children. */
 static bool number_panels(heap *from, pattern_contact *shared) {
     const twill_pattern *pattern = shared->pattern;
@@ -41,11 +37,8 @@ static bool number_panels(heap *from, pattern_contact *shared) {
     for (uint32_t p = 0; p < padded_count(pattern); p++)
         parents[p] = pattern->vertex_of[p] == NONE ? 0 : p;
     for (uint32_t t = 0; t < pattern->triangle_count; t++)
-        for (uint32_t k = 1; k < 3; k++) {
-            const uint32_t a = root_of(parents, pattern->triangles[t][0]);
-            const uint32_t b = root_of(parents, pattern->triangles[t][k]);
-            parents[a > b ? a : b] = a > b ? b : a;
-        }
+        for (uint32_t k = 1; k < 3; k++)
+            join_sets(parents, pattern->triangles[t][0], pattern->triangles[t][k]);
     for (uint32_t p = 0; p < padded_count(pattern); p++)
         parents[p] = parents[p] == p ? shared->panel_count++ : parents[parents[p]];
     return true;
@@ -82,24 +75,49 @@ bool twill_find_open_seams(const twill_cloth *cloth) {
 }
 
 /* Whether `b` rests near `a`, or near a particle that is up to `hops` stitches from it. */
-static bool rests_near(const twill_cloth *cloth, uint32_t a, uint32_t b, uint32_t hops) {
-    const pattern_contact *shared = cloth->contact->shared;
-    const record *rest = cloth->pattern->rest;
-    const real reach = TUNED(seam_reach) * cloth->pattern->edge;
+static bool rests_near(const pattern_contact *shared, uint32_t a, uint32_t b, uint32_t hops) {
+    const record *rest = shared->pattern->rest;
+    const real reach = TUNED(seam_reach) * shared->pattern->edge;
     const vec3 apart = vec3_sub(record_xyz(rest[a]), record_xyz(rest[b]));
     const uint32_t first = shared->sewn_starts[a];
     bool found = vec3_dot(apart, apart) < reach * reach;
     for (uint32_t i = first;
          !found && hops > 0 && i < shared->sewn_starts[a + 1] && i < first + MOST_PARTNERS; i++)
-        found = rests_near(cloth, shared->sewn[i], b, hops - 1);
+        found = rests_near(shared, shared->sewn[i], b, hops - 1);
     return found;
 }
 
 /* A pleat is three plies, sewn one to the next and then to a band. */
-static bool sewn_near(const twill_cloth *cloth, uint32_t a, uint32_t b) {
-    const uint32_t *starts = cloth->contact->shared->sewn_starts;
+static bool sewn_near(const pattern_contact *shared, uint32_t a, uint32_t b) {
+    const uint32_t *starts = shared->sewn_starts;
     const bool both = starts[b] < starts[b + 1];
-    return starts[a] < starts[a + 1] && rests_near(cloth, a, b, both ? 3 : 2);
+    return starts[a] < starts[a + 1] && rests_near(shared, a, b, both ? 3 : 2);
+}
+
+bool twill_are_sewn(const pattern_contact *shared, uint32_t a, uint32_t b) {
+    return shared->sewn_starts && (sewn_near(shared, a, b) || sewn_near(shared, b, a));
+}
+
+static uint32_t add_partners(const pattern_contact *shared, uint32_t a, uint32_t hops,
+                             uint32_t *list, uint32_t count) {
+    uint32_t at = 0;
+    while (at < count && list[at] != a)
+        at++;
+    if (at == count && count < MOST_SEWN)
+        list[count++] = a;
+    const uint32_t first = shared->sewn_starts[a];
+    for (uint32_t i = first;
+         hops > 0 && i < shared->sewn_starts[a + 1] && i < first + MOST_PARTNERS; i++)
+        count = add_partners(shared, shared->sewn[i], hops - 1, list, count);
+    return count;
+}
+
+uint32_t twill_list_sewn(const pattern_contact *shared, uint32_t particle,
+                         uint32_t list[MOST_SEWN]) {
+    const uint32_t *starts = shared->sewn_starts;
+    return starts && starts[particle] < starts[particle + 1]
+               ? add_partners(shared, particle, 3, list, 0)
+               : 0;
 }
 
 /* Panels that overlap buckle as they are drawn edge to edge, and their folds would hold the seam
@@ -117,17 +135,11 @@ static bool is_let_through(const cloth_contact *c, uint32_t particle, uint32_t p
     return false;
 }
 
-bool twill_sewn_together(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
-                         uint32_t count) {
+bool twill_is_let_through(const twill_cloth *cloth, const uint32_t *ends, uint32_t own,
+                          uint32_t count) {
     const uint32_t *panel_of = cloth->contact->shared->panel_of;
-    if (!panel_of)
-        return false;
     for (uint32_t i = 0; cloth->contact->sewing && i < count; i++)
         if (is_let_through(cloth->contact, ends[i], panel_of[ends[i < own ? own : 0]]))
             return true;
-    for (uint32_t i = 0; i < own; i++)
-        for (uint32_t j = own; j < count; j++)
-            if (sewn_near(cloth, ends[i], ends[j]) || sewn_near(cloth, ends[j], ends[i]))
-                return true;
     return false;
 }

@@ -71,22 +71,16 @@ static bool met_elsewhere(const narrow_phase *e, uint32_t other) {
     if (!theirs || !e->search->only_dirty)
         return false;
     if (e->search->goal == FIND_CROSSINGS)
-        return !cloth->contact->dirty[e->index] && !theirs->contact->dirty[other];
+        return !theirs->contact->dirty[other];
     bool earlier = theirs == cloth ? other < e->index : theirs->index < cloth->index;
     return earlier && theirs->contact->dirty[other];
 }
 
-/* The patches that this one cannot meet, or NULL. */
-static const neighbourhood *plain_around(const narrow_phase *e) {
-    const cloth_contact *c = e->chunk->cloth->contact;
-    const neighbourhood *around = &c->shared->neighbours.around[e->index];
-    if (e->body_pair->other != e->chunk->cloth || !around->plain)
-        return NULL;
-    box all = box_get(&c->normals[e->index / BLOCK], e->index % BLOCK);
-    for (const uint32_t *other = around->patches; *other != NONE; other++)
-        all = box_union(all, box_get(&c->normals[*other / BLOCK], *other % BLOCK));
-    vec3 spread = vec3_sub(all.high, all.low);
-    return vec3_dot(spread, spread) < TUNED(plain_turn) * TUNED(plain_turn) ? around : NULL;
+static bool is_smooth(const cloth_contact *c, uint32_t index, const exclusion *x) {
+    const box all = box_union(box_get(&c->normals[index / BLOCK], index % BLOCK),
+                              box_get(&c->normals[x->patch / BLOCK], x->patch % BLOCK));
+    const vec3 spread = vec3_sub(all.high, all.low);
+    return vec3_dot(spread, spread) < x->smooth;
 }
 
 static void meet_features(narrow_phase *e, const box own[2]) {
@@ -97,22 +91,35 @@ static void meet_features(narrow_phase *e, const box own[2]) {
     bool later_only = m->other == e->chunk->cloth && !s->only_dirty && s->goal != FIND_CROSSINGS;
     uint32_t first = e->chunk->pairs.count;
     moving_tree tree = tree_of(m);
-    const neighbourhood *plain = plain_around(e);
-    uint32_t neighbour = 0;
+    const cloth_contact *c = e->chunk->cloth->contact;
+    const exclusion *end = c->shared->exclusions + c->shared->exclusion_starts[e->index + 1];
+    const exclusion *next = m->other == e->chunk->cloth
+                                ? c->shared->exclusions + c->shared->exclusion_starts[e->index]
+                                : end;
+    const uint32_t finer = e->other_patchwork->patch_count / c->shared->patchwork.patch_count;
+    uint64_t allowed = (uint64_t)TUNED(most_met) * (1 + finer);
     tree_walk walk;
     twill_tree_walk(&walk, e->kernels, tree, sweep, later_only ? e->index : 0);
     for (uint32_t other = 0; twill_tree_next(&walk, &other);) {
-        if (met_elsewhere(e, other) || (plain && is_neighbour(plain, other, &neighbour)))
+        if (allowed-- == 0) {
+            e->chunk->capped = true;
+            break;
+        }
+        while (next < end && next->patch < other)
+            next++;
+        const exclusion *x = next < end && next->patch == other ? next : NULL;
+        if (met_elsewhere(e, other) || (x && is_smooth(c, e->index, x)))
             continue;
         box theirs[2];
         moving_leaf(tree, other, theirs);
         for (uint32_t t = 0; t < 2; t++)
             theirs[t] = box_shift(theirs[t], vec3_scale(-1, m->base));
-        twill_meet_patch(e, other, theirs);
+        twill_meet_patch(e, other, theirs, x);
     }
     twill_flush_pairs(e);
     if (e->chunk->pairs.count > first && s->goal != FIND_CROSSINGS)
         twill_complete_pairs(e, first);
+    twill_add_piercings(e);
 }
 
 /* Leaves only the triangles at the dirty slots, and fits the box to them. */
@@ -148,8 +155,8 @@ static void meet_body(narrow_phase *e, uint32_t index) {
         twill_add_solid_pairs(e);
     else if (collider && collider->closed)
         twill_add_inside_pairs(e);
-    if (collider && !(collider->patchwork.patch_count &&
-                      collider->least_radius < TUNED(thin_radius) * e->patch->longest))
+    if (collider &&
+        !(collider->patchwork.patch_count && collider->least_radius < e->patch->longest))
         return;
     e->triangles = first_bits(e->patch->triangle_count);
     if (e->search->goal == FIND_HITS && has_inside(collider))
@@ -161,6 +168,7 @@ static void search_chunk(narrow_phase *e, chunk *part) {
     const search *s = e->search;
     const cloth_contact *c = part->cloth->contact;
     e->chunk = part;
+    part->entered = false;
     part->pairs.count = part->vertex_pairs.count = 0;
     uint32_t used = tree_lanes(&c->trees[0], 0, part->block);
     uint32_t dirty[2] = {0, 0}; /* for bodies without an inside, and with one */
@@ -172,7 +180,8 @@ static void search_chunk(narrow_phase *e, chunk *part) {
     }
     for (uint32_t i = 0; i < c->body_pair_count; i++) {
         const body_pair *m = &c->body_pairs[i];
-        bool all = s->goal == FIND_CROSSINGS || (s->goal == FIND_ROWS && m->collider);
+        bool all =
+            (s->goal == FIND_CROSSINGS && !s->only_dirty) || (s->goal == FIND_ROWS && m->collider);
         uint64_t lanes = all ? used : dirty[has_inside(m->collider)];
         if (lanes)
             lanes &= e->kernels->overlap(&c->trees[0].blocks[part->block],
@@ -196,6 +205,7 @@ static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t 
     e.search = context;
     e.kernels = &e.search->isle->world->kernels.contact;
     e.held_count = 1;
+    e.pierced = 0;
     for (uint32_t kind = 0; kind < 3; kind++)
         e.waiting[kind].count = 0;
     for (uint32_t i = begin; i < end; i++)
@@ -235,7 +245,7 @@ static void bound_chunks(void *context, uint32_t begin, uint32_t end, uint32_t w
             continue;
         box_block *normals = &c->normals[part->block];
         kernels->bound_normals(part->cloth->particles.start, points,
-                               &c->shared->neighbours.corners[part->block], normals);
+                               &c->shared->corners[part->block], normals);
         for (uint32_t lane = 0; lane < BLOCK; lane++) {
             box b = box_get(normals, lane);
             c->turns[part->block * BLOCK + lane] =
@@ -258,5 +268,8 @@ void twill_search(const search *s) {
         if (rows->chunks[i]->trouble != TWILL_OK)
             rows->trouble = rows->chunks[i]->trouble;
         rows->chunks[i]->trouble = TWILL_OK;
+        for (uint32_t k = 0; rows->chunks[i]->capped && k < isle->cloth_count; k++)
+            isle->cloths[k]->contact->capped = true;
+        rows->chunks[i]->capped = false;
     }
 }

@@ -81,11 +81,15 @@ typedef struct narrow_phase {
     uint32_t index;     /* of the patch */
     uint32_t triangles; /* those of its own that count */
     bool posed, prisms_made;
+    uint32_t pierced;                        /* triangles that the collider goes through */
+    contact_pair piercings[PATCH_TRIANGLES]; /* for each, where it goes deepest */
+    real piercing_counts[PATCH_TRIANGLES];
     uint32_t inside; /* slots that are inside the collider */
 } narrow_phase;
 
-/* Meets the features of one patch of the other body. `sweep` is its box where they meet. */
-void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2]);
+/* Meets the features of one patch of the other body. `sweep` is its box where they meet. `x` may be
+ * NULL. */
+void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2], const exclusion *x);
 void twill_flush_pairs(narrow_phase *e);
 
 /* Each adds pairs to the chunk. */
@@ -93,6 +97,32 @@ void twill_add_pairs(narrow_phase *e, const pair_queue *queue, const approach_bl
                      uint32_t lanes);
 void twill_add_solid_pairs(narrow_phase *e);
 void twill_add_inside_pairs(narrow_phase *e);
+void twill_add_piercings(narrow_phase *e);
+
+/* Notes it if an edge of the patch that is being met starts through one of the own triangles. */
+void twill_try_crossing(narrow_phase *e, uint32_t triangle, uint32_t edge);
+
+/* If a vertex starts inside a mesh, makes the pair that leads it out. */
+bool twill_lead_out(narrow_phase *e, uint32_t slot, contact_pair *t);
+
+/* A pair of one of the patch's features and the collider, with its gap and friction. */
+contact_pair twill_collider_pair(const narrow_phase *e, uint32_t feature);
+
+/* The end of a list with room for `count` more, or NULL. */
+static inline contact_pair *room_for(narrow_phase *e, pair_list *list, uint32_t count) {
+    chunk *part = e->chunk;
+    if (list->count + count > list->capacity &&
+        !twill_pairs_reserve(&part->cloth->heap, list, count, &part->trouble))
+        return NULL;
+    return list->items + list->count;
+}
+
+static inline void leave_pair_space(const body_pair *m, contact_pair *t) {
+    if (m->turned) {
+        t->normal = columns_times(m->turns[1], t->normal);
+        t->slip = columns_times(m->turns[1], t->slip);
+    }
+}
 
 /* Thins and completes the pairs that the encounter's pairs added, from `first` on. */
 void twill_complete_pairs(narrow_phase *e, uint32_t first);

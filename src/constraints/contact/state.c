@@ -1,9 +1,9 @@
 /* Makes and forgets contact's state. */
 #include "constraints/contact/state.h"
 
-#include "constraints/contact/seams.h"
-
 #include "constraints/contact/contact.h"
+#include "constraints/contact/recovery.h"
+#include "constraints/contact/seams.h"
 
 #include <string.h>
 
@@ -15,8 +15,14 @@ bool twill_contact_of_world(twill_world *world) {
 
 static void release_pattern(twill_world *world, pattern_contact *shared) {
     twill_patches_release(&world->heap, &shared->patchwork);
-    twill_heap_give_back(&world->heap, shared->neighbours.around);
-    twill_heap_give_back(&world->heap, shared->neighbours.corners);
+    twill_heap_give_back(&world->heap, shared->corners);
+    twill_heap_give_back(&world->heap, shared->rings.items);
+    twill_heap_give_back(&world->heap, shared->rings.starts);
+    twill_heap_give_back(&world->heap, shared->fans.items);
+    twill_heap_give_back(&world->heap, shared->fans.starts);
+    twill_heap_give_back(&world->heap, shared->stretch_scales);
+    twill_heap_give_back(&world->heap, shared->exclusions);
+    twill_heap_give_back(&world->heap, shared->exclusion_starts);
     twill_heap_give_back(&world->heap, shared->sewn);
     twill_heap_give_back(&world->heap, shared->sewn_starts);
     twill_heap_give_back(&world->heap, shared->panel_of);
@@ -31,13 +37,19 @@ static pattern_contact *make_pattern(twill_world *world, const twill_pattern *pa
     mesh_view mesh = {pattern->rest, pattern->block_count * BLOCK,
                       (const uint32_t *)pattern->triangles, pattern->triangle_count};
     if (!twill_patches_build(&world->heap, &mesh, &shared->patchwork) ||
-        !twill_neighbours_build(&world->heap, &mesh, &shared->patchwork, &shared->neighbours) ||
-        !twill_list_seams(&world->heap, shared)) {
+        !RESERVE(&world->heap, shared->corners, blocks_for(shared->patchwork.patch_count)) ||
+        !twill_rings_build(&world->heap, &shared->patchwork, &shared->rings) ||
+        !twill_fans_build(&world->heap, &mesh, &shared->fans) ||
+        !twill_list_stretch_scales(&world->heap, shared) ||
+        !twill_list_seams(&world->heap, shared) ||
+        !twill_list_exclusions(&world->heap, &world->kernels.contact, shared)) {
         release_pattern(world, shared);
         return NULL;
     }
     for (uint32_t p = 0; p < mesh.vertex_count; p++)
         shared->thickness = real_max(shared->thickness, thickness_at(pattern, p));
+    twill_list_corners(&shared->patchwork, shared->corners);
+    shared->outward = twill_outward_side(pattern);
     shared->next = world->contact->patterns;
     world->contact->patterns = shared;
     return shared;
@@ -69,9 +81,10 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     uint32_t patches = c->shared->patchwork.patch_count;
     uint32_t count = padded_count(cloth->pattern);
     if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_cached, patches * FEATURES) ||
-        !RESERVE(own, c->crossed, count) || !RESERVE(own, c->expected, count) ||
+        !RESERVE(own, c->marks, count) || !RESERVE(own, c->expected, count) ||
         !RESERVE(own, c->moved, count / BLOCK) || !RESERVE(own, c->dirty, patches) ||
-        !RESERVE(own, c->travel, patches) || !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
+        !RESERVE(own, c->pressed, patches) || !RESERVE(own, c->travel, patches) ||
+        !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
         !RESERVE(own, c->chunks, blocks_for(patches)) ||
         !RESERVE(own, c->normals, blocks_for(patches)) ||
         (c->shared->panel_of && !RESERVE(own, c->open_to, c->shared->panel_count)) ||
@@ -86,19 +99,9 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
 }
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
-    void *parts[] = {c->first_cached,
-                     c->crossed,
-                     c->expected,
-                     c->moved,
-                     c->dirty,
-                     c->chunks,
-                     c->trees[0].blocks,
-                     c->trees[1].blocks,
-                     c->normals,
-                     c->travel,
-                     c->turns,
-                     c->open_to,
-                     c};
+    void *parts[] = {c->first_cached, c->marks,           c->expected,        c->moved,   c->dirty,
+                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c->normals, c->travel,
+                     c->pressed,      c->turns,           c->open_to,         c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
@@ -118,6 +121,15 @@ bool twill_contact_of_cloth(twill_cloth *cloth) {
     else
         release_unfinished(cloth, c);
     return cloth->contact != NULL;
+}
+
+void twill_clear_marks(const twill_cloth *cloth, uint32_t marks) {
+    cloth_contact *c = cloth->contact;
+    const uint32_t count = c->marked & marks ? padded_count(cloth->pattern) : 0;
+    uint16_t *all = c->marks;
+    for (uint32_t p = 0; p < count; p++)
+        all[p] &= (uint16_t)~marks;
+    c->marked &= (uint16_t)~marks;
 }
 
 void twill_link_cache(cloth_contact *c) {
@@ -140,7 +152,9 @@ void twill_start_afresh(cloth_contact *c) {
     c->cache_count = c->kept_count = c->reaction_count = c->row_count = 0;
     c->crossings = c->first_crossings = c->guarded_moves = c->pressed_count = 0;
     c->penetration = c->closing = 0;
-    c->stepped = c->surveyed = c->forced = c->near = c->crowded = c->bounded = false;
+    c->pierced = c->marked = 0;
+    memset(c->marks, 0, padded_count(c->shared->pattern) * sizeof *c->marks);
+    c->stepped = c->surveyed = c->forced = c->capped = c->near = c->crowded = c->bounded = false;
     c->fresh = true;
 }
 

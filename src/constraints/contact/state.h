@@ -7,7 +7,6 @@
 
 #include "base/tuning.h"
 #include "collide/collider.h"
-#include "collide/neighbours.h"
 #include "model/island.h"
 
 /* A body is a collider's index, or this bit with a cloth's. */
@@ -21,6 +20,19 @@
  * are slots that have moved so much that it matters to colliders with an inside too; cloth that
  * only sinks into one is brought out again. */
 #define DIRTY (ALL_LANES + 1)
+
+/* What is amiss at a particle. */
+enum {
+    SLIPS = 1,     /* the cloth there is so stretched that it has no friction */
+    RELEASED = 2,  /* so stretched that colliders let it go */
+    TORN_FREE = 4, /* and so stretched that cloth does too */
+    SUSPECT = 8,   /* it may be inside a collider */
+    THREADED = 16, /* a collider goes right through the cloth there */
+    FORWARD = 32,  /* it is to leave the collider along its normal */
+    BACKWARD = 64, /* or against it */
+    CROSSED = 128, /* it is, or may be, at a crossing with cloth */
+    THROUGH = 256  /* and on the wrong side of that cloth */
+};
 
 /* A feature of a cloth that is near a feature of some body. The first `own` particles are that
  * cloth's, and have positive weights. The rest are the other cloth's, or a collider's vertices. */
@@ -39,6 +51,7 @@ typedef struct contact_pair {
     uint32_t group;  /* pairs with one number compete for rows */
     uint8_t own;
     bool interior, nearest;
+    bool untangling; /* it draws cloth back through something, softly and with no friction */
 } contact_pair;
 
 typedef struct pair_list {
@@ -95,6 +108,8 @@ typedef struct chunk {
     uint32_t block;
     pair_list pairs;
     pair_list vertex_pairs; /* vertices on cloth, which other chunks may have found too */
+    bool capped;            /* whether a patch was near more than it may meet */
+    bool entered;           /* whether any pair leads out of a collider */
     twill_status trouble;
 } chunk;
 
@@ -105,14 +120,29 @@ typedef struct bucket {
     uint32_t count, capacity;
 } bucket;
 
-/* A particle that the guard has joined to a rigid zone. */
+/* A pair that came too near on its way. */
+typedef struct hit {
+    contact_pair pair;
+    real offset; /* m; it is clear when this and its point along its normal add up to 0 */
+} hit;
+
+/* What decides a zone's move. The later overrules the earlier. */
+typedef enum zone_lead {
+    LED_BY_NOTHING,
+    LED_BY_COLLIDER,
+    LED_BY_PINS
+} zone_lead;
+
+/* A particle that the guard has joined to an impact zone. */
 typedef struct member {
     twill_cloth *cloth;
     uint32_t particle;
     uint32_t parent;
-    vec3 momentum; /* this and the rest are of the whole zone, at its root */
+    vec3 was;  /* before the last move of the zones */
+    vec3 move; /* this and the rest are of the whole zone, at its root */
     real mass;
-    bool pinned, changed;
+    zone_lead lead;
+    bool changed;
 } member;
 
 /* An island's rows in this substep. Row i is lane i % BLOCK of block i / BLOCK, and was made from
@@ -137,11 +167,34 @@ typedef struct island_contact {
     uint32_t bucket_count;
     uint32_t bucket_size; /* particles */
     real closing[2];      /* sums of the squares and cubes of the speeds at which plies met */
+    pair_list untangling; /* between cloths */
+    uint32_t *sets;       /* for each particle; scratch for disjoint sets */
+    uint64_t *tangles;    /* a hash set of the pairs of particles on the two sides of a crossing */
+    uint32_t tangle_mask; /* its size, less 1 */
+    arena room;           /* scratch for crossings */
+    bool driven;          /* by pins or colliders that move in this step */
+    bool jammed;          /* the guard has needed zones in this step */
+    hit *hits;
+    uint32_t hit_count;
     member *members;
     uint32_t member_count;
     uint32_t *member_of; /* for each particle, 1 more than its member; or 0 */
     twill_status trouble;
 } island_contact;
+
+/* What an edge's stretch is measured by. */
+typedef struct stretch_scale {
+    real slip_length; /* m, beyond which its ends have no friction */
+    real unit;        /* m, the stretch at which colliders release them */
+} stretch_scale;
+
+/* For each slot of one patch, the slots of another whose features its own never meet. */
+typedef struct exclusion {
+    uint32_t patch; /* the other */
+    uint16_t slots[BLOCK];
+    real
+        smooth; /* they cannot meet while the squared diagonal around their normals is under this */
+} exclusion;
 
 /* A pattern's patches, which its cloths in one world share. */
 typedef struct pattern_contact {
@@ -149,8 +202,14 @@ typedef struct pattern_contact {
     const twill_pattern *pattern;
     uint32_t users;
     patchwork patchwork;
-    neighbours neighbours;
-    real thickness;               /* m, the largest */
+    triangle_refs *corners; /* for each block of patches */
+    adjacency rings;        /* the neighbours of each particle */
+    adjacency fans;         /* the triangles at each vertex */
+    exclusion *exclusions;  /* by patch, and then by the other */
+    uint32_t *exclusion_starts;
+    stretch_scale *stretch_scales; /* for each item of the rings */
+    real outward;   /* 1 if its triangles face away from its middle, or it is flat; else -1 */
+    real thickness; /* m, the largest */
     uint32_t *sewn, *sewn_starts; /* the particles that each is stitched to; or NULL */
     uint32_t *panel_of;           /* for each particle; NULL without stitches */
     uint32_t panel_count;
@@ -166,17 +225,20 @@ typedef struct cloth_contact {
     kept_pair *kept;
     uint32_t kept_count, kept_capacity;
     real *travel; /* m, for each patch; see travel.h */
-    real closing; /* m/s, at which it met cloth in the last step */
+    real closing; /* m/s, at which it has met things of late */
     reaction *reactions;
     uint32_t reaction_count;
-    uint8_t *crossed; /* for each particle: whether it is part of a crossing */
+    uint16_t *marks;  /* for each particle */
+    uint16_t marked;  /* all that any may have */
+    uint32_t pierced; /* vertices in a collider, and triangles that one goes through */
     uint32_t jumps;   /* the cloth's count when it last stepped */
     uint32_t layers;  /* and its layers then */
     bool stepped;     /* since it last started afresh */
-    bool forced;      /* a pair was let through, and may have crossed */
-    bool fresh;       /* it is new or has jumped, so it may be deep inside anything */
-    bool surveyed;    /* whether its crossings are known */
-    bool near;        /* to a collider, in the last substep */
+    bool capped;      /* a search in the last step was cut short */
+    bool forced; /* it may be crossed anywhere, after an open seam or a search that was cut short */
+    bool fresh;  /* it is new or has jumped, so it may be deep inside anything */
+    bool surveyed; /* whether its crossings are known */
+    bool near;     /* to a collider, in the last substep */
     bool crowded;
     uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
     real penetration;
@@ -193,16 +255,19 @@ typedef struct cloth_contact {
     chunk *chunks;
     record *expected;     /* the points before the sweeps */
     uint16_t *moved;      /* for each block of particles, those that the guard must look at again */
+    uint8_t *pressed;     /* for each patch, whether it owns a cached contact */
     uint32_t *dirty;      /* for each patch */
     real deviation_limit; /* m */
     uint32_t first;       /* its first particle and its first bucket in the island */
-    uint32_t first_bucket;
+    uint32_t first_triangle, first_bucket;
 } cloth_contact;
 
 typedef struct world_contact {
     twill_collider **colliders;
     uint32_t collider_count;
     uint32_t layers;    /* that any collider has */
+    bool changing;      /* whether any moves or deforms */
+    bool striking;      /* whether any that has edges moves as a rigid body */
     box_tree tree;      /* around the colliders' whole paths in this step */
     sited *order;       /* the collider of each leaf */
     uint32_t order_age; /* steps */
@@ -215,7 +280,10 @@ bool twill_contact_of_cloth(twill_cloth *cloth);
 
 void twill_start_afresh(cloth_contact *c);
 
-/* Rebuilds `first_memory` and `sunk`, or empties them. */
+/* Takes those marks from every particle. */
+void twill_clear_marks(const twill_cloth *cloth, uint32_t marks);
+
+/* Rebuilds `first_cached` and `inside`, or empties them. */
 void twill_link_cache(cloth_contact *c);
 void twill_unlink_cache(cloth_contact *c);
 
@@ -256,6 +324,31 @@ static inline uint32_t find_cached(const cloth_contact *c, uint32_t feature, uin
     while (at != NONE && (c->cache[at].body != body || c->cache[at].other_feature != other_feature))
         at = c->cache[at].next;
     return at;
+}
+
+static inline void set_marks(const twill_cloth *cloth, uint32_t particle, uint32_t marks) {
+    cloth->contact->marks[particle] |= (uint16_t)marks;
+    cloth->contact->marked |= (uint16_t)marks;
+}
+
+/* All the marks of a pair's particles. */
+static inline uint32_t pair_marks(const contact_pair *t) {
+    uint32_t marks = 0;
+    for (uint32_t e = 0; e < end_count(t); e++)
+        marks |= cloth_at(t, e)->contact->marks[t->particles[e]];
+    return marks;
+}
+
+static inline vec3 start_point(const twill_cloth *cloth, uint32_t particle) {
+    return record_xyz(cloth->particles.start[particle]);
+}
+
+/* Twice its area long, at the start of the substep. */
+static inline vec3 triangle_normal(const twill_cloth *cloth, uint32_t triangle) {
+    const uint32_t *corners = cloth->pattern->triangles[triangle];
+    const vec3 first = start_point(cloth, corners[0]);
+    return vec3_cross(vec3_sub(start_point(cloth, corners[1]), first),
+                      vec3_sub(start_point(cloth, corners[2]), first));
 }
 
 static inline real thickness_at(const twill_pattern *pattern, uint32_t particle) {

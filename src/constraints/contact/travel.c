@@ -39,7 +39,8 @@ bool twill_mark_travelled(const island *isle) {
         dirty += mark_travelled(isle->cloths[i]);
         all += patchwork_of(isle->cloths[i])->patch_count;
     }
-    if ((real)dirty < TUNED(search_all) * (real)all)
+    /* Past half, searching all is cheaper, for each pair of patches is then met from one side. */
+    if (2 * dirty < all)
         return true;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const cloth_contact *c = isle->cloths[i]->contact;
@@ -135,7 +136,7 @@ void twill_keep_pairs(const island *isle) {
         isle->cloths[i]->contact->kept_count = 0;
     for (uint32_t row = 0; isle->self_contact && row < rows->row_count; row++) {
         const contact_pair *t = rows->pairs[row];
-        if (!t->other || will_be_searched(t->cloth, t->feature) ||
+        if (!t->other || t->untangling || will_be_searched(t->cloth, t->feature) ||
             will_be_searched(t->other, t->other_feature) || keep_pair(t))
             continue;
         rows->trouble = TWILL_OUT_OF_MEMORY;
