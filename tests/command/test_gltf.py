@@ -169,6 +169,20 @@ class Animation(GltfTest):
         self.same(self.play(self.skinned([0.125] * 8), 5)[5], moved(y=1.75))
         self.same(self.replay_collider(5), moved(y=1.75))
 
+    def test_a_placed_collider_lifts_cloth_by_joints_or_by_vertices(self) -> None:
+        keys = [
+            {"time": 0},
+            {"time": 1, "translate": [0, 0.1, 0], "rotate": [0, 0.01, 0, 1], "pivot": [3, 1, 2]},
+        ]
+        body: Json = {"type": "mesh", "mesh": "a.glb", "animation": "Move", "keys": keys}
+        body |= {"scale": 0.5, "translate": [2, -1, 2]}
+        patch = {"grid": {"columns": 3, "rows": 3, "u": [0.1, 0, 0], "v": [0, 0, 0.1]}}
+        patch_at = {"translate": [2.2, -0.995, 2.2]}
+        for weights, rise in (([0.25] * 4, 1.5), ([0.125] * 8, 3.5)):
+            self.write("a.glb", self.skinned(weights).glb())
+            last = self.frames(self.scene(patch | patch_at, colliders=[body], frames=45))[-1]
+            self.assertAlmostEqual(last[4][1], -1 + 0.75 * (0.5 * rise + 0.1), delta=0.005)
+
     def replay_collider(self, frame: int) -> list[Point]:
         """Makes a.glb a collider, writes a GLB, and plays that in turn."""
         body = {"type": "mesh", "mesh": "a.glb", "animation": "Move"}
