@@ -9,9 +9,6 @@
  * adds nothing, and any other length is unchanged. */
 #define NO_LENGTH REAL(1e-20)
 
-/* The share of the last substep that BDF2's prediction carries on. */
-#define BDF2_HISTORY REAL(1.0 / 3)
-
 /* At length l, a row's force over its length is stiffness l^2 - bias. It is set again in each
  * substep, and the two copies of a row always agree. */
 typedef struct row_state {
@@ -90,8 +87,9 @@ typedef struct strand_rule {
 /* The constants of one substep. docs/method.md derives them. */
 typedef struct substep {
     real dt;
+    real history;   /* the share of the last substep that prediction carries on */
     real dt_ratio;  /* this substep over the last */
-    real fall;      /* the share of gravity in the first guess: 1 in free flight, or else 0 */
+    real fall;      /* the share of gravity in the first guess */
     real decay;     /* of velocity, by linear damping */
     real remaining; /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;

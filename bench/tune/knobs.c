@@ -16,6 +16,7 @@ typedef struct knob {
 #define QUALITY(prefix, index)                                                                     \
     KNOB(prefix ".rate", qualities[index].rate), KNOB(prefix ".fall", qualities[index].fall),      \
         KNOB(prefix ".flex", qualities[index].flex),                                               \
+        KNOB(prefix ".iterations", qualities[index].iterations),                                   \
         KNOB(prefix ".least_iterations", qualities[index].least_iterations),                       \
         KNOB(prefix ".most_iterations", qualities[index].most_iterations)
 
@@ -53,7 +54,6 @@ static const knob knobs[] = {
     ROWS(stitch_passes),
     ROWS(stitch_iterations),
     PACE(sweeps),
-    PACE(first),
     PACE(aim),
     PACE(band),
     PACE(foresight),

@@ -42,7 +42,7 @@ static void measure_drift(const cloth_job *job, uint32_t begin, uint32_t end) {
         if (job->whole.held)
             continue;
         const real weight =
-            aim->inertia[l] * ((motion->touched[l] > 0 ? 1 : 1 - BDF2_HISTORY) * job->step.dt);
+            aim->inertia[l] * ((motion->touched[l] > 0 ? 1 : 1 - job->step.history) * job->step.dt);
         const vec3 travel = vec3_sub(record_xyz(job->particles.start[b * BLOCK + l]), own);
         const vec3 glide = vec3_scale(weight, block_get(&motion->velocity, l));
         const vec3 kick = vec3_scale(weight, block_get(&motion->kick, l));

@@ -2,8 +2,8 @@
 #include "kernels/cloth_kernels.h"
 
 /* A touched particle takes backward Euler, which has no history. */
-static real history_of(real touched) {
-    return touched > 0 ? 0 : BDF2_HISTORY;
+static real history_of(const substep *s, real touched) {
+    return touched > 0 ? 0 : s->history;
 }
 
 static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
@@ -44,7 +44,7 @@ static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
     const substep *s = &job->step;
     motion_block *motion = &job->particles.motion[b];
     record *start = &job->particles.start[b * BLOCK + l];
-    real history = history_of(motion->touched[l]);
+    real history = history_of(s, motion->touched[l]);
     real h = (1 - history) * s->dt;
     real inverse_mass = job->inverse_masses[b].of[l];
     vec3 velocity = vec3_scale(s->decay, block_get(&motion->velocity, l));
@@ -114,7 +114,7 @@ static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
             vec3 mean = vec3_step(block_get(&motion->lag, l), 1 / s->dt, correction);
             vec3 velocity = motion->touched[l] > 0
                                 ? mean
-                                : vec3_step(coasting, 1 / ((1 - BDF2_HISTORY) * s->dt), correction);
+                                : vec3_step(coasting, 1 / ((1 - s->history) * s->dt), correction);
             vec3 kick = vec3_add(block_get(&motion->kick, l), vec3_sub(velocity, coasting));
             block_set(&motion->velocity, l, unless_negligible(velocity));
             block_set(&motion->lag, l, unless_negligible(vec3_sub(mean, velocity)));

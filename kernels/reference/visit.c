@@ -37,14 +37,28 @@ balance twill_reference_balance(const cloth_job *job, uint32_t b, uint32_t l) {
     return balance_of(job, b, l, 1);
 }
 
-/* The nearest point to p that is inside the sphere, or outside it. */
-static vec3 limited(vec3 p, const sphere_block *spheres, uint32_t l, bool inside) {
+/* The nearest point to p that is inside the sphere. */
+static vec3 limited(vec3 p, const sphere_block *spheres, uint32_t l) {
     vec3 center = block_get(&spheres->center, l);
     vec3 arm = vec3_sub(p, center);
     real squared = vec3_dot(arm, arm);
     real radius = spheres->radius[l];
-    bool beyond = inside ? radius * radius < squared : squared < radius * radius;
+    bool beyond = radius * radius < squared;
     return beyond ? vec3_step(center, radius * inverse_length(squared), arm) : p;
+}
+
+/* Leaves a sphere the way that costs the particle least, which is across its rows. Moved straight
+ * out, it would drag them along, and cloth would slide off a backstop many times too fast. */
+static vec3 eased_out(vec3 p, const sphere_block *spheres, uint32_t l, balance sum, real inertia) {
+    sum.force = vec3_sub(p, block_get(&spheres->center, l));
+    const real radius = spheres->radius[l];
+    const real lack = radius * radius - vec3_dot(sum.force, sum.force);
+    if (!(0 < lack))
+        return p;
+    const vec3 way = solve_ldlt(&sum, inertia);
+    const real slope = vec3_dot(way, sum.force);
+    const real root = real_sqrt(slope * slope + lack * vec3_dot(way, way));
+    return 0 < slope + root ? vec3_step(p, lack / (slope + root), way) : p;
 }
 
 static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
@@ -70,11 +84,11 @@ static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
     vec3 p = vec3_add(record_xyz(*point), move);
 
     if (job->tethers)
-        p = limited(p, &job->tethers[b], l, true);
+        p = limited(p, &job->tethers[b], l);
     if (job->backstops.now)
-        p = limited(p, &job->backstops.now[b], l, false);
+        p = eased_out(p, &job->backstops.now[b], l, sum, job->particles.aims[b].inertia[l]);
     if (job->leashes.now)
-        p = limited(p, &job->leashes.now[b], l, true);
+        p = limited(p, &job->leashes.now[b], l);
     *point = record_of(p, point->w);
 }
 

@@ -37,8 +37,8 @@ static void measure_drift(const cloth_job *job, uint32_t begin, uint32_t end) {
         add_moments(sums, l, inertia, arm, sub3(load3(&aim->coast, l), own));
         if (job->whole.held)
             continue;
-        const lanes share =
-            choose(less(zeros(), load(motion->touched + l)), splat(1), splat(1 - BDF2_HISTORY));
+        const lanes share = choose(less(zeros(), load(motion->touched + l)), splat(1),
+                                   splat(1 - job->step.history));
         const lanes weight = mul(inertia, mul(share, splat(job->step.dt)));
         const vec3_lanes travel = sub3(load_own(job->particles.start, b, l).xyz, own);
         const vec3_lanes glide = scale3(weight, load3(&motion->velocity, l));

@@ -39,7 +39,7 @@ FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t 
     motion_block *motion = &job->particles.motion[b];
     lanes dt = splat(s->dt);
     mask touched = less(zeros(), load(motion->touched + l));
-    lanes history = choose(touched, zeros(), splat(BDF2_HISTORY));
+    lanes history = choose(touched, zeros(), splat(s->history));
     lanes h = mul(sub(splat(1), history), dt);
     lanes inverse_mass = load(job->inverse_masses[b].of + l);
     vec3_lanes velocity = scale3(splat(s->decay), load3(&motion->velocity, l));
@@ -96,7 +96,7 @@ FORCE_INLINE vec3_lanes unless_negligible(vec3_lanes v) {
 
 static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
     const lanes over_dt = splat(1 / job->step.dt);
-    const lanes over_h = splat(1 / ((1 - BDF2_HISTORY) * job->step.dt));
+    const lanes over_h = splat(1 / ((1 - job->step.history) * job->step.dt));
     EACH_PART(b, l, begin, end) {
         motion_block *motion = &job->particles.motion[b];
         vec3_lanes correction = sub3(load_own(job->particles.points, b, l).xyz,

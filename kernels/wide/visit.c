@@ -29,14 +29,29 @@ FORCE_INLINE vec3_lanes solve_ldlt(const balance *b, lanes inertia) {
     return (vec3_lanes){sub(sub(mul(b->force.x, over_x), mul(yx, y)), mul(zx, z)), y, z};
 }
 
-FORCE_INLINE vec3_lanes limited(vec3_lanes p, const sphere_block *spheres, uint32_t l,
-                                bool inside) {
+FORCE_INLINE vec3_lanes limited(vec3_lanes p, const sphere_block *spheres, uint32_t l) {
     vec3_lanes center = load3(&spheres->center, l);
     vec3_lanes arm = sub3(p, center);
     lanes squared = dot3(arm, arm);
     lanes radius = load(spheres->radius + l);
-    mask beyond = inside ? less(mul(radius, radius), squared) : less(squared, mul(radius, radius));
-    return choose3(beyond, step3(center, mul(radius, inverse_length(squared)), arm), p);
+    mask beyond = less(mul(radius, radius), squared);
+    return any(beyond)
+               ? choose3(beyond, step3(center, mul(radius, inverse_length(squared)), arm), p)
+               : p;
+}
+
+FORCE_INLINE vec3_lanes eased_out(vec3_lanes p, const sphere_block *spheres, uint32_t l,
+                                  balance sum, lanes inertia) {
+    sum.force = sub3(p, load3(&spheres->center, l));
+    const lanes radius = load(spheres->radius + l);
+    const lanes lack = sub(mul(radius, radius), dot3(sum.force, sum.force));
+    const mask inside = less(zeros(), lack);
+    if (!any(inside))
+        return p;
+    const vec3_lanes way = solve_ldlt(&sum, inertia);
+    const lanes slope = dot3(way, sum.force);
+    const lanes rate = add(slope, root(add(mul(slope, slope), mul(lack, dot3(way, way)))));
+    return choose3(both(inside, less(zeros(), rate)), step3(p, quot(lack, rate), way), p);
 }
 
 FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, uint32_t l,
@@ -74,11 +89,12 @@ FORCE_INLINE void move_part(const cloth_job *job, const pending *part, vec3_lane
     vec3_lanes p = add3(part->own.xyz, move);
 
     if (job->tethers)
-        p = limited(p, &job->tethers[b], l, true);
+        p = limited(p, &job->tethers[b], l);
     if (job->backstops.now)
-        p = limited(p, &job->backstops.now[b], l, false);
+        p = eased_out(p, &job->backstops.now[b], l, part->sum,
+                      load(job->particles.aims[b].inertia + l));
     if (job->leashes.now)
-        p = limited(p, &job->leashes.now[b], l, true);
+        p = limited(p, &job->leashes.now[b], l);
     p = choose3(free, p, part->own.xyz);
     store_records(job->particles.points + item_at(b, l), p, part->own.w);
 }

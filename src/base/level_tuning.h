@@ -10,7 +10,7 @@ typedef struct level_tuning {
 
     uint32_t least_newtons, spacing, cycles_per_coupling, most_cycles;
     real least_cycles, flex_cycles, accuracy, unsettled, spare_cycles;
-    real burden, bending, contact_flex, contact_burden;
+    real lost_history, burden, bending, contact_flex, contact_burden;
 
     real slow_speed, near_gap, overlap_share, upright, stuck_share;
     real ease_speed, stack_penalty, caution, least_stack_cycles, ply_cycles, overlap_cycles;

@@ -43,6 +43,9 @@
     .unsettled = 1,
     .spare_cycles = 4,
 
+    /* Of the integrator's history, under a burden. That damps a swing by as much as the error of a
+     * few Newton steps can drive it. */
+    .lost_history = REAL(0.018),
     /* What the penalty gains. The first is over the burden's m/h^2 for each particle's mass, in
      * square cloth, and catches a falling weight; more would crease the slack cloth like paper. The
      * second is over the square of the bending's frequency, which would shrink the edges. */

@@ -42,7 +42,7 @@ TUNING twill_tuning = {
     .bake.strands.length = REAL(2.5),
     .bake.strands.longest = 7,
     /* Cells. A particle that is farther from every strand starts another. */
-    .bake.strands.width = REAL(0.45),
+    .bake.strands.width = REAL(0.35),
     /* The tangent of the largest angle from a chord to its strand's line. */
     .bake.strands.slope = REAL(0.3),
     /* A cosine. A strand ends where it would turn more. */
@@ -111,19 +111,18 @@ TUNING twill_tuning = {
                 .taut_penalty = 4,
                 .reached = REAL(0.5)},
 
-    /* 60 substeps a second keep 0.95 of a curtain's energy. */
-    .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, REAL(0.15), REAL(0.1), 3, 16},
-    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 60, REAL(0.25), REAL(0.35), 4, 32},
-    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 180, REAL(0.5), REAL(0.35), 8, 96},
-    .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 3, REAL(0.3), 12, 96},
+    /* 60 substeps a second keep 0.95 of a curtain's energy. The first steps take more
+     * iterations, since cloth that is let go takes up its weight at once. */
+    .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, REAL(0.15), REAL(0.1), 5, 3, 16},
+    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 60, REAL(0.25), REAL(0.35), 6, 4, 32},
+    .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 180, REAL(0.5), REAL(0.35), 15, 8, 96},
+    .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 3, REAL(0.3), 18, 12, 96},
 
     /* Over a quality's least rate: the most substeps that a fine or stiff mesh gets. */
     .pace.most_rate = 128,
     /* Over the least iterations: the most in a substep of cloth that nothing touches. Beyond that,
      * more substeps hold it better for the same work. */
     .pace.sweeps = REAL(2.5),
-    /* Of the least iterations, at first, since cloth that is let go takes up its weight at once. */
-    .pace.first = REAL(1.5),
     /* The share of the quality's strain above which the penalty rises, and the share of that below
      * which it falls. The gap keeps it from hunting, which would pump a bounce. */
     .pace.aim = REAL(0.6),

@@ -42,11 +42,11 @@ typedef struct quality_tuning {
     real rate;   /* the fewest substeps in a second */
     real fall;   /* substeps in the time that cloth falling its own size passes an edge */
     real flex;   /* substeps in a radian of one particle's bending */
-    real least_iterations, most_iterations; /* the latter at the least rate */
+    real iterations, least_iterations, most_iterations; /* at first, and the bounds, at `rate` */
 } quality_tuning;
 
 typedef struct pace_tuning {
-    real most_rate, sweeps, first, aim, band, foresight, rise_time, ease_time, woven;
+    real most_rate, sweeps, aim, band, foresight, rise_time, ease_time, woven;
 } pace_tuning;
 
 typedef struct pop_tuning {

@@ -21,7 +21,7 @@ bool twill_reserve_mesh_job(twill_cloth *cloth) {
 
 /* 1/h^2, which makes a mass a stiffness. */
 static real inertia_rate(const twill_cloth *cloth) {
-    const real h = (1 - BDF2_HISTORY) * cloth->job.step.dt;
+    const real h = (1 - cloth->job.step.history) * cloth->job.step.dt;
     return 1 / (h * h);
 }
 

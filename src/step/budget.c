@@ -14,8 +14,7 @@ static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
     const pace_tuning *table = &isle->world->tuning->pace;
     const quality_tuning *quality = quality_of(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
-    const real first =
-        penalty_for(isle, table->first * quality->least_iterations, 1 / quality->rate);
+    const real first = penalty_for(isle, quality->iterations, 1 / quality->rate);
     return real_max(cloth->pace.penalty > 0 ? cloth->pace.penalty : first,
                     real_min(table->woven * scales->flex * scales->flex, scales->shear_penalty));
 }

@@ -26,6 +26,11 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
         twill_run_on_particles(isle, cloth, kernels->sum_pushes);
 }
 
+/* Of the mass of a cloth that takes Newton steps; or 0. */
+static real burden_share(const twill_cloth *cloth) {
+    return cloth->levels.mesh ? cloth->levels.survey.burden / cloth->levels.survey.mass : 0;
+}
+
 /* Touched particles take backward Euler, whose sweeps converge as BDF2's do in a longer substep. */
 static real felt_substep(const island *isle, const twill_cloth *cloth) {
     return cloth->supported ? isle->dt / (1 - BDF2_HISTORY) : isle->dt;
@@ -42,6 +47,7 @@ static real plan_history(const island *isle, twill_cloth *cloth) {
     const real trusted = real_min(rows->longest_ratio / ratio, 1);
     const real lasting = rows->usual_time / (rows->usual_time + isle->dt);
     s->dt = isle->dt;
+    s->history = BDF2_HISTORY - LEVELS(lost_history) * burden_share(cloth);
     s->dt_ratio = trusted * trusted * ratio;
     s->trend = pace->last_dt > 0 ? rows->trend * s->dt_ratio : 0;
     s->stitch_retention = trusted * rows->stitch_retention;
@@ -97,6 +103,14 @@ static void plan_strands(const island *isle, twill_cloth *cloth, real brevity) {
         memset(cloth->job.tensions, 0, cloth->job.layout.strands.slot_count * sizeof(real_block));
 }
 
+/* Cloth that nothing holds up falls. So does a burden on the levels, or a Newton step's first
+ * tension would hold it back by more on its way down than on its way up. */
+static real fall_share(const twill_cloth *cloth) {
+    if (cloth->supported)
+        return 0;
+    return cloth->levels.survey.pin_count == 0 ? 1 : burden_share(cloth);
+}
+
 void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     const row_tuning *rows = &isle->world->tuning->rows;
     const twill_pattern *pattern = cloth->pattern;
@@ -108,7 +122,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     plan_strands(isle, cloth, brevity);
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
-    s->fall = cloth->supported || cloth->levels.survey.pin_count > 0 ? 0 : 1;
+    s->fall = fall_share(cloth);
     s->stitch_forgiveness = rows->stitch_time / (rows->stitch_time + isle->dt);
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;

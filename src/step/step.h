@@ -30,6 +30,9 @@ void twill_end_cloth_step(const island *isle, twill_cloth *cloth);
 /* The largest budget that its cloths and its contact ask for. */
 budget twill_choose_budget(const island *isle);
 
+/* The share of the last substep that BDF2's prediction carries on. */
+#define BDF2_HISTORY REAL(1.0 / 3)
+
 /* 1/s^2: the penalty that so many sweeps can bear, in a substep of `dt` seconds. */
 static inline real penalty_for(const island *isle, real iterations, real dt) {
     const real reach = iterations / ((1 - BDF2_HISTORY) * dt);

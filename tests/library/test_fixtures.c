@@ -32,14 +32,18 @@ static void assert_read(twill_status status) {
         fail_msg("%s", refusal.message);
 }
 
-/* The solver may have changed since, so the cloth is only near to where it would be now. */
+/* The solver may have changed since, so the cloth is only near to where it would be now. The
+ * sleeve's stitch buckles a free corner, which may go either way. */
 static void assert_alike(const wardrobe *a, const wardrobe *b) {
     static swatch first = {.vertex_count = 25};
-    static swatch second;
+    static swatch second = {.vertex_count = 25};
     for (uint32_t k = 0; k < CURTAIN; k++) {
         first.cloth = a->cloths[k];
         second.cloth = b->cloths[k];
-        assert_between(sample_distance(&first, &second), 0, 0.02);
+        if (k == SLEEVE)
+            assert_at(swatch_center(&first), swatch_center(&second), 0.01);
+        else
+            assert_between(sample_distance(&first, &second), 0, 0.02);
     }
 }
 
