@@ -266,6 +266,46 @@ class Resume(CommandTest):
         self.refused(["s.json", "--resume", self.write("cut", self.read("state")[:-9])], "cut")
 
 
+class Recovery(CommandTest):
+    def test_the_report_counts_what_is_held_inside_a_collider(self) -> None:
+        ball = {"type": "sphere", "center": [0.2, 0, 0.2], "radius": 0.15}
+        held = SQUARE | {"pins": [{"vertices": [0, 6, 7, 8, 11, 12, 13, 16, 17, 18]}]}
+        self.assertGreaterEqual(
+            self.report(self.scene(held, colliders=[ball]))["cloths"][0]["pierced"], 9
+        )
+        self.assertEqual(self.report(self.scene(held))["cloths"][0]["pierced"], 0)
+
+    def test_the_layer_order_says_which_tube_ends_outside(self) -> None:
+        def tube(wide: float, deep: float) -> str:
+            angles = [2 * math.pi * (n + 0.3) / 24 for n in range(24)]
+            lines = [
+                f"v {wide * math.cos(a)} {y / 40} {deep * math.sin(a)}"
+                for y in range(5)
+                for a in angles
+            ]
+            quads = ((j + i, j + (i + 1) % 24) for j in range(1, 97, 24) for i in range(24))
+            return "\n".join(lines + [f"f {a} {b} {b + 24} {a + 24}" for a, b in quads])
+
+        fabric = {"stretch": 50, "bend": 1e-6}
+        tubes = [self.write("a.obj", tube(0.103, 0.097)), self.write("b.obj", tube(0.097, 0.103))]
+        for orders in ((1, 2), (2, 1)):
+            cloths = [
+                {
+                    "mesh": name,
+                    "layer_order": order,
+                    "self_contact": True,
+                    "fabric": fabric,
+                    "linear_damping": 5,
+                }
+                for name, order in zip(tubes, orders, strict=True)
+            ]
+            last = self.frames(self.scene(cloths=cloths, gravity=[0, 0, 0], frames=60))[-1]
+            a, b = (
+                sum(math.hypot(x, z) for x, _, z in half) / 120 for half in (last[:120], last[120:])
+            )
+            self.assertGreater((a - b) * (orders[0] - orders[1]), 0.001)
+
+
 class Pops(CommandTest):
     def test_a_cloth_is_carried_through_a_pop_unless_that_is_off(self) -> None:
         keys = [{"time": 0.05}, {"time": 0.0501, "translate": [3, 0, 0]}]

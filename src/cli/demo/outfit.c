@@ -37,12 +37,14 @@ bool demo_outfit(scene *s, void *user) {
 
     scene_cloth *cape = figure_cape(s, paths[CHEST], CAPE_COLUMNS, CAPE_ROWS);
     cape->settings.self_contact = true;
+    cape->settings.layer_order = 2;
     scene_add_pins(s, cape, select_range(s, CAPE_COLUMNS, 2 * CAPE_COLUMNS)); /* to the shoulders */
 
     scene_cloth *skirt = scene_add_cloth(s, fluted_skirt(s));
     skirt->warp = (vec3){0, 1, 0};
     skirt->color = (vec3){0.2, 0.5, 0.52};
     skirt->settings.self_contact = true;
+    skirt->settings.layer_order = 1;
     skirt->root = paths[PELVIS];
     scene_add_pins(s, skirt, select_range(s, 0, AROUND + 1));
     return true;

@@ -59,9 +59,13 @@ static bool add_cloth(json_t *list, const simulation *sim, uint32_t index) {
     const struct {
         const char *name;
         double value;
-    } counts[] = {{"vertices", info.vertex_count},    {"particles", info.particle_count},
-                  {"triangles", info.triangle_count}, {"contacts", health.contacts},
-                  {"crossings", health.crossings},    {"pops", health.pops}},
+    } counts[] = {{"vertices", info.vertex_count},
+                  {"particles", info.particle_count},
+                  {"triangles", info.triangle_count},
+                  {"contacts", health.contacts},
+                  {"crossings", health.crossings},
+                  {"pierced", health.pierced},
+                  {"pops", health.pops}},
       figures[] = {{"area", info.area},
                    {"mass", info.mass},
                    {"mean_strain", health.mean_strain},

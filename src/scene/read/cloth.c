@@ -209,6 +209,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {FIELD("root", read_later, cloth), .item_reader = read_root},
                             {FLAG("self_contact", &settings->self_contact)},
                             {WHOLE("layers", &settings->layers, 0, UINT32_MAX)},
+                            {WHOLE("layer_order", &settings->layer_order, 0, UINT32_MAX)},
                             {FLOAT("linear_damping", &settings->linear_damping, 0, LARGEST)},
                             POP_FIELDS(settings),
                             {FIELD("render_mesh", read_later, (void *)&cloth->render_mesh),
