@@ -88,7 +88,7 @@ typedef struct shortlist {
     uint32_t count;
 } shortlist;
 
-static void list_near(const cluster_pair *pair, const vec3_block at[2], uint64_t others,
+static void list_near(const cluster_pair *pair, const vec3_block *at, uint64_t others,
                       shortlist *list) {
     const cluster_pose *own = pair->own;
     uint32_t count = 0;
@@ -125,7 +125,7 @@ typedef struct pose_records {
     record of[3][BLOCK];
 } pose_records;
 
-static void list_records(const vec3_block at[2], const cluster_pose *pose, pose_records *r) {
+static void list_records(const vec3_block *at, const cluster_pose *pose, pose_records *r) {
     for (uint32_t l = 0; l < BLOCK; l += LANES) {
         const vec3_lanes rest = {load(pose->shape[2] + l), load(pose->shape[3] + l),
                                  load(pose->shape[4] + l)};

@@ -5,9 +5,9 @@
 #include "base/contact_tuning.h"
 
 typedef struct quick_budget {
-    real collider_rate, cloth_rate; /* substeps in a second */
-    real search_rate;               /* searches for colliders in a second */
-    uint32_t fewest, most;          /* sweeps in a substep */
+    real collider_rate, cloth_rate, sewn_rate; /* substeps in a second */
+    real search_rate;                          /* searches for colliders in a second */
+    uint32_t fewest, most;                     /* sweeps in a substep */
 } quick_budget;
 
 typedef struct quick_tuning {

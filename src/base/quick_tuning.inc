@@ -1,10 +1,13 @@
 /* An edge is the longest side of a particle's triangles at rest. A cell is the geometric mean of
  * that and the shortest. */
 {
-    /* For each quality: substeps in a second on colliders and with self contact, searches for
-     * colliders in a second, and the fewest and the most sweeps in a substep. None follows the
-     * contacts, so the host can bound the cost. */
-    .budgets = {{120, 120, 120, 4, 8}, {180, 180, 120, 4, 8}, {240, 240, 240, 6, 24}, {240, 480, 240, 16, 64}},
+    /* For each quality: substeps in a second on colliders, with self contact, and for sewn cloth,
+     * whose strands end at its seams; searches for colliders in a second; and the fewest and the
+     * most sweeps in a substep. None follows the contacts, so the host can bound the cost. */
+    .budgets = {{120, 120, 120, 120, 4, 8},
+                {180, 180, 300, 120, 4, 12},
+                {240, 240, 360, 240, 6, 24},
+                {240, 480, 480, 240, 16, 64}},
 
     /* Of the second moment of a particle's edges. Under 0.7, the ellipsoids of two meshes of unlike
      * cells leave holes. Over 1.5, they reach past a particle's neighbours. */
@@ -28,9 +31,9 @@
     .ease_share = REAL(0.25),
     .ease_speed = 1,
     /* An edge over its rest length. A particle's rows weaken from the first, and are gone at the
-     * second. Woven cloth on the bias reaches 1.3. */
-    .give_way = REAL(1.4),
-    .let_go = REAL(1.8),
+     * second. With more, a hand that catches a skirt drags it up the body. */
+    .give_way = REAL(1.25),
+    .let_go = REAL(1.55),
 
     /* s for which a limb may be through the cloth before the cloth is led off it. A kick's toe is
      * out again sooner. */

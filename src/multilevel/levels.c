@@ -106,6 +106,8 @@ void twill_levels_end_substep(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
         cloth->levels.pushed = false;
+        if (cloth->supported && twill_quick_row_count(cloth) > 0)
+            mark_all_touched(cloth);
         any = any || cloth->levels.mesh;
     }
     if (any && touching(isle))

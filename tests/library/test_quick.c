@@ -147,6 +147,42 @@ static void the_ground_bears_the_weight(void **state) {
     }
 }
 
+static void a_stiff_card_that_takes_the_levels_lands_and_rests(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(V3(0, -9.81, 0));
+    add_ground(world, ON_PLANE);
+    swatch_level(&cloth, 13, 0.2, 0.05);
+    cloth.fabric.bend[0] = cloth.fabric.bend[1] = 0.01F;
+    cloth.settings.multilevel = TWILL_MULTILEVEL_ON;
+    make_quick(&cloth, false);
+    swatch_place(world, &cloth);
+    swatch_run(world, 45);
+    assert_true(swatch_health(&cloth).multilevel);
+    assert_between(swatch_lowest(&cloth), 0.0008, 0.0012);
+    assert_between(swatch_highest(&cloth), 0.0008, 0.0012);
+    assert_between(swatch_health(&cloth).max_speed, 0, 0.004);
+    twill_world_destroy(world);
+}
+
+/* The tube's seam is sewn shut around a bar. */
+static void a_seam_closes_and_holds(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(V3(0, -9.81, 0));
+    swatch_collider(world, swatch_capsule(V3(0, 0, -1), V3(0, 0, 1), 0.04));
+    swatch_lay(&cloth, 21, 9, V3(-0.25, 0.05, -0.1), V3(0.5, 0, 0), V3(0, 0, 0.2));
+    make_quick(&cloth, true);
+    cloth.settings.linear_damping = 2;
+    for (uint32_t row = 0; row < 9; row++)
+        cloth.stitches[cloth.stitch_count++] =
+            (twill_stitch){21 * row, 21 * row + 20, 21 * row + 20, 0};
+    swatch_place(world, &cloth);
+    swatch_run(world, 150);
+    assert_between(swatch_health(&cloth).seam_gap, 0, 0.002);
+    assert_between(swatch_highest(&cloth), 0.04, 0.06);
+    assert_between(swatch_health(&cloth).max_strain, 0, 0.05);
+    twill_world_destroy(world);
+}
+
 static void a_turning_table_carries_cloth_round(void **state) {
     (void)state;
     twill_world *world = swatch_world(V3(0, -9.81, 0));
@@ -248,6 +284,8 @@ int main(void) {
         cmocka_unit_test(nothing_creeps_below_the_angle),
         cmocka_unit_test(above_the_angle_it_slides_as_theory_says),
         cmocka_unit_test(the_ground_bears_the_weight),
+        cmocka_unit_test(a_stiff_card_that_takes_the_levels_lands_and_rests),
+        cmocka_unit_test(a_seam_closes_and_holds),
         cmocka_unit_test(a_turning_table_carries_cloth_round),
         cmocka_unit_test(no_edge_cuts_into_a_ball_a_bar_or_a_box),
         cmocka_unit_test(plies_that_meet_keep_their_momentum),

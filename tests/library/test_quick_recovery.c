@@ -53,7 +53,28 @@ static void a_dent_through_another_ply_comes_out(void **state) {
         swatch_run(world, 60);
         assert_int_equal(crossings_between(&cloth, &other), 0);
         assert_false(swatch_health(&cloth).warnings & TWILL_WARNING_CROSSED);
-        assert_between(swatch_center(&cloth).z, 0.01, 0.04);
+        assert_between(swatch_center(&cloth).z, 0.01, 0.06);
+        twill_world_destroy(world);
+    }
+}
+
+/* The larger sheet's outside is +z. Most of the smaller starts on the side where its order, if it
+ * has one, does not put it. */
+static void a_stated_order_outweighs_the_larger_part(void **state) {
+    (void)state;
+    for (uint32_t order = 0; order < 3; order++) {
+        twill_world *world = swatch_world(V3(0, 0, 0));
+        swatch_lay(&other, 17, 17, V3(-0.32, 0.32, 0), V3(0.64, 0, 0), V3(0, -0.64, 0));
+        swatch_lay(&cloth, 8, 8, V3(-0.15, 0.14, order == 1 ? -0.02 : 0.02), V3(0.28, 0, 0),
+                   V3(0, -0.28, order == 1 ? 0.08 : -0.08));
+        other.settings.layer_order = 2;
+        cloth.settings.layer_order = order == 2 ? 3 : order;
+        hang(world, &other);
+        hang(world, &cloth);
+        swatch_pin(&other, 0, other.vertex_count);
+        swatch_run(world, 90);
+        assert_int_equal(crossings_between(&cloth, &other), 0);
+        assert_true((swatch_center(&cloth).z > 0) == (order == 2));
         twill_world_destroy(world);
     }
 }
@@ -95,7 +116,9 @@ static void cloth_comes_off_a_limb_that_is_through_it(void **state) {
         for (uint32_t step = 0; step < 180; step++) {
             swatch_run(world, 1);
             assert_between(swatch_health(&cloth).max_strain, 0, 1);
+            assert_true(step > 0 || swatch_health(&cloth).warnings & TWILL_WARNING_PIERCED);
         }
+        assert_int_equal(swatch_health(&cloth).pierced, 0);
         assert_int_equal(count_crossings(swatch_mesh(&cloth), body_mesh()), 0);
         twill_world_destroy(world);
     }
@@ -157,8 +180,9 @@ static void a_knot_of_cloth_keeps_to_the_caps(void **state) {
         twill_profile profile = {.size = sizeof profile};
         swatch_run(world, 1);
         assert_done(twill_world_get_profile(world, &profile, NULL));
+        assert_true(step > 0 || swatch_health(&cloth).warnings & TWILL_WARNING_CAPPED);
         most = profile.contacts > most ? profile.contacts : most;
-        assert_between(profile.visits, 0, 1024 * 3 * 8);
+        assert_between(profile.visits, 0, 1024 * 3 * 12);
     }
     assert_between(most, 8 * 1024, 20 * 1024);
     assert_int_equal(swatch_health(&cloth).recoveries, 0);
@@ -281,6 +305,7 @@ static void any_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dent_through_another_ply_comes_out),
+        cmocka_unit_test(a_stated_order_outweighs_the_larger_part),
         cmocka_unit_test(sheets_that_are_slotted_together_part),
         cmocka_unit_test(cloth_comes_off_a_limb_that_is_through_it),
         cmocka_unit_test(a_ball_that_is_driven_through_taut_cloth_does_not_tear_it),

@@ -1,4 +1,5 @@
 /* Cuts a pattern into clusters, and finds the particles that are too near in it to meet. */
+#include "constraints/contact/recovery.h"
 #include "constraints/quick/state.h"
 
 enum {
@@ -20,16 +21,6 @@ typedef struct workshop {
 static void sum_counts(uint32_t *starts, uint32_t count) {
     for (uint32_t p = 0; p < count; p++)
         starts[p + 2] += starts[p + 1];
-}
-
-static void list_fans(const workshop *w) {
-    const twill_pattern *pattern = w->pattern;
-    uint32_t *starts = w->made->fan_starts;
-    for (size_t i = 0; i < 3 * (size_t)pattern->triangle_count; i++)
-        starts[pattern->triangles[i / 3][i % 3] + 2]++;
-    sum_counts(starts, padded_count(pattern));
-    for (size_t i = 0; i < 3 * (size_t)pattern->triangle_count; i++)
-        w->made->fans[starts[pattern->triangles[i / 3][i % 3] + 1]++] = (uint32_t)(i / 3);
 }
 
 static void list_stitches(const workshop *w) {
@@ -63,13 +54,13 @@ static void lay_out_particle(const workshop *w, uint32_t p, cluster_layout *bake
     baked->own[l] = ref_of(p);
     for (uint32_t k = 0; k < RING; k++)
         baked->ring[k][l] = ref_of(p);
-    for (uint32_t f = w->made->fan_starts[p]; f < w->made->fan_starts[p + 1]; f++)
+    for (uint32_t f = w->made->fans.starts[p]; f < w->made->fans.starts[p + 1]; f++)
         for (uint32_t side = 0; side < 3 && count < RING; side++) {
-            const uint32_t *t = pattern->triangles[w->made->fans[f]];
+            const uint32_t *t = pattern->triangles[w->made->fans.items[f]];
             const uint32_t next = t[side] == p             ? t[(side + 1) % 3]
                                   : t[(side + 1) % 3] == p ? t[side]
                                                            : p;
-            const real length = rest_length(pattern, w->made->fans[f], side);
+            const real length = rest_length(pattern, w->made->fans.items[f], side);
             baked->longest[l] = real_max(length, baked->longest[l]);
             shortest = real_min(length, shortest);
             uint32_t k = 0;
@@ -184,21 +175,6 @@ static bool exclude_neighbours(workshop *w, uint32_t slot) {
     return true;
 }
 
-static real outward_side(const twill_pattern *pattern) {
-    vec3 middle = {0, 0, 0};
-    for (uint32_t t = 0; t < pattern->triangle_count; t++)
-        middle = vec3_step(middle, 1 / (real)pattern->triangle_count,
-                           record_xyz(pattern->rest[pattern->triangles[t][0]]));
-    real volume = 0;
-    for (uint32_t t = 0; t < pattern->triangle_count; t++) {
-        vec3 arms[3];
-        for (uint32_t k = 0; k < 3; k++)
-            arms[k] = vec3_sub(record_xyz(pattern->rest[pattern->triangles[t][k]]), middle);
-        volume += vec3_dot(vec3_cross(arms[0], arms[1]), arms[2]);
-    }
-    return volume < -pattern->info.area * pattern->edge / 2 ? -1 : 1;
-}
-
 static bool build(workshop *w, const quick_kernels *kernels) {
     const twill_pattern *pattern = w->pattern;
     const uint32_t padded = padded_count(pattern);
@@ -209,17 +185,15 @@ static bool build(workshop *w, const quick_kernels *kernels) {
     made->refs = TAKE(own, patch_refs, blocks_for(made->count));
     made->slot_of = TAKE(own, uint32_t, padded);
     made->mask_starts = TAKE(own, uint32_t, made->count + 1);
-    made->fans = TAKE(own, uint32_t, 3 * (size_t)pattern->triangle_count);
-    made->fan_starts = TAKE(own, uint32_t, padded + 2);
     sited *order = TAKE(own, sited, padded);
     w->sewn = TAKE(own, uint32_t, 4 * (size_t)pattern->stitch_count + 1);
     w->sewn_starts = TAKE(own, uint32_t, padded + 2);
     w->seen = TAKE(own, uint32_t, padded);
     w->poses = TAKE(own, cluster_pose, made->count);
-    if (own->failed)
+    const mesh_view mesh = {pattern->rest, padded, pattern->triangles[0], pattern->triangle_count};
+    if (own->failed || !twill_fans_build(own, &mesh, &made->fans))
         return false;
-    made->outward = outward_side(pattern);
-    list_fans(w);
+    made->outward = twill_outward_side(pattern);
     list_stitches(w);
     lay_out(w, order);
     for (uint32_t i = 0; i < made->count; i++)

@@ -171,11 +171,14 @@ static void search(const island *isle, twill_cloth *cloth, uint32_t index) {
     e.cloth = cloth;
     e.own = &q->clusters[index];
     e.kernels = &isle->world->kernels;
-    for (uint32_t i = 0, tried = 0; i < q->collider_count && tried < MOST_COLLIDERS; i++) {
+    for (uint32_t i = 0, tried = 0; i < q->collider_count; i++) {
         e.near = &q->colliders[i];
         if (!may_touch(e.near, bounds))
             continue;
-        tried++;
+        if (tried++ == MOST_COLLIDERS) {
+            e.own->capped = true;
+            return;
+        }
         place_probe(&e, ends);
         set_reach(&e, index);
         if (e.near->collider->shape != TWILL_SHAPE_MESH) {

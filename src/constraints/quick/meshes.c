@@ -134,6 +134,7 @@ void twill_touch_mesh(const encounter *e) {
     s->nodes_left = MOST_NODES;
     s->ranked = false;
     rank_patches(e, s, e->near->collider->trees[0].level_count - 1, 0);
+    e->own->capped |= s->nodes_left == 0;
     if (!s->ranked)
         return;
 

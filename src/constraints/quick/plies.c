@@ -182,6 +182,7 @@ void twill_add_ply_rows(const island *isle, twill_cloth *cloth, uint32_t index) 
             if (!goes_on(&s, leaf))
                 meet_cluster(&s, leaf);
     }
+    q->clusters[index].capped |= s.clusters_left == 0 || s.pairs_left == 0;
     for (uint32_t i = 0; i < s.idle_count; i++)
         twill_add_row(isle, cloth, index, &s.idle[i]);
 }

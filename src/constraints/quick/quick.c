@@ -97,7 +97,9 @@ budget twill_quick_budget(const island *isle, const twill_cloth *cloth, budget o
     if (!can_touch(cloth))
         return own;
     const quick_budget *table = &QUICK(budgets)[cloth->settings.quality];
-    const real rate = isle->self_contact ? table->cloth_rate : table->collider_rate;
+    const real rate = cloth->pattern->stitch_count > 0 ? table->sewn_rate
+                      : isle->self_contact             ? table->cloth_rate
+                                                       : table->collider_rate;
     const uint32_t substeps = whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
     own.substeps = own.substeps > substeps ? own.substeps : substeps;
     own.iterations = own.iterations > table->fewest ? own.iterations : table->fewest;
@@ -118,7 +120,7 @@ static void open_island(const island *isle) {
             q->active = true;
             q->bounded = q->marked = false;
             q->jumps = cloth->jumps;
-            q->reaction_count = q->figures.crossings = 0;
+            q->reaction_count = q->figures.crossings = q->figures.capped = 0;
         } else {
             isle->memory->starved = true;
         }
@@ -134,7 +136,9 @@ static void pose_cluster(const island *isle, twill_cloth *cloth, uint32_t index)
         own->held = own->asked = 0;
         own->audits_left = MOST_AUDITS;
     }
-    own->row_count = 0;
+    own->row_count = own->inside = 0;
+    own->depth = 0;
+    own->capped = false;
     own->starved = false;
     own->widest = 0;
     for (uint32_t l = 0; l < BLOCK; l++)
@@ -144,7 +148,7 @@ static void pose_cluster(const island *isle, twill_cloth *cloth, uint32_t index)
 static void search_colliders(const island *isle, twill_cloth *cloth) {
     cloth_quick *q = cloth->quick;
     twill_each_cluster(isle, cloth, pose_cluster);
-    q->figures.rows = q->figures.pressed = 0;
+    q->figures.rows = q->figures.pierced = q->figures.pressed = 0;
     q->figures.penetration = q->widest = 0;
     q->update_due = false;
     for (uint32_t i = 0; i < q->shared->count; i++)

@@ -3,7 +3,7 @@
 #include "constraints/quick/state.h"
 
 void twill_quick_health(const twill_cloth *cloth, twill_health *health) {
-    if (!cloth->quick)
+    if (!is_current(cloth))
         return;
     const quick_figures *figures = &cloth->quick->figures;
     const uint32_t crossings = figures->first_crossings > figures->crossings
@@ -12,6 +12,9 @@ void twill_quick_health(const twill_cloth *cloth, twill_health *health) {
     health->contacts += figures->pressed;
     health->penetration = (float)real_max(figures->penetration, health->penetration);
     health->crossings += crossings;
+    health->pierced += figures->pierced;
+    health->warnings |= figures->pierced ? (uint32_t)TWILL_WARNING_PIERCED : 0;
+    health->warnings |= figures->capped ? (uint32_t)TWILL_WARNING_CAPPED : 0;
     health->warnings |= figures->crossings ? (uint32_t)TWILL_WARNING_CROSSED : 0;
 }
 
@@ -48,7 +51,7 @@ static twill_contact describe(twill_cloth *cloth, uint32_t particle, const quick
 uint32_t twill_quick_contacts(twill_cloth *cloth, twill_contact *contacts, size_t contact_size,
                               uint32_t capacity, uint32_t found) {
     const cloth_quick *q = cloth->quick;
-    for (uint32_t i = 0; q && i < q->shared->count; i++)
+    for (uint32_t i = 0; is_current(cloth) && i < q->shared->count; i++)
         for (uint32_t n = 0; n < q->clusters[i].contact_count; n++) {
             const quick_contact *c = &q->clusters[i].contacts[n];
             if (!(vec3_dot(c->force, c->normal) > 0))

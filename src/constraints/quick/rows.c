@@ -68,6 +68,8 @@ void twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
     block_set(&b->grip, l, vec3_step(force, -push, n));
     b->push[l] = real_max(push, 0);
     b->stiffness[l] = unit * (other ? QUICK(ply_penalty) : QUICK(collider_penalty));
+    if (!other)
+        b->stiffness[l] += plan->firmness * cloth->levels.carried_mass / (isle->dt * isle->dt);
     b->traction[l] = unit * QUICK(ply_penalty) / 2;
     b->friction[l] = plan->friction;
     b->caution[l] = (real)((first->w > 0) + (second->w > 0));
@@ -213,6 +215,9 @@ void twill_settle_quick_rows(const island *isle, twill_cloth *cloth) {
     for (uint32_t i = 0; i < q->shared->count; i++) {
         const cluster *own = &q->clusters[i];
         q->figures.rows += own->row_count;
+        q->figures.pierced += own->inside;
+        q->figures.capped |= own->capped;
+        q->figures.penetration = real_max(own->depth, q->figures.penetration);
         q->starved |= own->starved;
         for (const quick_contact *c = own->contacts; c < own->contacts + own->contact_count; c++) {
             const uint32_t particle = particle_at(cloth, i, c->lane);

@@ -64,9 +64,7 @@ static void transfer_reactions(stream *s, twill_cloth *cloth) {
 
 /* A cloth that has no state is saved like one whose state is to be started afresh. */
 static void transfer_cloth(stream *s, twill_cloth *cloth) {
-    const bool current =
-        cloth->quick && cloth->quick->stepped && cloth->quick->jumps == cloth->jumps;
-    const bool stepped = twill_stream_value(s, current, 1) != 0;
+    const bool stepped = twill_stream_value(s, is_current(cloth), 1) != 0;
     if (s->mode == STREAM_READ)
         twill_quick_start_afresh(cloth);
     if (stepped && s->mode == STREAM_CHECK)
@@ -77,8 +75,9 @@ static void transfer_cloth(stream *s, twill_cloth *cloth) {
     if (s->mode == STREAM_READ)
         q->stepped = true;
     quick_figures *figures = &q->figures;
-    uint32_t *counts[] = {&figures->rows, &figures->pressed, &figures->crossings,
-                          &figures->first_crossings};
+    uint32_t *counts[] = {&figures->rows,      &figures->pressed,
+                          &figures->crossings, &figures->first_crossings,
+                          &figures->pierced,   &figures->capped};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         twill_stream_indices(s, counts[i], 1, STREAM_ANY);
     STREAM_ITEMS(s, &figures->penetration, 1);

@@ -116,5 +116,5 @@ void twill_quick_forget_body(twill_world *world, uint32_t body) {
 }
 
 uint32_t twill_quick_row_count(const twill_cloth *cloth) {
-    return cloth->quick ? cloth->quick->figures.rows : 0;
+    return is_current(cloth) ? cloth->quick->figures.rows : 0;
 }

@@ -46,8 +46,8 @@ typedef struct clustering {
     patch_refs *refs;  /* the same particles, for each block of clusters */
     uint32_t *slot_of; /* for each particle: BLOCK times its cluster, plus its lane */
     cluster_mask *masks;
-    uint32_t *mask_starts;       /* for each cluster, and one more */
-    uint32_t *fans, *fan_starts; /* the triangles at each particle */
+    uint32_t *mask_starts; /* for each cluster, and one more */
+    adjacency fans;        /* the triangles at each particle */
 } clustering;
 
 /* NULL when memory runs out. */
@@ -117,9 +117,12 @@ typedef struct cluster {
     uint32_t contact_count, contact_capacity;
     crossing *crossings; /* MOST_CROSSINGS, or NULL */
     uint32_t crossing_count;
-    bool calm;    /* it has hardly moved in this step, and is not crossed */
-    bool suspect; /* one of its edges crossed in the last step */
-    bool starved; /* of memory, in this step */
+    uint32_t inside; /* particles that count as pierced, in this substep */
+    real depth;      /* m, the deepest of them */
+    bool capped;     /* in this substep */
+    bool calm;       /* it has hardly moved in this step, and is not crossed */
+    bool suspect;    /* one of its edges crossed in the last step */
+    bool starved;    /* of memory, in this step */
 } cluster;
 
 /* A collider near a cloth, over the substeps that one search serves. */
@@ -134,7 +137,7 @@ typedef struct nearby {
 } nearby;
 
 enum {
-    TANGLED = 1,  /* a particle is part of a crossing that has no side */
+    TANGLED = 1,  /* a particle is part of a crossing that cuts nothing off */
     MISPLACED = 2 /* it is on the wrong side of some cloth */
 };
 
@@ -142,7 +145,9 @@ enum {
 typedef struct quick_figures {
     uint32_t rows, pressed;              /* in the last substep */
     uint32_t crossings, first_crossings; /* before the last step, and before the first */
-    real penetration;                    /* m */
+    uint32_t pierced; /* particles in a collider, or beside one that goes through */
+    uint32_t capped;  /* 1 if the last step left something out */
+    real penetration; /* m */
 } quick_figures;
 
 typedef struct cloth_quick {
@@ -176,6 +181,11 @@ typedef struct cloth_quick {
     bool active;     /* in this step */
     bool starved;
 } cloth_quick;
+
+/* Whether what it keeps is of where the cloth is now. */
+static inline bool is_current(const twill_cloth *cloth) {
+    return cloth->quick && cloth->quick->stepped && cloth->quick->jumps == cloth->jumps;
+}
 
 static inline bool takes_part(const twill_cloth *cloth) {
     return cloth->quick && cloth->quick->active;

@@ -24,10 +24,10 @@ static const quick_contact *recall(const cluster *own, const contact_index *inde
 
 static vec3 cloth_normal(const twill_cloth *cloth, uint32_t particle) {
     const clustering *shared = cloth->quick->shared;
-    const uint32_t *starts = shared->fan_starts + particle;
+    const uint32_t *starts = shared->fans.starts + particle;
     vec3 sum = {0, 0, 0};
     for (uint32_t f = starts[0]; f < starts[1] && f < starts[0] + WIDEST_FAN; f++) {
-        const uint32_t *t = cloth->pattern->triangles[shared->fans[f]];
+        const uint32_t *t = cloth->pattern->triangles[shared->fans.items[f]];
         const vec3 a = start_of(cloth, t[0]);
         sum = vec3_add(sum, vec3_cross(vec3_sub(start_of(cloth, t[1]), a),
                                        vec3_sub(start_of(cloth, t[2]), a)));
@@ -173,6 +173,8 @@ void twill_add_collider_rows(const island *isle, twill_cloth *cloth, uint32_t in
         const touch *t = touches_of(own, l);
         const bool pierced = own->pierced >> l & 1;
         const int32_t way = pierced || q->threaded ? find_way(cloth, index, l, pierced) : 0;
+        own->inside += pierced || t->distance < 0;
+        own->depth = real_max(-t->distance, own->depth);
         own->ways[l] = way != 0 ? (int8_t)way : own->ways[l];
         for (uint32_t k = 0; k < own->touch_counts[l]; k++) {
             row_plan plan = plan_row(cloth, index, l, &t[k], k == 0 ? own->bulges[l] : 0);

@@ -6,6 +6,8 @@
  * (Volino and Magnenat-Thalmann, 2006). */
 #include "constraints/quick/rows.h"
 
+#include "base/sets.h"
+
 enum {
     TURNS = 8 /* steps in which every cluster is looked at once */
 };
@@ -76,10 +78,10 @@ static bool is_beside(const clustering *shared, const uint32_t corners[3], uint3
 /* The edges of one star against the triangles of another. */
 static void cross_stars(twill_cloth *cloth, cluster *own, const star *edges, const star *faces) {
     const clustering *shared = faces->cloth->quick->shared;
-    const uint32_t *starts = shared->fan_starts + faces->particles[RING];
+    const uint32_t *starts = shared->fans.starts + faces->particles[RING];
     const uint32_t center = edges->particles[RING];
     for (uint32_t f = starts[0]; f < starts[1] && f < starts[0] + WIDEST_FAN; f++) {
-        const uint32_t *t = shared->pattern->triangles[shared->fans[f]];
+        const uint32_t *t = shared->pattern->triangles[shared->fans.items[f]];
         const vec3 corners[3] = {vec3_add(start_of(faces->cloth, t[0]), faces->shift),
                                  vec3_add(start_of(faces->cloth, t[1]), faces->shift),
                                  vec3_add(start_of(faces->cloth, t[2]), faces->shift)};
@@ -96,7 +98,7 @@ static void cross_stars(twill_cloth *cloth, cluster *own, const star *edges, con
             note(cloth, own,
                  (crossing){{edges->cloth, faces->cloth},
                             {center < end ? center : end, center < end ? end : center},
-                            shared->fans[f],
+                            shared->fans.items[f],
                             NONE,
                             0});
         }
@@ -157,12 +159,6 @@ static void cut_edge(crossing *c) {
     q->figures.crossings += !known;
 }
 
-static uint32_t region_of(uint32_t *regions, uint32_t p) {
-    while (regions[p] != p)
-        p = regions[p] = regions[regions[p]];
-    return p;
-}
-
 /* A region with a pin outweighs any without. */
 static void find_regions(twill_cloth *cloth) {
     cloth_quick *q = cloth->quick;
@@ -174,13 +170,12 @@ static void find_regions(twill_cloth *cloth) {
     for (uint32_t slot = 0; slot < cloth->pattern->info.particle_count; slot++) {
         const cluster_layout *baked = &q->shared->layouts[slot / BLOCK];
         const uint32_t p = index_of(baked->own[slot % BLOCK]);
-        const uint32_t root = region_of(q->regions, p);
         for (uint32_t k = 0; k < RING; k++)
             if (!(q->cuts[p] >> k & 1))
-                q->regions[region_of(q->regions, index_of(baked->ring[k][slot % BLOCK]))] = root;
+                join_sets(q->regions, p, index_of(baked->ring[k][slot % BLOCK]));
     }
     for (uint32_t p = 0; p < count; p++) {
-        const uint32_t root = q->regions[p] = region_of(q->regions, p);
+        const uint32_t root = q->regions[p] = set_of(q->regions, p);
         q->region_sizes[root] = (q->region_sizes[root] + 1) | (is_pinned(cloth, p) ? 1U << 31 : 0);
     }
 }
@@ -197,30 +192,45 @@ static vec3 normal_of(const vec3 corners[3]) {
         vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])));
 }
 
+/* The side of the triangle that the host wants the edge on, or 0. */
+static real stated_side(const crossing *c) {
+    const uint32_t edge = c->cloths[0]->settings.layer_order;
+    const uint32_t face = c->cloths[1]->settings.layer_order;
+    const real outward = c->cloths[1]->quick->shared->outward;
+    return edge == 0 || face == 0 || edge == face ? 0 : edge > face ? outward : -outward;
+}
+
 static void choose_mover(crossing *c) {
     const cloth_quick *q = c->cloths[0]->quick;
     const uint32_t roots[2] = {q->regions[c->ends[0]], q->regions[c->ends[1]]};
-    if (roots[0] == roots[1])
-        return;
     const uint32_t sizes[2] = {q->region_sizes[roots[0]], q->region_sizes[roots[1]]};
-    c->mover = sizes[0] == sizes[1] ? roots[0] < roots[1] : sizes[1] < sizes[0];
-    q->marks[roots[c->mover]] |= MISPLACED;
+    const real stated = stated_side(c);
+    if (roots[0] == roots[1] && stated == 0)
+        return;
     vec3 corners[3];
     corners_of(c, corners);
-    c->side = vec3_dot(normal_of(corners),
-                       vec3_sub(start_of(c->cloths[0], c->ends[1 - c->mover]), corners[0])) > 0
-                  ? 1
-                  : -1;
+    const real first =
+        vec3_dot(normal_of(corners), vec3_sub(start_of(c->cloths[0], c->ends[0]), corners[0])) > 0
+            ? 1
+            : -1;
+    c->mover = stated != 0            ? first == stated
+               : sizes[0] == sizes[1] ? roots[0] < roots[1]
+                                      : sizes[1] < sizes[0];
+    c->side = c->mover ? first : -first;
+    if (roots[0] != roots[1])
+        q->marks[roots[c->mover]] |= MISPLACED;
 }
 
 /* A crossing is left alone if the other cloth is being pulled out of it. */
-static void mark_sideless(crossing *c) {
+static void mark_tangle(crossing *c) {
     const uint32_t *t = c->cloths[1]->pattern->triangles[c->triangle];
     uint8_t *edge = c->cloths[0]->quick->marks;
     uint8_t *face = c->cloths[1]->quick->marks;
-    if (c->mover != NONE || (face[t[0]] | face[t[1]] | face[t[2]]) & MISPLACED)
+    const uint32_t *regions = c->cloths[0]->quick->regions;
+    if (regions[c->ends[0]] != regions[c->ends[1]] ||
+        (face[t[0]] | face[t[1]] | face[t[2]]) & MISPLACED)
         return;
-    c->side = 1;
+    c->side = c->mover == NONE ? 1 : c->side;
     for (uint32_t k = 0; k < 3; k++) {
         face[t[k]] |= TANGLED;
         edge[c->ends[k % 2]] |= TANGLED;
@@ -256,7 +266,7 @@ void twill_choose_sides(const island *isle) {
              is_marked(isle->cloths[k]) && p < padded_count(isle->cloths[k]->pattern); p++)
             q->marks[p] = q->marks[q->regions[p]];
     }
-    each_crossing(isle, mark_sideless);
+    each_crossing(isle, mark_tangle);
 }
 
 static uint32_t marks_of(const twill_cloth *cloth, uint32_t particle) {
@@ -282,13 +292,13 @@ static void drop_rows(const island *isle, const twill_cloth *cloth, uint32_t ind
 static vec3 shortening(const crossing *c, vec3 normal) {
     const twill_cloth *cloth = c->cloths[0];
     const clustering *shared = cloth->quick->shared;
-    const uint32_t *starts = shared->fan_starts + c->ends[0];
+    const uint32_t *starts = shared->fans.starts + c->ends[0];
     const vec3 from = start_of(cloth, c->ends[0]);
     const vec3 edge = vec3_sub(start_of(cloth, c->ends[1]), from);
     const real rise = vec3_dot(edge, normal);
     vec3 sum = {0, 0, 0};
     for (uint32_t f = starts[0]; f < starts[1] && f < starts[0] + WIDEST_FAN; f++) {
-        const uint32_t *t = cloth->pattern->triangles[shared->fans[f]];
+        const uint32_t *t = cloth->pattern->triangles[shared->fans.items[f]];
         if (!is_corner(t, c->ends[1]))
             continue;
         const vec3 arm =
