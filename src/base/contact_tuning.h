@@ -13,12 +13,12 @@ typedef struct contact_tuning {
     real closing_step, driven_weight, calming_time;
 
     contact_rule rows;
-    real collider_penalty, cloth_penalty, grip_penalty;
+    real collider_penalty, cloth_penalty, driven_penalty, grip_penalty;
     real impact, mean_share, ease_speed;
     real touched_substeps;
 
     real least_thickness, crease_gap, edge_gap, ply_edge_gap;
-    real rest_gap, seam_reach, open_seam;
+    real rest_gap, fold_reach, seam_reach, open_seam;
 
     real margin, side_margin, mesh_margin;
     real overshoot, still;

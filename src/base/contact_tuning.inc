@@ -26,6 +26,9 @@
      * slows a stack that moves as one. No row has less than its own m/h^2. */
     .collider_penalty = REAL(0.5),
     .cloth_penalty = REAL(0.1),
+    /* A share of the stretch rows' penalty, while pins or colliders move. Softer rows let taut cloth
+     * pull itself through, and leave the work to the guard. */
+    .driven_penalty = REAL(0.3),
     /* Over a row's own m/h^2, between pads. One particle there may carry the whole cloth. */
     .grip_penalty = 100,
     /* m/s^2, about gravity. The share of a force that stops a particle harder is an impact, and is
@@ -51,6 +54,9 @@
     /* The largest gap between two points of one cloth, as a share of their distance in the rest
      * shape, so that neighbours do not push each other apart. */
     .rest_gap = REAL(0.7),
+    /* Edges apart in the rest shape. Cloth that touches itself nearer than this has no friction, which
+     * would lock a crumple of single cells in for good. */
+    .fold_reach = 4,
     /* Edges. A stitch passes through the cloth this near it. Less lets a fold hold a dart open. */
     .seam_reach = REAL(2.5),
     /* Edges. A stitch between two panels that is wider is open. Closed ones rest at about half. */
@@ -102,13 +108,13 @@
 
     /* The strain, beyond what the fabric takes under the tension in N/m, at which colliders release
      * cloth. A curtain that is whipped reaches 1 for a moment. */
-    .release_strain = REAL(1.1),
+    .release_strain = REAL(1.25),
     .bearable_tension = 100,
     /* Shares of that strain, at which cloth loses its friction, and passes through cloth. Slipping
      * early frees most of what a joint catches. A limb that comes through is undone more easily than
      * a knot. */
-    .slip_stretch = REAL(0.15),
-    .parting_stretch = REAL(1.15),
+    .slip_stretch = REAL(0.13),
+    .parting_stretch = REAL(1.05),
     /* The length of a mean of unit normals. Over it, they agree on a way out of a collider. */
     .agreement = REAL(0.5),
 

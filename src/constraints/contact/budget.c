@@ -54,6 +54,7 @@ budget twill_contact_budget(const island *isle, twill_quality quality) {
     budget least = isle->self_contact ? TUNED(on_cloth)[quality] : TUNED(on_colliders)[quality];
     real calm = (real)least.substeps;
     budget most = TUNED(on_impact)[quality];
+    most.substeps *= isle->self_contact ? 1 : 2; /* for they cost far less */
     real wanted = real_min(rate * TABLE_STEP, (real)most.substeps);
     if (wanted > calm)
         least.iterations =

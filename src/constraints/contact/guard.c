@@ -129,8 +129,10 @@ static void join_zones(const island *isle) {
     for (const hit *h = rows->hits; h < rows->hits + rows->hit_count; h++) {
         const contact_pair *t = &h->pair;
         const bool closed = !t->other && has_inside(isle->world->contact->colliders[t->body]);
-        if (closed && !is_in_zone(rows, t))
+        if (closed && !is_in_zone(rows, t)) {
+            push_apart(isle, h);
             continue;
+        }
         member *zone = join(rows, t);
         if (!t->other && zone->lead != LED_BY_PINS)
             follow_collider(h, closed, zone);

@@ -103,6 +103,8 @@ static bool limit_own_gap(contact_pair *t, search_goal goal) {
     for (uint32_t i = 0; i < 4; i++)
         apart = vec3_step(apart, t->weights[i], record_xyz(pattern->rest[t->particles[i]]));
     real rest = vec3_length(apart);
+    const bool folded = rest < TUNED(fold_reach) * pattern->edge && !lies_flat(t);
+    t->friction = folded ? 0 : t->friction;
     /* Plies that lie on each other in the rest shape are not neighbours. */
     t->skin =
         real_min(t->skin, real_max(TUNED(rest_gap) * rest, TUNED(least_thickness) * pattern->edge));
@@ -126,10 +128,10 @@ static bool set_cloth_gap(const search *s, contact_pair *t) {
                                          crease_gap(t->other, t->other_feature)));
     t->skin *= t->own > 1 ? TUNED(ply_edge_gap) : 1;
     t->core = 0;
-    if (t->cloth == t->other && !limit_own_gap(t, goal))
-        return false;
     t->friction = real_sqrt(particle_fabric(own, t->particles[0])->friction *
                             particle_fabric(other, t->particles[3])->friction);
+    if (t->cloth == t->other && !limit_own_gap(t, goal))
+        return false;
     /* At a crossing, only a vertex that is on the right side is kept there. */
     return t->distance > 0 &&
            (!is_tangled(s->isle, t) || (goal == FIND_ROWS && t->own == 1 && t->interior &&
