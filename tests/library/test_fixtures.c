@@ -83,9 +83,8 @@ typedef struct stored_quilt {
 } stored_quilt;
 
 static const stored_quilt quilts[] = {
-    {"v1/quilt3", 3, 7},
-    {"v1/quilt25", 25, 6},
-    {"v1/double_quilt12", 12, 6},
+    {"v1/quilt3", 3, 7}, {"v1/quilt25", 25, 6}, {"v1/double_quilt12", 12, 6},
+    {"v2/quilt3", 3, 7}, {"v2/quilt25", 25, 6}, {"v2/double_quilt12", 12, 6},
 };
 
 static quilt q;

@@ -119,6 +119,7 @@ static void change_settings(twill_cloth *cloth, uint64_t *seed) {
     s.paused = !below(seed, 8);
     s.layers = 1 + below(seed, 3);
     s.pop_distance = 0.03F * (float)below(seed, 3);
+    s.layer_order = below(seed, 3);
     assert_done(twill_cloth_set_settings(cloth, &s, NULL));
 }
 
