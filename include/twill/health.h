@@ -17,7 +17,8 @@ typedef enum twill_warning {
     TWILL_WARNING_CUT_SHORT = 32,      /* the step was longer than the world simulates */
     TWILL_WARNING_PIERCED = 64,        /* the cloth is inside a collider, or one goes through it */
     TWILL_WARNING_OVERSTRETCHED = 128, /* an edge is half as long again as its fabric allows */
-    TWILL_WARNING_CAPPED = 256 /* contact reached its cap on a step's work, and left some out */
+    TWILL_WARNING_CAPPED = 256, /* contact reached its cap on a step's work, and left some out */
+    TWILL_WARNING_GAINING = 512 /* nothing drives the cloth, yet it keeps gaining energy */
 } twill_warning;
 
 /* One cloth after the last step. */
@@ -40,7 +41,8 @@ typedef struct twill_health {
     size_t bytes;                  /* without the pattern */
     uint32_t pops;                 /* times that it was carried along, since it was created */
     float skipped_time;            /* s by which the step was cut short */
-    uint32_t pierced; /* vertices inside a collider, and triangles that one goes through */
+    uint32_t pierced;     /* vertices inside a collider, and triangles that one goes through */
+    float kinetic_energy; /* J */
 } twill_health;
 
 TWILL_API twill_status twill_cloth_get_health(const twill_cloth *cloth, twill_health *health,

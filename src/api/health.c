@@ -65,12 +65,14 @@ static void measure_particles(const twill_cloth *cloth, twill_health *health) {
     const twill_pattern *pattern = cloth->pattern;
     strain_sum strain = {0};
     double speeds = 0;
+    double energy = 0;
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         if (pattern->vertex_of[p] == NONE)
             continue;
         const float speed =
             (float)vec3_length(block_get(&cloth->particles.motion[p / BLOCK].velocity, p % BLOCK));
         speeds += speed;
+        energy += (double)cloth->particles.masses[p] * speed * speed / 2;
         health->max_speed = speed > health->max_speed ? speed : health->max_speed;
         add_edges(cloth, p, &strain);
     }
@@ -78,6 +80,7 @@ static void measure_particles(const twill_cloth *cloth, twill_health *health) {
         add_yarns(cloth, t, &strain);
     for (uint32_t b = 0; b < pattern->block_count; b++)
         health->clamped_moves += cloth->job.clamps[b];
+    health->kinetic_energy = (float)energy;
     health->mean_speed = (float)(speeds / pattern->info.particle_count);
     health->mean_strain = (float)(strain.total / pattern->scales.strain_rows);
     health->residual = (float)(strain.unexplained / pattern->scales.strain_rows);
@@ -100,11 +103,13 @@ static real bending_shortfall(const twill_cloth *cloth) {
            (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));
 }
 
-/* While the iterations can still rise, a passing excess is no fault of the settings. */
+/* While the budget can still rise, a passing excess is no fault of the settings. */
 static bool is_stretched(const twill_cloth *cloth, real residual) {
     const quality_tuning *quality = quality_of(cloth);
-    const bool rising = cloth->settings.iterations == 0 &&
-                        (real)cloth->budget.iterations < quality->most_iterations;
+    const bool rising =
+        cloth->settings.iterations == 0 &&
+        (real)cloth->budget.iterations <
+            quality->most_iterations * real_min(quality->rate * cloth->pace.last_dt, 1);
     return cloth->budget.substeps > 0 &&
            residual > (rising ? 2 * quality->strain : quality->strain);
 }
@@ -127,6 +132,8 @@ static void measure(const twill_cloth *cloth, twill_health *health) {
         health->warnings |= TWILL_WARNING_STRETCHED;
     if (bending_shortfall(cloth) > 1)
         health->warnings |= TWILL_WARNING_UNRESOLVED;
+    if (cloth->pace.watch.gains >= cloth->world->tuning->watch.spans)
+        health->warnings |= TWILL_WARNING_GAINING;
     if (cloth->recovered)
         health->warnings |= TWILL_WARNING_RECOVERED;
     if (health->skipped_time > 0)
@@ -162,6 +169,13 @@ static int put_words(const twill_cloth *cloth, const twill_health *health, twill
             "not drape as measured. Use at least %.0f substeps, a higher quality, multilevel, or a "
             "coarser mesh",
             shortfall, ceil(shortfall * health->substeps));
+    case TWILL_WARNING_GAINING:
+        return snprintf(text, capacity,
+                        "the cloth has gained energy for %.1f s with nothing to drive it, and its "
+                        "kinetic energy is "
+                        "now %.3g J. Raise the quality or the substeps",
+                        (double)(cloth->pace.watch.gains * cloth->world->tuning->watch.span),
+                        (double)health->kinetic_energy);
     case TWILL_WARNING_RECOVERED:
         return snprintf(
             text, capacity,
@@ -212,7 +226,7 @@ twill_status twill_cloth_explain(const twill_cloth *cloth, twill_warning warning
                                  size_t capacity, twill_error *error) {
     REQUIRE(text);
     const unsigned bit = (unsigned)warning;
-    if (bit == 0 || bit > TWILL_WARNING_CAPPED || (bit & (bit - 1)) != 0)
+    if (bit == 0 || bit > TWILL_WARNING_GAINING || (bit & (bit - 1)) != 0)
         return REFUSE(error, "warning is %u, which is not one twill_warning", bit);
     if (capacity == 0)
         return REFUSE(error, "capacity is 0");

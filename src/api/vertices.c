@@ -113,6 +113,7 @@ twill_status twill_cloth_set_velocities(twill_cloth *cloth, const float *velocit
                       strided_get(velocities, stride, pattern->vertex_of[p]));
     const float_mode mode = twill_enter_float_mode();
     cloth->pace.spin = twill_cloth_motion(cloth).spin;
+    cloth->pace.last_dt = 0;
     twill_leave_float_mode(mode);
     twill_cloth_wake(cloth);
     return TWILL_OK;

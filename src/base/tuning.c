@@ -65,12 +65,16 @@ TUNING twill_tuning = {
     /* The stiffness that N sweeps can bear, over N^2 times a row's m/h^2. More leaves motion
        behind. */
     .rows.penalty = REAL(0.6),
-    /* Over N, what a visit is told of beyond half of its rows' stiffness. Under 0.9 the sweeps
-     * overshoot, and a swinging curtain gains energy. */
-    .rows.caution = REAL(1.15),
+    /* What a visit is told of the second half of its rows' stiffness: the first over N, and the
+     * second. With less the sweeps overshoot, and swinging cloth gains energy. */
+    .rows.caution = REAL(0.75),
+    .rows.least_caution = REAL(0.085),
     /* With 0, slack edges and shear are as viscous as they are stiff; with 1, nothing damps them.
      */
-    .rows.trend = REAL(0.75),
+    .rows.trend = REAL(0.9),
+    /* The square of the flex times the substep, with damping. The qualities keep undamped cloth
+     * under it. */
+    .rows.stiff_wings = 12,
     /* Of its stiffness, for an edge that is too short. More locks a drape. */
     .rows.slack_share = REAL(0.2),
     /* A yarn's modulus in compression over the shear modulus. A hard yarn would lock a drape.
@@ -85,7 +89,7 @@ TUNING twill_tuning = {
      * cut through the cloth. */
     .rows.backstop_turn = REAL(0.9),
     /* Of a stitch's m/h^2, for each sweep. With less, a dress's seams stay open. */
-    .rows.stitch_penalty = REAL(3.3),
+    .rows.stitch_penalty = REAL(2.5),
     /* The share of its multiplier that a stitch keeps for the next substep. */
     .rows.stitch_retention = REAL(0.72),
     /* s in which the last of a gap closes. With less, panels that meet overshoot and tangle. */
@@ -134,6 +138,10 @@ TUNING twill_tuning = {
     /* The least penalty of woven cloth, over the square of its flex. Cloth that shears more easily
      * than that drapes too limply. */
     .pace.woven = 16,
+
+    /* Health warns when the peak of the energy has risen by this share of the kinetic energy in so
+     * many spans of so many s in a row. A swing's own ups and downs last less. */
+    .watch = {.span = REAL(0.5), .share = REAL(0.02), .spans = 4},
 
     /* A cloth's sizes. Cloths whose paths come this near share an island, since a whip's tip
      * outruns what drives it. */

@@ -30,7 +30,7 @@ typedef struct bake_tuning {
 
 typedef struct row_tuning {
     real longest_ratio, usual_time;
-    real penalty, caution, trend, slack_share, crush, damping_time;
+    real penalty, caution, least_caution, trend, stiff_wings, slack_share, crush, damping_time;
     real leash_substeps, backstop_turn;
     real stitch_penalty, stitch_retention, stitch_time, stitch_reach, stitch_passes,
         stitch_iterations;
@@ -49,6 +49,10 @@ typedef struct pace_tuning {
     real most_rate, sweeps, aim, band, foresight, rise_time, ease_time, woven;
 } pace_tuning;
 
+typedef struct watch_tuning {
+    real span, share, spans;
+} watch_tuning;
+
 typedef struct pop_tuning {
     real usual_step, same_share, most_misfit, slight_turn, least_spread, reach;
 } pop_tuning;
@@ -59,6 +63,7 @@ typedef struct tuning {
     strand_rule strands;
     quality_tuning qualities[QUALITY_COUNT];
     pace_tuning pace;
+    watch_tuning watch;
     pop_tuning pops;
     contact_tuning contact;
     quick_tuning quick;

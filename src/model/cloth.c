@@ -14,6 +14,7 @@ bool twill_cloth_reserve_forces(twill_cloth *cloth) {
 void twill_cloth_wake(twill_cloth *cloth) {
     cloth->asleep = cloth->support_unknown = false;
     cloth->pace.rest_time = 0;
+    cloth->pace.watch = (energy_watch){0};
 }
 
 static void clear(void *array, size_t count, size_t item_size) {

@@ -8,9 +8,18 @@
 #include "model/levels.h"
 #include "model/track.h"
 
+/* A cloth's kinetic and gravitational energy since the host last drove it, span by span. */
+typedef struct energy_watch {
+    real time;    /* s into this span; 0 where the watch starts again */
+    real kinetic; /* J, after the last step */
+    real energy;  /* J, now, over the last span's peak */
+    real peak;    /* J, likewise, the most in this span */
+    real gains;   /* spans in a row that had a higher peak than the one before */
+} energy_watch;
+
 /* What one step leaves for the next to go by. */
 typedef struct cloth_pace {
-    real last_dt;      /* s, of the last substep; 0 before the first */
+    real last_dt;      /* s, of the last substep; 0 if there is none to go by */
     real usual_dt;     /* s, the longest of late */
     real penalty;      /* 1/s^2, that the strain has called for; 0 before the first step */
     real used_penalty; /* in the last substep */
@@ -18,6 +27,7 @@ typedef struct cloth_pace {
     real rest_time;    /* s for which it has been slow enough to sleep */
     vec3 center;       /* of mass, from the origin */
     vec3 spin;         /* rad/s, of the rigid motion with the same angular momentum */
+    energy_watch watch;
 } cloth_pace;
 
 /* The character's root, which the cloth may be carried along with. */

@@ -61,8 +61,7 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
            (survey->pin_count > 0 || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
 }
 
-/* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
-static real load_sweeps(const island *isle, const twill_cloth *cloth) {
+real twill_load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     if (!(survey->burden > 0) || cloth->settings.tethers ||
         !(survey->pin_count > 0 || cloth->contact || cloth->quick))
@@ -100,7 +99,7 @@ static real island_cost(const island *isle) {
         iterations = real_max(set ? (real)set : own, iterations);
         most_iterations = real_max(quality_of(cloth)->most_iterations, most_iterations);
         if (!cloth->levels.mesh && cloth->settings.substeps == 0)
-            for_loads = real_max(load_sweeps(isle, cloth), for_loads);
+            for_loads = real_max(twill_load_sweeps(isle, cloth), for_loads);
     }
     if (for_loads > substeps * most_iterations)
         return UNLIMITED;
@@ -133,8 +132,9 @@ static void choose(const island *isle) {
             continue;
         const uint32_t plain = twill_own_substeps(isle, cloth);
         const quality_tuning *quality = quality_of(cloth);
-        cloth->levels.mesh = quality->flex * cloth->pattern->scales.flex > quality->rate ||
-                             load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
+        cloth->levels.mesh =
+            quality->flex * cloth->pattern->scales.flex > quality->rate ||
+            twill_load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
         tried = tried || cloth->levels.mesh;
     }
     const bool dearer = tried && island_cost(isle) >= without;

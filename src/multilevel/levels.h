@@ -20,6 +20,9 @@ static inline real twill_least_iterations(const twill_cloth *cloth) {
     return cloth->levels.mesh ? LEVELS(least_sweeps) : 1;
 }
 
+/* Sweeps in a step that would hold the cloth's burden within its quality's strain. */
+real twill_load_sweeps(const island *isle, const twill_cloth *cloth);
+
 /* The substeps that one cloth asks for, apart from contact. */
 uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth);
 

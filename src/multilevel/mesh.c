@@ -63,8 +63,7 @@ static void linearise(const island *isle, twill_cloth *cloth) {
     job->least_push = -FLT_MAX;
 
     /* The system has the true bending, so the force must be the true one too. */
-    memcpy(cloth->job.centres, cloth->particles.points, padded_count(pattern) * sizeof(record));
-    twill_sum_bending(isle, cloth);
+    twill_sum_bending_again(isle, cloth);
     memset(job->trial, 0, padded_count(pattern) * sizeof(record));
     if (pattern->stitch_count > 0) {
         twill_run_kernel(isle, cloth, kernels->cloth.pull_stitches, 0,

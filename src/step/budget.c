@@ -6,17 +6,28 @@
 #include "multilevel/levels.h"
 #include "step/step.h"
 
+/* Shares of itself by which the penalty can rise in its `rise_time`. */
+enum {
+    MOST_RISE = 3
+};
+
 static uint32_t larger_count(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
+/* A penalty that rises under a load lifts it, and so adds energy. What a burden will need is
+ * therefore there from the start. */
 static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
-    const pace_tuning *table = &isle->world->tuning->pace;
     const quality_tuning *quality = quality_of(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
     const real first = penalty_for(isle, quality->iterations, 1 / quality->rate);
-    return real_max(cloth->pace.penalty > 0 ? cloth->pace.penalty : first,
-                    real_min(table->woven * scales->flex * scales->flex, scales->shear_penalty));
+    const real most = penalty_for(isle, quality->most_iterations, 1 / quality->rate);
+    const real woven = isle->world->tuning->pace.woven * scales->flex * scales->flex;
+    const real loaded =
+        cloth->levels.mesh ? 0 : penalty_for(isle, twill_load_sweeps(isle, cloth), isle->step_dt);
+    return real_max(
+        real_max(cloth->pace.penalty > 0 ? cloth->pace.penalty : first, real_min(loaded, most)),
+        real_min(woven, scales->shear_penalty));
 }
 
 static uint32_t own_substeps(const island *isle, const twill_cloth *cloth) {
@@ -40,13 +51,18 @@ static uint32_t own_iterations(const island *isle, const twill_cloth *cloth, rea
                        TWILL_MAX_ITERATIONS);
 }
 
-/* Sweeps that contact adds only converge the cloth, and do not stiffen it. */
+/* Sweeps that contact adds only converge the cloth, and do not stiffen it. Stiffened at once,
+ * strained cloth would jump. */
 real twill_choose_penalty(const island *isle, const twill_cloth *cloth) {
     const real set = (real)cloth->settings.iterations;
     const real free = penalty_for(isle, set > 0 ? set : quality_of(cloth)->least_iterations,
                                   cloth->pace.usual_dt);
     const real most = penalty_for(isle, (real)isle->budget.iterations, isle->dt);
-    return real_min(set > 0 ? free : real_max(wanted_penalty(isle, cloth), free), most);
+    const real chosen =
+        real_min(set > 0 ? free : real_max(wanted_penalty(isle, cloth), free), most);
+    const real last = cloth->pace.used_penalty;
+    const real growth = 1 + MOST_RISE * isle->dt / isle->world->tuning->pace.rise_time;
+    return last > 0 ? real_min(chosen, growth * last) : chosen;
 }
 
 /* What one cloth takes, given what it asks for itself and what exact contact does. */
@@ -109,7 +125,7 @@ void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
                        (real)pattern->scales.strain_rows;
     const real expected =
         error + table->foresight * real_max(error - pace->error, 0) / isle->step_dt;
-    const real excess = real_min(expected / (table->aim * quality->strain), 4);
+    const real excess = real_min(expected / (table->aim * quality->strain), 1 + MOST_RISE);
     const real rise = real_max(excess - 1, 0) * real_min(isle->step_dt / table->rise_time, 1);
     const real ease =
         real_max(table->band - excess, 0) * real_min(isle->step_dt / table->ease_time, 1);

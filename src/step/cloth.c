@@ -47,9 +47,9 @@ static real plan_history(const island *isle, twill_cloth *cloth) {
     const real trusted = real_min(rows->longest_ratio / ratio, 1);
     const real lasting = rows->usual_time / (rows->usual_time + isle->dt);
     s->dt = isle->dt;
-    s->history = BDF2_HISTORY - LEVELS(lost_history) * burden_share(cloth);
+    s->history = pace->last_dt > 0 ? BDF2_HISTORY - LEVELS(lost_history) * burden_share(cloth) : 0;
     s->dt_ratio = trusted * trusted * ratio;
-    s->trend = pace->last_dt > 0 ? rows->trend * s->dt_ratio : 0;
+    s->trend = rows->trend * s->dt_ratio;
     s->stitch_retention = trusted * rows->stitch_retention;
     s->strands = isle->world->tuning->strands;
     s->strands.trust = trusted * trusted;
@@ -78,7 +78,9 @@ static void plan_rows(const island *isle, twill_cloth *cloth) {
     substep *s = &cloth->job.step;
     s->penalty = twill_choose_penalty(isle, cloth);
     const real needed = real_sqrt(s->penalty / penalty_for(isle, 1, felt_substep(isle, cloth)));
-    s->caution = cloth->levels.mesh ? 1 : (1 + real_min(rows->caution / needed, 1)) / 2;
+    s->caution = cloth->levels.mesh
+                     ? 1
+                     : (1 + real_min(rows->caution / needed + rows->least_caution, 1)) / 2;
     const real h = (1 - BDF2_HISTORY) * isle->dt;
     const real firm = twill_levels_weigh(isle, cloth);
     cloth->pace.used_penalty = s->penalty += firm;
@@ -130,6 +132,12 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->sewing = pattern->scales.sewing_speed * isle->dt;
 }
 
+bool twill_wings_lag(const island *isle, const twill_cloth *cloth) {
+    const real flex = cloth->pattern->scales.flex * isle->dt;
+    return !cloth->levels.mesh &&
+           (1 + cloth->job.step.viscosity) * flex * flex > isle->world->tuning->rows.stiff_wings;
+}
+
 static void recover(twill_cloth *cloth) {
     memcpy(cloth->particles.start, cloth->good, padded_count(cloth->pattern) * sizeof(record));
     twill_cloth_stop(cloth);
@@ -145,6 +153,7 @@ void twill_end_cloth_step(const island *isle, twill_cloth *cloth) {
         recover(cloth);
         return;
     }
+    twill_watch_energy(isle, cloth, &motion);
     cloth->pace.spin = motion.spin;
     cloth->pace.center = motion.center;
     const bool slow = cloth->settings.sleep && motion.fastest < isle->world->tuning->sleep_speed;

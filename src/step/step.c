@@ -7,17 +7,38 @@
 #include "constraints/rows.h"
 #include "multilevel/levels.h"
 
-static void begin_substep(const island *isle, twill_cloth *cloth) {
+static void begin_rows(const island *isle, twill_cloth *cloth) {
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
-    const cloth_job *job = &cloth->job;
-    twill_plan_substep(isle, cloth);
-    twill_run_on_particles(isle, cloth, kernels->predict);
-    if (job->step.chords)
-        twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
-    if (job->layout.weave)
+    if (cloth->job.layout.weave)
         twill_run_kernel(isle, cloth, kernels->begin_weave, 0,
                          blocks_for(cloth->pattern->triangle_count));
     twill_run_on_particles(isle, cloth, kernels->begin_rows);
+}
+
+/* Rows expect their lengths to go on changing. With no last substep, the velocities tell how. */
+static void recall_rows(const island *isle, twill_cloth *cloth) {
+    record *start = cloth->particles.start;
+    for (uint32_t p = 0; p < padded_count(cloth->pattern); p++) {
+        const vec3 velocity = block_get(&cloth->particles.motion[p / BLOCK].velocity, p % BLOCK);
+        cloth->particles.points[p] =
+            record_of(vec3_step(record_xyz(start[p]), -isle->dt, velocity), 0);
+    }
+    cloth->particles.start = cloth->particles.points;
+    begin_rows(isle, cloth);
+    cloth->particles.start = start;
+}
+
+static void begin_substep(const island *isle, twill_cloth *cloth) {
+    const cloth_kernels *kernels = &isle->world->kernels.cloth;
+    const cloth_job *job = &cloth->job;
+    const bool cold = cloth->pace.last_dt == 0;
+    twill_plan_substep(isle, cloth);
+    if (cold)
+        recall_rows(isle, cloth);
+    twill_run_on_particles(isle, cloth, kernels->predict);
+    if (job->step.chords)
+        twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
+    begin_rows(isle, cloth);
     twill_sum_bending(isle, cloth);
     if (job->tethers || job->leashes.now)
         twill_run_on_particles(isle, cloth, kernels->move_spheres);
@@ -26,6 +47,8 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
 
 static void sweep(const island *isle, twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
+    if (isle->iteration > 0 && isle->iteration % 2 == 0 && twill_wings_lag(isle, cloth))
+        twill_sum_bending_again(isle, cloth);
     const uint8_t *loaded = cloth->particles.loaded;
     for (uint32_t b = 0; loaded && !cloth->supported && b < pattern->block_count; b++)
         cloth->supported = loaded[b] & LOADED_BY_CONTACT;

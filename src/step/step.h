@@ -27,6 +27,12 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth);
 void twill_plan_substep(const island *isle, twill_cloth *cloth);
 void twill_end_cloth_step(const island *isle, twill_cloth *cloth);
 
+/* Whether its bending is so stiff that wings which are held still for a substep would slow it. */
+bool twill_wings_lag(const island *isle, const twill_cloth *cloth);
+
+/* After a step, and before the cloth's centre is brought up to date. */
+void twill_watch_energy(const island *isle, twill_cloth *cloth, const cloth_motion *motion);
+
 /* The largest budget that its cloths and its contact ask for. */
 budget twill_choose_budget(const island *isle);
 

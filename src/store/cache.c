@@ -69,7 +69,7 @@ static void start_cloth_cold(twill_cloth *cloth) {
     cloth->track = (track){.unknown = 1};
     cloth->budget = (budget){0, 0};
     cloth->levels.used = cloth->levels.mesh = false;
-    cloth->supported = true;
+    cloth->supported = false;
     cloth->support_unknown = cloth->asleep;
     twill_contact_start_afresh(cloth);
     twill_quick_start_afresh(cloth);

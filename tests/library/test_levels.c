@@ -22,37 +22,6 @@ static void load(uint32_t first, uint32_t count, double each) {
         assert_done(twill_cloth_set_masses(sheet.cloth, &v, &mass, 1, NULL));
 }
 
-static double mass_of(uint32_t vertex) {
-    return sheet.cloth->particles.masses[sheet.cloth->pattern->particle_of[vertex]];
-}
-
-/* Angular momentum is about the centre of mass, and energy counts height from y = 0. */
-typedef struct totals {
-    vec3 momentum, spin;
-    double energy;
-} totals;
-
-static totals add_up(double gravity) {
-    static float velocities[3 * SWATCH_MOST];
-    assert_done(twill_cloth_get_velocities(sheet.cloth, velocities, 0, NULL));
-    swatch_mesh(&sheet);
-    totals sum = {0};
-    vec3 moment = NOTHING;
-    double mass = 0;
-    for (size_t v = 0; v < sheet.vertex_count; v++) {
-        const float *x = sheet.positions + 3 * v;
-        const vec3 u = V3(velocities[3 * v], velocities[3 * v + 1], velocities[3 * v + 2]);
-        const real m = (real)mass_of((uint32_t)v);
-        mass += m;
-        moment = vec3_step(moment, m, V3(x[0], x[1], x[2]));
-        sum.momentum = vec3_step(sum.momentum, m, u);
-        sum.spin = vec3_step(sum.spin, m, vec3_cross(V3(x[0], x[1], x[2]), u));
-        sum.energy += m * (vec3_dot(u, u) / 2 + gravity * x[1]);
-    }
-    sum.spin = vec3_step(sum.spin, (real)(-1 / mass), vec3_cross(moment, sum.momentum));
-    return sum;
-}
-
 static void tumble(uint64_t seed, double noise) {
     static float velocities[3 * SWATCH_MOST];
     const vec3 spin = V3(6 * swatch_random(&seed), 4, 6 * swatch_random(&seed));
@@ -84,11 +53,11 @@ static void every_step_of_free_cloth_keeps_its_momentum(void **state) {
     (void)state;
     for (uint32_t kind = 0; kind < 8; kind++) {
         twill_world *world = free_cloth(kind, NOTHING);
-        const totals first = add_up(0);
-        totals last = first;
+        const sample_totals first = sample_add_up(&sheet, 0);
+        sample_totals last = first;
         for (uint32_t step = 0; step < 40; step++) {
             swatch_run(world, 1);
-            const totals now = add_up(0);
+            const sample_totals now = sample_add_up(&sheet, 0);
             assert_at(now.momentum, last.momentum, 1e-4 * vec3_length(first.momentum));
             assert_at(now.spin, last.spin, 2e-3 * vec3_length(first.spin));
             last = now;
@@ -101,9 +70,9 @@ static void every_step_of_free_cloth_keeps_its_momentum(void **state) {
 static void gravity_gives_free_cloth_momentum_and_no_spin(void **state) {
     (void)state;
     twill_world *world = free_cloth(2, DOWN);
-    const totals first = add_up(0);
+    const sample_totals first = sample_add_up(&sheet, 0);
     swatch_run(world, 30);
-    const totals last = add_up(0);
+    const sample_totals last = sample_add_up(&sheet, 0);
     const vec3 impulse = vec3_scale((real)(DENSITY * 0.3 * 0.3 * 0.5), DOWN);
     assert_at(last.momentum, vec3_add(first.momentum, impulse), 1e-3 * vec3_length(impulse));
     assert_at(last.spin, first.spin, 0.01 * vec3_length(first.spin));
@@ -112,11 +81,11 @@ static void gravity_gives_free_cloth_momentum_and_no_spin(void **state) {
 
 /* `scale` is the energy that is in play. */
 static void assert_no_gain(twill_world *world, double gravity, double scale) {
-    const double start = add_up(gravity).energy;
+    const double start = sample_add_up(&sheet, gravity).energy;
     double last = start;
     for (uint32_t step = 0; step < 1200; step++) {
         swatch_run(world, 1);
-        last = add_up(gravity).energy;
+        last = sample_add_up(&sheet, gravity).energy;
         assert_between(last, -HUGE_VAL, start + 0.01 * scale);
     }
     assert_between(last, -HUGE_VAL, start);
@@ -126,7 +95,7 @@ static void assert_no_gain(twill_world *world, double gravity, double scale) {
 static void energy_does_not_grow_in_twenty_seconds(void **state) {
     (void)state;
     twill_world *world = free_cloth(2, NOTHING);
-    assert_no_gain(world, 0, add_up(0).energy);
+    assert_no_gain(world, 0, sample_add_up(&sheet, 0).energy);
     for (uint32_t stiff = 0; stiff < 2; stiff++) {
         sample_level(&sheet, 9);
         sample_roughen(&sheet, 9, 3);
@@ -214,10 +183,11 @@ static void weights_that_snap_cloth_taut_gain_no_energy(void **state) {
         for (uint32_t k = 1; k <= 4; k++)
             strided_set(velocities, 0, sheet.vertex_count - k, V3(0, k % 2 ? 3 : -3, 0));
         assert_done(twill_cloth_set_velocities(sheet.cloth, velocities, 0, NULL));
-        const double start = add_up(GRAVITY).energy;
+        const double start = sample_add_up(&sheet, GRAVITY).energy;
         for (uint32_t step = 0; step < 240; step++) {
             swatch_run(world, 1);
-            assert_between(add_up(GRAVITY).energy - start, -2 * 40 * GRAVITY, 0.1 * 40 * GRAVITY);
+            assert_between(sample_add_up(&sheet, GRAVITY).energy - start, -2 * 40 * GRAVITY,
+                           0.1 * 40 * GRAVITY);
         }
         twill_world_destroy(world);
     }

@@ -253,17 +253,14 @@ static void too_few_sweeps_give_soft_cloth_and_no_explosion(void **state) {
         sheet.settings.iterations = 1U << (kind / 3 % 4);
         sheet.settings.multilevel = kind < 12 ? TWILL_MULTILEVEL_OFF : TWILL_MULTILEVEL_AUTO;
         twill_world *world = sample_start(&sheet, DOWN, 5);
-        double deepest = 1;
         for (uint32_t frames = 10; frames <= 240; frames += 10) {
             swatch_run(world, 10);
 
-            /* No faster than a whip's end, no farther than free fall, and no higher than it has
-             * hung, which is all that a rebound could give back. */
+            /* No faster than a whip's end, no farther than free fall, and hardly above its pins. */
             const double t = frames / 60.0;
-            assert_between(swatch_health(&sheet).max_speed, 0, 45);
+            assert_between(swatch_health(&sheet).max_speed, 0, 30);
             assert_between(swatch_lowest(&sheet), -1.1 * GRAVITY * t * t / 2, 0);
-            deepest = fmax(deepest, -swatch_lowest(&sheet));
-            assert_between(swatch_highest(&sheet), 0, deepest);
+            assert_between(swatch_highest(&sheet), 0, 0.3);
         }
         assert_int_equal(swatch_health(&sheet).recoveries, 0);
         twill_world_destroy(world);

@@ -154,6 +154,26 @@ saved save_pattern(const twill_pattern *pattern) {
     return made;
 }
 
+sample_totals sample_add_up(swatch *s, double gravity) {
+    static float velocities[3 * SWATCH_MOST];
+    assert_done(twill_cloth_get_velocities(s->cloth, velocities, 0, NULL));
+    swatch_mesh(s);
+    sample_totals sum = {0};
+    vec3 moment = NOTHING;
+    for (uint32_t v = 0; v < s->vertex_count; v++) {
+        const vec3 x = strided_get(s->positions, 0, v);
+        const vec3 u = strided_get(velocities, 0, v);
+        const real m = s->cloth->particles.masses[s->cloth->pattern->particle_of[v]];
+        sum.mass += m;
+        moment = vec3_step(moment, m, x);
+        sum.momentum = vec3_step(sum.momentum, m, u);
+        sum.spin = vec3_step(sum.spin, m, vec3_cross(x, u));
+        sum.energy += m * (vec3_dot(u, u) / 2 + gravity * x.y);
+    }
+    sum.spin = vec3_step(sum.spin, (real)(-1 / sum.mass), vec3_cross(moment, sum.momentum));
+    return sum;
+}
+
 uint64_t state_of(const twill_world *world) {
     const saved snapshot = save_world(world);
     const uint64_t hash = twill_hash(HASH_START, snapshot.bytes, snapshot.size);

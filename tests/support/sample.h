@@ -51,6 +51,14 @@ void sample_update(const swatch *s);
 
 vec3 sample_velocity(const swatch *s, uint32_t vertex);
 
+/* Angular momentum is about the centre of mass, and energy counts height from y = 0. */
+typedef struct sample_totals {
+    vec3 momentum, spin;
+    double mass, energy;
+} sample_totals;
+
+sample_totals sample_add_up(swatch *s, double gravity);
+
 /* The farthest that a vertex of one is from the same vertex of the other. */
 real sample_distance(swatch *a, swatch *b);
 

@@ -72,6 +72,7 @@ static bool add_cloth(json_t *list, const simulation *sim, uint32_t index) {
                    {"max_strain", health.max_strain},
                    {"mean_speed", health.mean_speed},
                    {"max_speed", health.max_speed},
+                   {"kinetic_energy", health.kinetic_energy},
                    {"penetration", health.penetration},
                    {"seam_gap", health.seam_gap}};
     json_t *cloth =
