@@ -27,7 +27,7 @@
     .collider_penalty = 24,
     .ply_penalty = 6,
     /* The share of an overlap that one substep takes back, and the most in m/s. That speed stays in
-     * the cloth. */
+     * the cloth, so outside a collider it is cut to the same share. */
     .ease_share = REAL(0.25),
     .ease_speed = 1,
     /* An edge over its rest length. A particle's rows weaken from the first, and are gone at the
@@ -39,7 +39,7 @@
      * out again sooner. */
     .patience = REAL(0.2),
     /* A slope. Cloth is led to a cone that stands off this much from hanging straight, which clears
-     * the legs. It is led the same share of its drop to its own side. */
+     * the legs. It may be led the same share of its drop to its own side. */
     .flare = REAL(0.3),
 
     /* A cosine between normals, above which a contact goes on from the last substep. */

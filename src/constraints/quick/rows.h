@@ -23,12 +23,14 @@ typedef struct row_plan {
     const quick_contact *last; /* what it goes on from, or NULL */
 } row_plan;
 
-/* A row that starts inside its gap is eased out. */
+/* A row that starts inside its gap is eased out. Outside a collider there is no hurry, and the gap
+ * changes with the nearest surface, which would keep the cloth astir. */
 static inline real aimed_height(const island *isle, const row_plan *plan) {
     const real lack = plan->gap - plan->height;
-    return lack > 0
-               ? plan->height + real_min(QUICK(ease_share) * lack, QUICK(ease_speed) * isle->dt)
-               : plan->gap;
+    const real speed =
+        QUICK(ease_speed) * (!plan->other && plan->height > 0 ? QUICK(ease_share) : 1);
+    return lack > 0 ? plan->height + real_min(QUICK(ease_share) * lack, speed * isle->dt)
+                    : plan->gap;
 }
 
 /* A row that finds no memory is left out. */

@@ -3,13 +3,22 @@
  * Around a limb that goes right through the cloth, the nearest ways out point every way and would
  * hold the cloth on it. There the particles choose one side of the cloth, pass it on to each other,
  * and keep only the rows that push them to it. If that has not freed the cloth after a while, they
- * are led off: to where they would hang, and a little to that side of it. */
+ * are led off: to where they would hang, and failing that, to that side of it. */
 #include "constraints/quick/rows.h"
 
 /* A particle's way has the sign of its side. Its size falls by 1 for each substep and each edge
  * from where a limb was seen to pierce the cloth. */
 enum {
     FRESH_WAY = 32
+};
+
+/* Going home frees cloth from a limb that has carried it off, and going aside from one that stands
+ * where it hangs. The second only stirs cloth that is pinched, so it gets few of the turns. Each
+ * lasts for `patience`. */
+enum {
+    TURNS = 60,
+    FIRST_ASIDE = 5,
+    TURNS_ASIDE = 3
 };
 
 static const quick_contact *recall(const cluster *own, const contact_index *index, uint32_t lane,
@@ -91,8 +100,10 @@ static vec3 way_home(const twill_cloth *cloth, uint32_t particle) {
 static bool lead_off(const twill_cloth *cloth, uint32_t index, int32_t way, row_plan *plan) {
     const uint32_t particle = particle_at(cloth, index, plan->lane);
     const bool lasting = cloth->quick->threaded_time > QUICK(patience);
+    const real turns = real_min(cloth->quick->threaded_time / QUICK(patience), 1 << 20);
+    const bool aside = lasting && (uint32_t)turns % TURNS - FIRST_ASIDE < TURNS_ASIDE;
     const vec3 home = lasting ? way_home(cloth, particle) : (vec3){0, 0, 0};
-    const real lean = way < 0 ? -QUICK(flare) : QUICK(flare);
+    const real lean = (way < 0 ? -1 : 1) * (aside ? QUICK(flare) : QUICK(tie_break));
     const vec3 along = vec3_unit(vec3_step(home, lean, cloth_normal(cloth, particle)));
     plan->friction = 0;
     if (vec3_dot(along, plan->normal) > 1 - QUICK(same_side))
