@@ -76,7 +76,7 @@ typedef struct patch_view {
     const record *ends[2];
     real time;
     const record_ref *vertices;  /* BLOCK */
-    const uint8_t (*corners)[3]; /* BLOCK, each a place in `vertices` */
+    const uint8_t (*corners)[3]; /* BLOCK, each a place in `vertices`, used or not */
     uint32_t triangle_count;
 } patch_view;
 

@@ -12,6 +12,8 @@ static twill_status check_skin(const twill_collider *collider, const twill_colli
     const uint32_t count = def->vertex_count;
     if (def->shape != TWILL_SHAPE_MESH)
         return REFUSE(error, "joints are given, but only a mesh can be skinned");
+    REQUIRE(def->joints);
+    REQUIRE(def->weights);
     TRY(twill_check_joints(def->joints, def->weights, count, def->joint_count, error));
     if (def->bind_positions)
         TRY(twill_check_vectors("bind_positions", def->bind_positions, def->position_stride, count,

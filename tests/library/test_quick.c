@@ -130,7 +130,7 @@ static void the_ground_bears_the_weight(void **state) {
         for (uint32_t i = 0; i < count; i++) {
             assert_ptr_equal(contacts[i].collider, collider);
             assert_between(contacts[i].position[1], -1e-5, collider ? 1e-5 : 0.014);
-            upward += contacts[i].force[1] * (contacts[i].cloth == cloth.cloth ? 1 : -1);
+            upward += contacts[i].force[1] * (contacts[i].cloth == cloth.cloth ? 1.0 : -1.0);
         }
         assert_int_equal(swatch_health(&cloth).contacts, count);
         assert_between(upward / (weight * cos(0.2)), 0.97, 1.03);

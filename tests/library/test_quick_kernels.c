@@ -14,9 +14,9 @@ static kernel_list list;
 static uint64_t seed;
 
 #define REFERENCE_KERNELS (list.tables[0].quick)
+#define WIDTHS_END (list.tables + list.count)
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it names the variable that it declares */
-#define EACH_WIDTH(k)                                                                              \
-    for (const kernel_table *k = list.tables + 1; k < list.tables + list.count; k++)
+#define EACH_WIDTH(k) for (const kernel_table *k = list.tables + 1; k < WIDTHS_END; k++)
 #define TIME(...) TIME_EACH(list, quick, __VA_ARGS__)
 #define ASSERT_SAME(a, b) assert_memory_equal(&(a), &(b), sizeof(a))
 

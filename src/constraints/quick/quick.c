@@ -157,10 +157,11 @@ static void search_colliders(const island *isle, twill_cloth *cloth) {
     fit_tree(cloth, cloth->particles.points, &q->trees[1]);
     twill_pass_on_ways(isle, cloth);
 
-    /* More substeps bring no more searches. */
+    /* Many substeps share their searches. */
     const uint32_t substeps = isle->budget.substeps;
     const real rate = QUICK(budgets)[cloth->settings.quality].search_rate;
-    const uint32_t stride = substeps / whole_count(rate * isle->step_dt, substeps);
+    const uint32_t searches = whole_count(rate * isle->step_dt, substeps);
+    const uint32_t stride = substeps < 2 * searches ? 1 : (substeps + searches - 1) / searches;
     q->searching = isle->substep % stride == 0;
     if (q->searching) {
         q->stride = stride < substeps - isle->substep ? stride : substeps - isle->substep;

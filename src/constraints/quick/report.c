@@ -39,7 +39,7 @@ static twill_contact describe(twill_cloth *cloth, uint32_t particle, const quick
         contact.other_cloth = cloth->world->cloths[c->body & ~CLOTH_BODY];
     else
         contact.collider = cloth->world->contact->colliders[c->body];
-    const real height = (c->gap - c->lack) / (on_cloth ? 2 : 1);
+    const real height = (c->gap - c->lack) / (on_cloth ? REAL(2) : 1);
     const vec3 point = vec3_step(start_of(cloth, particle), -height, c->normal);
     strided_set(contact.position, 0, 0,
                 place_sub(place_add(cloth->origin, point), (place){0, 0, 0}));

@@ -34,7 +34,7 @@ static void transfer_cluster(stream *s, twill_cloth *cloth, cluster *own) {
             four |= (uint32_t)(own->ways[first + l] - INT8_MIN) << 8 * l;
         four = twill_stream_value(s, four, UINT32_MAX);
         for (uint32_t l = 0; s->mode == STREAM_READ && l < 4; l++)
-            own->ways[first + l] = (int8_t)((int32_t)(four >> 8 * l & UINT8_MAX) + INT8_MIN);
+            own->ways[first + l] = (int16_t)((int32_t)(four >> 8 * l & UINT8_MAX) + INT8_MIN);
     }
     const uint32_t count =
         twill_stream_count(s, own->contact_count, MOST_ROWS, offsetof(quick_contact, other));

@@ -69,10 +69,10 @@ void twill_quick_start_afresh(twill_cloth *cloth) {
         q->clusters[i].contact_count = 0;
         q->clusters[i].suspect = false;
         q->clusters[i].doubted = 0;
-        memset(q->clusters[i].ways, 0, BLOCK);
+        memset(q->clusters[i].ways, 0, sizeof q->clusters[i].ways);
     }
     if (q->threaded)
-        memset(q->ways, 0, padded_count(cloth->pattern));
+        memset(q->ways, 0, padded_count(cloth->pattern) * sizeof *q->ways);
     q->stepped = q->bounded = q->threaded = false;
     q->jumps = cloth->jumps;
     q->threaded_time = 0;

@@ -106,7 +106,7 @@ typedef struct cluster {
     uint32_t touching; /* lanes */
     real bulges[BLOCK];
     uint32_t pierced;     /* lanes with an edge that a limb goes through */
-    int8_t ways[BLOCK];   /* for the next substep; see surfaces.c */
+    int16_t ways[BLOCK];  /* for the next substep; see surfaces.c */
     uint32_t doubted;     /* lanes that may be inside a mesh, whatever its nearest surface says */
     uint32_t asked, held; /* lanes that this step audited, and those that were inside */
     uint32_t audits_left;
@@ -164,7 +164,7 @@ typedef struct cloth_quick {
     box_tree trees[2];                   /* around the clusters */
     real widest;                         /* of theirs */
     record *surfaces;                    /* for each particle, as find_bulges takes them */
-    int8_t *ways;                        /* for each particle */
+    int16_t *ways;                       /* for each particle */
     bool threaded;                       /* whether any has a way */
     real threaded_time;                  /* s for which some have had one */
     uint32_t pins[MOST_PINS], pin_count; /* listed while it is threaded */

@@ -103,7 +103,7 @@ static bool lead_off(const twill_cloth *cloth, uint32_t index, int32_t way, row_
     const real turns = real_min(cloth->quick->threaded_time / QUICK(patience), 1 << 20);
     const bool aside = lasting && (uint32_t)turns % TURNS - FIRST_ASIDE < TURNS_ASIDE;
     const vec3 home = lasting ? way_home(cloth, particle) : (vec3){0, 0, 0};
-    const real lean = (way < 0 ? -1 : 1) * (aside ? QUICK(flare) : QUICK(tie_break));
+    const real lean = (way < 0 ? REAL(-1) : 1) * (aside ? QUICK(flare) : QUICK(tie_break));
     const vec3 along = vec3_unit(vec3_step(home, lean, cloth_normal(cloth, particle)));
     plan->friction = 0;
     if (vec3_dot(along, plan->normal) > 1 - QUICK(same_side))
@@ -186,7 +186,7 @@ void twill_add_collider_rows(const island *isle, twill_cloth *cloth, uint32_t in
         const int32_t way = pierced || q->threaded ? find_way(cloth, index, l, pierced) : 0;
         own->inside += pierced || t->distance < 0;
         own->depth = real_max(-t->distance, own->depth);
-        own->ways[l] = way != 0 ? (int8_t)way : own->ways[l];
+        own->ways[l] = (int16_t)(way != 0 ? way : own->ways[l]);
         for (uint32_t k = 0; k < own->touch_counts[l]; k++) {
             row_plan plan = plan_row(cloth, index, l, &t[k], k == 0 ? own->bulges[l] : 0);
             plan.last = recall(own, &last, l, &t[k]);
@@ -218,16 +218,16 @@ static void list_pins(const twill_cloth *cloth) {
 
 void twill_pass_on_ways(const island *isle, twill_cloth *cloth) {
     cloth_quick *q = cloth->quick;
-    static const int8_t none[BLOCK] = {0};
+    static const int16_t none[BLOCK] = {0};
     const bool was_threaded = q->threaded;
     q->threaded = false;
     for (uint32_t i = 0; i < q->shared->count; i++) {
-        int8_t *ways = q->clusters[i].ways;
-        const bool any = memcmp(ways, none, BLOCK) != 0;
+        int16_t *ways = q->clusters[i].ways;
+        const bool any = memcmp(ways, none, sizeof none) != 0;
         for (uint64_t left = any || was_threaded ? live_lanes(q->shared, i) : 0; left;) {
             const uint32_t l = take_bit(&left);
             q->ways[particle_at(cloth, i, l)] = ways[l];
-            ways[l] = (int8_t)(ways[l] - (ways[l] > 0) + (ways[l] < 0));
+            ways[l] = (int16_t)(ways[l] - (ways[l] > 0) + (ways[l] < 0));
         }
         q->threaded |= any;
     }
