@@ -55,8 +55,8 @@
      * shape, so that neighbours do not push each other apart. */
     .rest_gap = REAL(0.7),
     /* Edges apart in the rest shape. Cloth that touches itself nearer than this has no friction, which
-     * would lock a crumple of single cells in for good. */
-    .fold_reach = 4,
+     * would lock a small crumple in for good, unless something presses it. */
+    .fold_reach = 8,
     /* Edges. A stitch passes through the cloth this near it. Less lets a fold hold a dart open. */
     .seam_reach = REAL(2.5),
     /* Edges. A stitch between two panels that is wider is open. Closed ones rest at about half. */

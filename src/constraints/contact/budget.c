@@ -7,15 +7,10 @@
 
 /* m/s, of the pins against each other. Pins that twist or fold a cloth drive it into itself. */
 static real pin_speed(const island *isle, const twill_cloth *cloth) {
-    box moves = {{UNLIMITED, UNLIMITED, UNLIMITED}, {-UNLIMITED, -UNLIMITED, -UNLIMITED}};
-    for (uint32_t b = 0; isle->self_contact && b < cloth->pattern->block_count; b++)
-        for (uint32_t p = b * BLOCK; p < b * BLOCK + cloth->pattern->layout.plans[b].live; p++)
-            if (is_pinned(cloth, p))
-                moves = box_with(
-                    moves, vec3_sub(blocks_get(cloth->job.pin_goals, p), start_point(cloth, p)));
-    return moves.low.x > moves.high.x
-               ? 0
-               : vec3_length(vec3_sub(moves.high, moves.low)) / isle->step_dt;
+    if (!isle->self_contact)
+        return 0;
+    const box moves = twill_pin_moves(cloth);
+    return vec3_length(vec3_sub(moves.high, moves.low)) / isle->step_dt;
 }
 
 /* Substeps in a second that keep things from meeting too fast for the cloth's cells. */

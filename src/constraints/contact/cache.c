@@ -50,7 +50,7 @@ bool twill_open_pair(const island *isle, const contact_pair *t, real distance) {
         const twill_cloth *cloth = cloth_at(t, e);
         const record point = cloth->particles.points[t->particles[e]];
         moved[e] = vec3_step(record_xyz(point), t->weights[e] * point.w, force);
-        if (contact_of(isle)->driven && distance > 0 &&
+        if (contact_of(isle)->drive != LEFT_ALONE && distance > 0 &&
             twill_would_tear(cloth, t->particles[e], moved[e], limit)) {
             set_marks(cloth, t->particles[e], SLIPS | RELEASED | limit);
             let_through(t);

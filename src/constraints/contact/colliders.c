@@ -102,17 +102,30 @@ bool twill_change_is_near(const twill_cloth *cloth, box bounds) {
     return false;
 }
 
-bool twill_is_driven(const twill_cloth *cloth) {
-    bool moves = false;
+box twill_pin_moves(const twill_cloth *cloth) {
+    box moves = box_at((vec3){0, 0, 0});
+    bool any = false;
     for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
         for (uint32_t p = b * BLOCK; p < b * BLOCK + cloth->pattern->layout.plans[b].live; p++)
             if (is_pinned(cloth, p)) {
                 const vec3 move =
                     vec3_sub(blocks_get(cloth->job.pin_goals, p), start_point(cloth, p));
-                moves |= vec3_dot(move, move) > 0;
+                moves = any ? box_with(moves, move) : box_at(move);
+                any = true;
             }
-    return moves || cloth->job.leashes.now ||
-           (cloth->world->contact->changing && twill_change_is_near(cloth, bounds_in_world(cloth)));
+    return moves;
+}
+
+drive twill_drive_of(const twill_cloth *cloth) {
+    const box moves = twill_pin_moves(cloth);
+    if (vec3_length(vec3_sub(moves.high, moves.low)) >
+            TUNED(still) * cloth->contact->shared->thickness ||
+        (cloth->world->contact->changing && twill_change_is_near(cloth, bounds_in_world(cloth))))
+        return SQUEEZED;
+    return vec3_dot(moves.low, moves.low) + vec3_dot(moves.high, moves.high) > 0 ||
+                   cloth->job.leashes.now
+               ? CARRIED
+               : LEFT_ALONE;
 }
 
 real twill_collider_travel(const twill_cloth *cloth, box bounds) {

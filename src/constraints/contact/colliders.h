@@ -15,8 +15,10 @@ bool twill_is_disturbed(const twill_cloth *cloth);
  * this step. */
 real twill_striking_speed(const island *isle, const twill_cloth *cloth);
 
-/* Whether a pin moves in this step, or a collider that may touch the cloth. */
-bool twill_is_driven(const twill_cloth *cloth);
+/* Around the moves of its pins in this step. */
+box twill_pin_moves(const twill_cloth *cloth);
+
+drive twill_drive_of(const twill_cloth *cloth);
 
 /* After a step, puts a collider where it was going. */
 void twill_end_collider_step(twill_collider *c);

@@ -106,7 +106,8 @@ static void open_island(const island *isle) {
     if (isle->self_contact)
         order_cloths(isle, rows);
     rows->closing[0] = rows->closing[1] = 0;
-    rows->jammed = rows->driven = false;
+    rows->jammed = false;
+    rows->drive = LEFT_ALONE;
     chunk **next = rows->chunks;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         twill_cloth *cloth = isle->cloths[i];
@@ -116,7 +117,8 @@ static void open_island(const island *isle) {
         for (uint32_t p = 0; p < padded_count(cloth->pattern); p += rows->bucket_size)
             rows->buckets[c->first_bucket + p / rows->bucket_size].cloth = cloth;
         c->reaction_count = c->guarded_moves = 0;
-        rows->driven = rows->driven || twill_is_driven(cloth);
+        const drive own = twill_drive_of(cloth);
+        rows->drive = own > rows->drive ? own : rows->drive;
         c->forced |= c->capped;
         c->bounded = c->capped = false;
         c->stepped = true;
@@ -152,7 +154,7 @@ static void begin_substep(const island *isle) {
     twill_phase_begin(isle, TWILL_PHASE_BROAD);
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const twill_cloth *cloth = isle->cloths[i];
-        twill_mark_overstretched(cloth, rows->driven);
+        twill_mark_overstretched(cloth, rows->drive != LEFT_ALONE);
         memcpy(cloth->contact->expected, cloth->particles.points,
                padded_count(cloth->pattern) * sizeof(record));
         twill_patches_fit(patchwork_of(cloth), cloth->particles.start,

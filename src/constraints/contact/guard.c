@@ -161,7 +161,8 @@ static void move_zones(const island_contact *rows) {
         record *point = &m->cloth->particles.points[m->particle];
         const record moved = *point;
         *point = record_of(m->was, moved.w);
-        if (rows->driven && twill_would_tear(m->cloth, m->particle, record_xyz(moved), TORN_FREE))
+        if (rows->drive != LEFT_ALONE &&
+            twill_would_tear(m->cloth, m->particle, record_xyz(moved), TORN_FREE))
             set_marks(m->cloth, m->particle, SLIPS | RELEASED | TORN_FREE);
         else
             *point = moved;
@@ -201,7 +202,7 @@ static bool follow_moves(const island *isle) {
 
 void twill_guard(const island *isle) {
     island_contact *rows = contact_of(isle);
-    const uint32_t last = rows->driven ? TUNED(last_pass) : TUNED(last_calm_pass);
+    const uint32_t last = rows->drive != LEFT_ALONE ? TUNED(last_pass) : TUNED(last_calm_pass);
     rows->hit_count = 0;
     uint32_t pass = 0;
     do {

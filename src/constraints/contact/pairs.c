@@ -50,9 +50,16 @@ static void allow_for_sag(const narrow_phase *e, contact_pair *t) {
     const body_pair *m = e->body_pair;
     const solid *s = &m->solid;
     const real longest = e->patch->longest;
-    if (m->collider->least_radius < longest ||
-        longest * longest < 5 * t->skin * m->collider->least_radius)
+    if (m->collider->least_radius < longest)
         return;
+    const real most = longest * longest / (5 * m->collider->least_radius);
+    if (most < t->skin)
+        return;
+    /* A vertex that stays well clear is not worth the sum. */
+    if (t->height + real_min(vec3_dot(t->normal, t->slip), 0) > REAL(1.25) * most) {
+        t->skin = most;
+        return;
+    }
     const real along =
         vec3_dot(vec3_sub(block_get(&e->poses[0].at[0], t->feature % FEATURES), s->end), s->axis);
     const bool on_shaft = longest / 2 < along && along < s->length - longest / 2;
@@ -103,7 +110,8 @@ static bool limit_own_gap(contact_pair *t, search_goal goal) {
     for (uint32_t i = 0; i < 4; i++)
         apart = vec3_step(apart, t->weights[i], record_xyz(pattern->rest[t->particles[i]]));
     real rest = vec3_length(apart);
-    const bool folded = rest < TUNED(fold_reach) * pattern->edge && !lies_flat(t);
+    const bool folded = rest < TUNED(fold_reach) * pattern->edge && !lies_flat(t) &&
+                        t->distance > (1 - TUNED(still) / 2) * t->skin;
     t->friction = folded ? 0 : t->friction;
     /* Plies that lie on each other in the rest shape are not neighbours. */
     t->skin =

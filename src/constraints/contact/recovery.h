@@ -31,6 +31,7 @@ void twill_untangle(const island *isle);
 /* Whether a pair's two sides have particles on the two sides of one crossing. */
 bool twill_is_tangled(const island_contact *rows, const contact_pair *t);
 
+/* For `outward`, in the pattern's record. */
 real twill_outward_side(const twill_pattern *pattern);
 
 #endif

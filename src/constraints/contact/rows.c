@@ -115,10 +115,12 @@ static bool is_gripped(const island *isle, const contact_pair *t) {
     return false;
 }
 
-/* Whether a pair is at its gap, and rests or slides there. A stiff row would drag it along. */
+/* Whether a pair only rests or slides. A stiff row would drag it along, or make pressed plies
+ * squirm. */
 static bool is_resting(const contact_pair *t) {
-    return t->distance - t->core > (1 - TUNED(still)) * t->skin &&
-           real_abs(vec3_dot(t->normal, t->slip)) < TUNED(still) * (t->skin + vec3_length(t->slip));
+    return real_abs(vec3_dot(t->normal, t->slip)) <
+               TUNED(still) * (t->skin + vec3_length(t->slip)) &&
+           t->distance - t->core > t->skin / 2;
 }
 
 static void fill_row(const island *isle, const contact_pair *t, contact_block *b, uint32_t lane) {
@@ -137,7 +139,7 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
     real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
     b->stiffness[lane] =
         real_max(penalty * (real)isle->budget.iterations, gripped ? TUNED(grip_penalty) : 1);
-    if (contact_of(isle)->driven && !is_resting(t))
+    if (contact_of(isle)->drive >= (t->other ? SQUEEZED : CARRIED) && !is_resting(t))
         b->stiffness[lane] =
             real_max(b->stiffness[lane],
                      TUNED(driven_penalty) * t->cloth->job.step.penalty * isle->dt * isle->dt);

@@ -1,7 +1,7 @@
 /* What contact keeps for a world, a cloth and an island.
  *
- * Only colliders, cached contacts, kept pairs, travel, pushes, tangles and a few flags last from
- * step to step, and snapshots hold them. Everything else is made again in each substep. */
+ * A cloth's state outlasts a step, and save.c holds all of it. The rest of a cloth's record, and
+ * all of an island's, is scratch that each step or substep makes again. */
 #ifndef TWILL_CONSTRAINTS_CONTACT_STATE_H
 #define TWILL_CONSTRAINTS_CONTACT_STATE_H
 
@@ -145,6 +145,13 @@ typedef struct member {
     bool changed;
 } member;
 
+/* What the host does to cloth in a step. The later includes the earlier. */
+typedef enum drive {
+    LEFT_ALONE,
+    CARRIED, /* pins move as one, or there is a leash */
+    SQUEEZED /* pins move against each other, or a collider that is near moves */
+} drive;
+
 /* An island's rows in this substep. Row i is lane i % BLOCK of block i / BLOCK, and was made from
  * pairs[i]. Rows number the island's particles in one sequence, cloth after cloth. */
 typedef struct island_contact {
@@ -172,8 +179,8 @@ typedef struct island_contact {
     uint64_t *tangles;    /* a hash set of the pairs of particles on the two sides of a crossing */
     uint32_t tangle_mask; /* its size, less 1 */
     arena room;           /* scratch for crossings */
-    bool driven;          /* by pins or colliders that move in this step */
-    bool jammed;          /* the guard has needed zones in this step */
+    drive drive;
+    bool jammed; /* the guard has needed zones in this step */
     hit *hits;
     uint32_t hit_count;
     member *members;
@@ -218,10 +225,11 @@ typedef struct pattern_contact {
 typedef struct cloth_contact {
     pattern_contact *shared;
 
+    /* State. */
     cached_contact *cache;
     uint32_t cache_count, cache_capacity;
     uint32_t *first_cached; /* for each feature */
-    bool inside;            /* whether any memory is */
+    bool inside;            /* whether any cached contact is */
     kept_pair *kept;
     uint32_t kept_count, kept_capacity;
     real *travel; /* m, for each patch; see travel.h */
@@ -243,6 +251,7 @@ typedef struct cloth_contact {
     uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
     real penetration;
 
+    /* Scratch. */
     bool sewing;       /* whether any seam between panels is open */
     uint64_t *open_to; /* for each panel, a bit for each that it has an open seam with */
     box_tree trees[2];
