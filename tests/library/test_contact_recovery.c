@@ -131,7 +131,7 @@ static void pads_hold_a_towel_and_let_it_go(void **state) {
         swatch_move(pads[k], V3(0, held + 0.4 / 14, 0));
     swatch_run(world, 1);
     swatch_throw(&cloth, V3(0, -1, 0));
-    swatch_run(world, 10);
+    swatch_run(world, 15);
     assert_between(swatch_at(&cloth, 22).y - held, -0.25, -0.1);
     twill_world_destroy(world);
 }
