@@ -89,7 +89,8 @@ typedef struct substep {
     real dt;
     real history;   /* the share of the last substep that prediction carries on */
     real dt_ratio;  /* this substep over the last */
-    real fall;      /* the share of gravity in the first guess */
+    real fall;      /* the share of gravity and air in the first guess */
+    bool apart;     /* whether `loose` gives that share instead */
     real decay;     /* of velocity, by linear damping */
     real remaining; /* the share of the way to its goal that a pin has left afterwards */
     vec3 gravity, wind;
@@ -144,8 +145,8 @@ typedef struct cloth_job {
     sum_block *pushes;       /* the outside force is xyz - w velocity; or NULL */
     sphere_block *tethers;   /* or NULL */
     ref_block *tether_pins;
+    real_block *loose; /* 1 in a piece that has no pin; NULL for cloth in one piece */
     real_block *edge_errors, *yarn_errors; /* sums of the strain that the fabric does not explain */
-    record *centres;                       /* where the particles would drift with no force */
 
     /* Scratch, of which each line shares its memory with the others. A block of zeros follows the
      * triangles'. The strands' guesses are where they expect the particles to end the substep. */
@@ -209,8 +210,8 @@ typedef struct cloth_kernels {
     cloth_kernel *solve_strands;  /* strands */
     cloth_kernel *begin_weave;    /* triangles: what they pull on their sides, to `side_pulls` */
     cloth_kernel *begin_rows;     /* edges */
-    cloth_kernel *face_normals;   /* triangles: unit normals at `centres`, to `faces` */
-    cloth_kernel *sum_bending;    /* at `centres`, to `bend_forces` */
+    cloth_kernel *face_normals;   /* triangles: unit normals at `points`, to `faces` */
+    cloth_kernel *sum_bending;    /* at `points`, to `bend_forces` */
     cloth_kernel *begin_stitches; /* stitches */
     cloth_kernel *move_spheres;
     cloth_kernel *measure_drift; /* as `measure`, by inertia, of the way from `points` to `coast` */

@@ -21,7 +21,6 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     job->particles.aims[b].inertia[l] = 0;
     start->w = 0;
     job->particles.points[b * BLOCK + l] = record_of(coast, 0);
-    job->centres[b * BLOCK + l] = record_of(coast, 0);
     if (s->chords)
         job->strands.guesses[b * BLOCK + l] = record_of(coast, 0);
 }
@@ -30,13 +29,13 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
  * point however few they are. What they leave undone then acts as more inertia, and never as a
  * force. This gives the change of velocity that is guessed beyond that.
  *
- * A touched particle repeats its last, which backward Euler can bear and friction needs. That may
- * have been an impact, so it is cut to what would hold the particle up. */
-static vec3 first_guess(const substep *s, vec3 kick, real touched) {
+ * That is `falling` for cloth that nothing holds up. A touched particle
+ * repeats its last correction, which backward Euler can bear and friction needs. That may have been
+ * an impact, so it is cut to what would hold the particle up. */
+static vec3 first_guess(const substep *s, vec3 kick, vec3 falling, real touched) {
     if (!(touched > 0))
-        return vec3_scale(s->fall * s->dt, s->gravity);
-    const real most = vec3_length(s->gravity) * s->dt;
-    const real cut = most / real_sqrt(vec3_dot(kick, kick) + NO_LENGTH);
+        return falling;
+    const real cut = vec3_length(s->gravity) * s->dt / real_sqrt(vec3_dot(kick, kick) + NO_LENGTH);
     return vec3_step(vec3_scale(s->dt, s->gravity), real_min(cut, 1), kick);
 }
 
@@ -76,12 +75,15 @@ static void predict_free(const cloth_job *job, uint32_t b, uint32_t l) {
     const real w = h * h * inverse_mass;
     const real reach = h * h * (1 / s->dt);
     const vec3 drift = vec3_sub(coast, vec3_scale(reach, outside));
+
+    /* A host's force on a light particle would put it far from where the cloth lets it go. */
+    const vec3 falling = vec3_scale(s->apart ? job->loose[b].of[l] : s->fall,
+                                    job->host_forces ? vec3_scale(s->dt, s->gravity) : outside);
     start->w = job->inverse_masses[b].of[l];
     block_set(&job->particles.aims[b].coast, l, coast);
     job->particles.aims[b].inertia[l] = 1 / w;
-    job->centres[b * BLOCK + l] = record_of(drift, 0);
     job->particles.points[b * BLOCK + l] =
-        record_of(vec3_step(drift, reach, first_guess(s, kick, motion->touched[l])), w);
+        record_of(vec3_step(drift, reach, first_guess(s, kick, falling, motion->touched[l])), w);
     if (s->chords)
         job->strands.guesses[b * BLOCK + l] =
             record_of(vec3_step(coast, s->strands.lead * reach, kick), w);

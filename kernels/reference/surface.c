@@ -38,7 +38,7 @@ static void sum_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void face_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t t = begin * BLOCK; t < end * BLOCK; t++)
-        job->faces[t] = record_of(vec3_unit(area_vector(job, job->centres, t)), 0);
+        job->faces[t] = record_of(vec3_unit(area_vector(job, job->particles.points, t)), 0);
 }
 
 /* The bending force without rest curvature: all of it, or only what the rows do not carry. */
@@ -65,7 +65,7 @@ static void sum_bending(const cloth_job *job, uint32_t begin, uint32_t end) {
     const real viscosity = job->step.viscosity;
     for (uint32_t b = begin; b < end; b++)
         for (uint32_t l = 0; l < job->layout.plans[b].live; l++) {
-            vec3 force = bending_at(job, job->centres, b, l, false);
+            vec3 force = bending_at(job, job->particles.points, b, l, false);
             if (viscosity > 0)
                 force = vec3_step(
                     vec3_scale(1 + viscosity, force), -viscosity,

@@ -1,14 +1,15 @@
 /* The start and the end of a substep. */
 #include "kernels/wide/wide.h"
 
-FORCE_INLINE vec3_lanes first_guess(const substep *s, vec3_lanes kick, mask touched) {
-    const vec3_lanes free = splat3(vec3_scale(s->fall * s->dt, s->gravity));
+FORCE_INLINE vec3_lanes first_guess(const substep *s, vec3_lanes kick, vec3_lanes falling,
+                                    mask touched) {
     if (!any(touched))
-        return free;
-    const lanes most = splat(vec3_length(s->gravity) * s->dt);
-    const lanes cut = quot(most, root(add(dot3(kick, kick), splat(NO_LENGTH))));
-    return choose3(
-        touched, step3(splat3(vec3_scale(s->dt, s->gravity)), smaller(cut, splat(1)), kick), free);
+        return falling;
+    const lanes cut =
+        quot(splat(vec3_length(s->gravity) * s->dt), root(add(dot3(kick, kick), splat(NO_LENGTH))));
+    return choose3(touched,
+                   step3(splat3(vec3_scale(s->dt, s->gravity)), smaller(cut, splat(1)), kick),
+                   falling);
 }
 
 /* Overwrites what was predicted for the lanes that are not free. */
@@ -28,8 +29,6 @@ static void predict_pinned(const cloth_job *job, uint32_t b, uint32_t l) {
     store3(&aim->coast, l, choose3(free, load3(&aim->coast, l), coast));
     record_lanes guess = load_own(job->particles.points, b, l);
     store_records(job->particles.points + item_at(b, l), choose3(free, guess.xyz, coast), guess.w);
-    store_records(job->centres + item_at(b, l),
-                  choose3(free, load_own(job->centres, b, l).xyz, coast), zeros());
     if (s->chords)
         store_records(job->strands.guesses + item_at(b, l),
                       choose3(free, load_own(job->strands.guesses, b, l).xyz, coast), guess.w);
@@ -72,10 +71,12 @@ FORCE_INLINE void predict_free(const cloth_job *job, const substep *s, uint32_t 
     store(job->particles.aims[b].inertia + l, inverse_or_zero(w));
     store_records(job->particles.start + item_at(b, l), start, load(job->inverse_masses[b].of + l));
     const lanes reach = mul(mul(h, h), splat(1 / s->dt));
+    const lanes fall = s->apart ? load(job->loose[b].of + l) : splat(s->fall);
+    const vec3_lanes falling =
+        scale3(fall, job->host_forces ? splat3(vec3_scale(s->dt, s->gravity)) : outside);
     const vec3_lanes drift = sub3(coast, scale3(reach, outside));
-    store_records(job->centres + item_at(b, l), drift, zeros());
     store_records(job->particles.points + item_at(b, l),
-                  step3(drift, reach, first_guess(s, kick, touched)), w);
+                  step3(drift, reach, first_guess(s, kick, falling, touched)), w);
     if (s->chords)
         store_records(job->strands.guesses + item_at(b, l),
                       step3(coast, mul(splat(s->strands.lead), reach), kick), w);

@@ -37,7 +37,7 @@ static void sum_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
 
 static void face_normals(const cloth_job *job, uint32_t begin, uint32_t end) {
     for (size_t t = item_at(begin, 0); t < item_at(end, 0); t += LANES)
-        store_records(job->faces + t, unit3(area_vector(job, job->centres, t)), zeros());
+        store_records(job->faces + t, unit3(area_vector(job, job->particles.points, t)), zeros());
 }
 
 FORCE_INLINE vec3_lanes bending_at(const cloth_job *job, const record *points, uint32_t b,
@@ -57,7 +57,7 @@ FORCE_INLINE vec3_lanes bending_at(const cloth_job *job, const record *points, u
 static void sum_bending(const cloth_job *job, uint32_t begin, uint32_t end) {
     const real viscosity = job->step.viscosity;
     EACH_LIVE_PART(job, b, l, begin, end) {
-        vec3_lanes force = bending_at(job, job->centres, b, l, false);
+        vec3_lanes force = bending_at(job, job->particles.points, b, l, false);
         if (viscosity > 0)
             force =
                 step3(scale3(splat(1 + viscosity), force), splat(-viscosity),

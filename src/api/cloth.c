@@ -25,6 +25,8 @@ static void take_optional_state(twill_cloth *cloth) {
         job->yarn_errors = TAKE(own, real_block, face_blocks);
         job->old_values = TAKE(own, vec3_block, face_blocks);
     }
+    if (pattern->piece_of)
+        job->loose = TAKE(own, real_block, pattern->block_count);
     if (pattern->layout.air)
         cloth->pushes = TAKE(own, sum_block, pattern->block_count);
     if (pattern->stitch_count > 0) {
@@ -67,7 +69,6 @@ static bool take_state(twill_cloth *cloth) {
     job->pin_goals = TAKE(own, vec3_block, blocks);
     job->rows = TAKE(own, row_state, pattern->layout.row_slots);
     job->old_squares = TAKE(own, real_block, pattern->layout.edge_slots);
-    job->centres = TAKE(own, record, count + 1);
     job->tensions = TAKE(own, real_block, pattern->layout.strands.slot_count);
     job->bend_forces = TAKE(own, vec3_block, blocks);
     job->edge_errors = TAKE(own, real_block, blocks);

@@ -54,6 +54,40 @@ static void block_stitches(twill_pattern *pattern) {
     }
 }
 
+static uint32_t first_of_piece(uint32_t *firsts, uint32_t p) {
+    while (firsts[p] != p)
+        p = firsts[p] = firsts[firsts[p]];
+    return p;
+}
+
+static void join_pieces(uint32_t *firsts, uint32_t a, uint32_t b) {
+    a = first_of_piece(firsts, a);
+    b = first_of_piece(firsts, b);
+    firsts[a > b ? a : b] = a > b ? b : a;
+}
+
+static void find_pieces(twill_pattern *pattern) {
+    uint32_t *firsts = TAKE(&pattern->heap, uint32_t, padded_count(pattern));
+    if (!firsts)
+        return;
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        firsts[p] = pattern->vertex_of[p] == NONE ? 0 : p;
+    for (uint32_t t = 0; t < pattern->triangle_count; t++)
+        for (int k = 1; k < 3; k++)
+            join_pieces(firsts, pattern->triangles[t][0], pattern->triangles[t][k]);
+    for (uint32_t k = 0; k < pattern->stitch_count; k++)
+        join_pieces(firsts, pattern->stitches[k].particle, pattern->stitches[k].a);
+    bool several = false;
+    for (uint32_t p = 0; p < padded_count(pattern); p++) {
+        firsts[p] = first_of_piece(firsts, p);
+        several = several || firsts[p] > 0;
+    }
+    if (several)
+        pattern->piece_of = firsts;
+    else
+        twill_heap_give_back(&pattern->heap, firsts);
+}
+
 void twill_pattern_complete(twill_pattern *pattern) {
     twill_pattern_info *info = &pattern->info;
     pattern->vertex_of = TAKE(&pattern->heap, uint32_t, padded_count(pattern));
@@ -73,6 +107,7 @@ void twill_pattern_complete(twill_pattern *pattern) {
         }
     }
     block_stitches(pattern);
+    find_pieces(pattern);
     twill_bake_levels(pattern);
     pattern->layout.triangles = pattern->triangles[0];
     info->size = sizeof *info;

@@ -54,6 +54,7 @@ struct twill_pattern {
     twill_fabric *fabrics;
     uint32_t fabric_count;
     uint32_t *particle_fabrics; /* NULL with a single fabric */
+    uint32_t *piece_of; /* the first particle that faces and stitches join each to; NULL if all */
     uint32_t *clamped;
     uint32_t clamped_count;
     stitch *stitches;

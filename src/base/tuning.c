@@ -42,7 +42,7 @@ TUNING twill_tuning = {
     .bake.strands.length = REAL(2.5),
     .bake.strands.longest = 7,
     /* Cells. A particle that is farther from every strand starts another. */
-    .bake.strands.width = REAL(0.35),
+    .bake.strands.width = REAL(0.38),
     /* The tangent of the largest angle from a chord to its strand's line. */
     .bake.strands.slope = REAL(0.3),
     /* A cosine. A strand ends where it would turn more. */
@@ -62,6 +62,8 @@ TUNING twill_tuning = {
     /* s in which rows stiffen to suit shorter substeps. At once, that would throw strained cloth.
      */
     .rows.usual_time = REAL(0.1),
+    /* A strain. With this much unexplained, half of the history is dropped. */
+    .rows.starved_strain = REAL(0.2),
     /* The stiffness that N sweeps can bear, over N^2 times a row's m/h^2. More leaves motion
        behind. */
     .rows.penalty = REAL(0.6),
@@ -89,7 +91,7 @@ TUNING twill_tuning = {
      * cut through the cloth. */
     .rows.backstop_turn = REAL(0.9),
     /* Of a stitch's m/h^2, for each sweep. With less, a dress's seams stay open. */
-    .rows.stitch_penalty = REAL(2.5),
+    .rows.stitch_penalty = 2,
     /* The share of its multiplier that a stitch keeps for the next substep. */
     .rows.stitch_retention = REAL(0.72),
     /* s in which the last of a gap closes. With less, panels that meet overshoot and tangle. */

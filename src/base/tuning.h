@@ -29,7 +29,7 @@ typedef struct bake_tuning {
 } bake_tuning;
 
 typedef struct row_tuning {
-    real longest_ratio, usual_time;
+    real longest_ratio, usual_time, starved_strain;
     real penalty, caution, least_caution, trend, stiff_wings, slack_share, crush, damping_time;
     real leash_substeps, backstop_turn;
     real stitch_penalty, stitch_retention, stitch_time, stitch_reach, stitch_passes,

@@ -70,12 +70,6 @@ void twill_sum_bending(const island *isle, twill_cloth *cloth) {
     twill_run_on_particles(isle, cloth, kernels->sum_bending);
 }
 
-void twill_sum_bending_again(const island *isle, twill_cloth *cloth) {
-    memcpy(cloth->job.centres, cloth->particles.points,
-           padded_count(cloth->pattern) * sizeof(record));
-    twill_sum_bending(isle, cloth);
-}
-
 typedef struct cloth_call {
     const island *isle;
     cloth_work *work;

@@ -55,11 +55,8 @@ void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kern
 /* The same, over all of its blocks of particles. */
 void twill_run_on_particles(const island *isle, twill_cloth *cloth, cloth_kernel *kernel);
 
-/* Sets the part of a cloth's bending that no row carries, at the job's `centres`. */
+/* Sets the part of a cloth's bending that no row carries, at its `points`. */
 void twill_sum_bending(const island *isle, twill_cloth *cloth);
-
-/* The same, at its `points`. */
-void twill_sum_bending_again(const island *isle, twill_cloth *cloth);
 
 /* Does some work on every cloth. Many run side by side; a few take the workers in turn. */
 typedef void cloth_work(const island *isle, twill_cloth *cloth);

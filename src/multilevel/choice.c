@@ -22,12 +22,26 @@ static real bending_stiffness(const layout *shape, uint32_t p) {
     return real_max(sum, 0);
 }
 
+static void find_loose_pieces(const twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    real *loose = (real *)cloth->job.loose;
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        loose[p] = 1;
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        if (pattern->vertex_of[p] != NONE && is_pinned(cloth, p))
+            loose[pattern->piece_of[p]] = 0;
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        loose[p] = loose[pattern->piece_of[p]];
+}
+
 static void survey_loads(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     load_survey *survey = &cloth->levels.survey;
     if (survey->made_at == cloth->load_changes)
         return;
     *survey = (load_survey){.made_at = cloth->load_changes, .pin = NONE};
+    if (cloth->job.loose)
+        find_loose_pieces(cloth);
     double bend = 0;
     double fabric = 0;
     double added = 0;

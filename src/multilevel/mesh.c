@@ -63,7 +63,8 @@ static void linearise(const island *isle, twill_cloth *cloth) {
     job->least_push = -FLT_MAX;
 
     /* The system has the true bending, so the force must be the true one too. */
-    twill_sum_bending_again(isle, cloth);
+    if (isle->iteration > 0)
+        twill_sum_bending(isle, cloth);
     memset(job->trial, 0, padded_count(pattern) * sizeof(record));
     if (pattern->stitch_count > 0) {
         twill_run_kernel(isle, cloth, kernels->cloth.pull_stitches, 0,

@@ -47,9 +47,15 @@ static real plan_history(const island *isle, twill_cloth *cloth) {
     const real trusted = real_min(rows->longest_ratio / ratio, 1);
     const real lasting = rows->usual_time / (rows->usual_time + isle->dt);
     s->dt = isle->dt;
-    s->history = pace->last_dt > 0 ? BDF2_HISTORY - LEVELS(lost_history) * burden_share(cloth) : 0;
+    /* History would turn what starved sweeps leave into more motion. Under a burden the rows are
+     * far stiffer than the cloth is heavy, and need more damping where they go slack. */
+    const real starved = pace->error / rows->starved_strain;
+    const real history = BDF2_HISTORY - LEVELS(lost_history) * burden_share(cloth);
+    const load_survey *survey = &cloth->levels.survey;
+    const real loaded = survey->burden > 0 ? survey->burden / survey->mass : 0;
+    s->history = pace->last_dt > 0 ? history / (1 + starved * starved) : 0;
     s->dt_ratio = trusted * trusted * ratio;
-    s->trend = rows->trend * s->dt_ratio;
+    s->trend = rows->trend * (1 - (1 - rows->trend) * loaded) * s->dt_ratio;
     s->stitch_retention = trusted * rows->stitch_retention;
     s->strands = isle->world->tuning->strands;
     s->strands.trust = trusted * trusted;
@@ -125,6 +131,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
     s->fall = fall_share(cloth);
+    s->apart = cloth->job.loose && !cloth->supported && s->fall == 0;
     s->stitch_forgiveness = rows->stitch_time / (rows->stitch_time + isle->dt);
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;

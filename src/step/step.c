@@ -48,7 +48,7 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
 static void sweep(const island *isle, twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     if (isle->iteration > 0 && isle->iteration % 2 == 0 && twill_wings_lag(isle, cloth))
-        twill_sum_bending_again(isle, cloth);
+        twill_sum_bending(isle, cloth);
     const uint8_t *loaded = cloth->particles.loaded;
     for (uint32_t b = 0; loaded && !cloth->supported && b < pattern->block_count; b++)
         cloth->supported = loaded[b] & LOADED_BY_CONTACT;

@@ -51,6 +51,8 @@ static twill_world *some_cloth(uint32_t round, twill_pattern **pattern) {
     seed = round + 1;
     sample_level(&s, side);
     sample_roughen(&s, side, round);
+    if (round == 1)
+        swatch_extend(&s, 3, 3, V3(2, 0, 0), V3(0.2, 0, 0), V3(0, 0, 0.2));
     for (uint32_t v = 0; round % 2 && v < s.vertex_count; v++)
         s.positions[3 * v + 1] = some(0.01);
     for (uint32_t t = 0; t < s.triangle_count; t++)

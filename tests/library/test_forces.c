@@ -107,7 +107,7 @@ static twill_world *start_rows(double stretch, double shake) {
     job->step = (substep){.penalty = REAL(1e12), .slack_share = 1};
     for (uint32_t p = 0; p < padded_count(pattern); p++) {
         job->particles.start[p].w = 1;
-        job->particles.points[p] = job->centres[p] = job->particles.start[p];
+        job->particles.points[p] = job->particles.start[p];
     }
     if (pattern->layout.weave)
         world->kernels.cloth.begin_weave(job, 0, blocks_for(pattern->triangle_count));

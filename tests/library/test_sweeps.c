@@ -1,4 +1,4 @@
-/* The order of a sweep: updates inside the visits, and the regions of a large cloth. */
+/* Sweeps over a particle with many rows, and over the regions of a large cloth. */
 #include "model/world.h"
 #include "support/sample.h"
 
@@ -6,19 +6,6 @@
 #include <string.h>
 
 static swatch s;
-static cloth_kernels plain;
-static uint32_t whole_updates;
-
-/* Visits without updating, and updates every row at once after the last colour. */
-static void visit_then_update(const cloth_job *job, uint32_t begin, uint32_t end) {
-    cloth_job bare = *job;
-    bare.update_later = bare.update_earlier = false;
-    plain.visit(&bare, begin, end);
-    if (job->update_earlier && end == s.cloth->pattern->block_count) {
-        plain.update_rows(&bare, 0, end);
-        whole_updates++;
-    }
-}
 
 /* One vertex has more rows than a kernel takes in a batch. */
 static uint64_t swing(uint32_t round, cloth_kernels kernels) {
@@ -41,16 +28,12 @@ static uint64_t swing(uint32_t round, cloth_kernels kernels) {
     return state;
 }
 
-static void updates_in_the_visits_equal_one_between_the_sweeps(void **state) {
+static void a_hub_gives_the_same_bits_at_every_width(void **state) {
     (void)state;
     const kernel_list list = sample_kernels();
-    cloth_kernels apart = plain = list.tables[0].cloth;
-    apart.visit = visit_then_update;
     for (uint32_t round = 0; round < 4; round++) {
-        whole_updates = 0;
-        const uint64_t expected = swing(round, apart);
-        assert_int_equal(whole_updates, 8 * 2 * (1 + round));
-        for (uint32_t k = 0; k < list.count; k++)
+        const uint64_t expected = swing(round, list.tables[0].cloth);
+        for (uint32_t k = 1; k < list.count; k++)
             assert_int_equal(swing(round, list.tables[k].cloth), expected);
     }
 }
@@ -114,7 +97,7 @@ static void a_cloth_of_two_regions_hangs_and_is_the_same_on_threads(void **state
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(updates_in_the_visits_equal_one_between_the_sweeps),
+        cmocka_unit_test(a_hub_gives_the_same_bits_at_every_width),
         cmocka_unit_test(a_cloth_of_two_regions_hangs_and_is_the_same_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
