@@ -74,7 +74,8 @@ static int32_t find_way(const twill_cloth *cloth, uint32_t index, uint32_t lane,
 }
 
 /* From a particle to where it would hang from its nearest pin, flaring a little from the rest of
- * them. It is in lengths of that drop, and 0 if nothing hangs. */
+ * them. It is in lengths of that drop, and 0 if nothing hangs. On a leash its pose is home, except
+ * near the pins, where a pose may pass through a hand. */
 static vec3 way_home(const twill_cloth *cloth, uint32_t particle) {
     const cloth_quick *q = cloth->quick;
     const record *rest = cloth->pattern->rest;
@@ -90,6 +91,13 @@ static vec3 way_home(const twill_cloth *cloth, uint32_t particle) {
     }
     if (q->pin_count == 0 || !(least * vec3_dot(down, down) > 0))
         return (vec3){0, 0, 0};
+    const sphere_block *leashes = cloth->job.leashes.now;
+    const real size = cloth->pattern->size;
+    if (leashes && leashes[particle / BLOCK].radius[particle % BLOCK] < size &&
+        real_sqrt(least) > QUICK(flare) * size) {
+        const vec3 posed = block_get(&leashes[particle / BLOCK].center, particle % BLOCK);
+        return vec3_scale(1 / real_sqrt(least), vec3_sub(posed, start_of(cloth, particle)));
+    }
     const vec3 pin = start_of(cloth, nearest);
     const vec3 hanging = vec3_step(down, QUICK(flare), vec3_unit(vec3_sub(pin, middle)));
     return vec3_step(vec3_unit(hanging), 1 / real_sqrt(least),
