@@ -36,6 +36,18 @@ static bool can_move(const contact_pair *t) {
     return false;
 }
 
+/* Releases a vertex that slips already, if its row would pull it too far in this substep. */
+static void release_early(const island *isle, const contact_pair *t) {
+    const uint32_t own = t->particles[0];
+    if (t->other || t->own > 1 || !(t->cloth->contact->marks[own] & SLIPS) ||
+        contact_of(isle)->drive == LEFT_ALONE)
+        return;
+    const real overlap = real_min(t->distance, t->core) - t->height - vec3_dot(t->normal, t->slip);
+    const vec3 pushed = vec3_step(record_xyz(t->cloth->particles.points[own]), overlap, t->normal);
+    if (overlap > 0 && twill_would_tear(t->cloth, own, pushed, RELEASED))
+        set_marks(t->cloth, own, RELEASED | SUSPECT);
+}
+
 static bool gives_way(const contact_pair *t) {
     if (!((t->cloth->contact->marked | cloth_at(t, end_count(t) - 1)->contact->marked) &
           (RELEASED | THREADED)))
@@ -78,6 +90,11 @@ static void list_rows(const island *isle, island_contact *rows) {
     }
     most = most < rows->row_capacity ? most : rows->row_capacity;
     rows->row_count = 0;
+    for (uint32_t i = 0; i < rows->chunk_count; i++)
+        for (uint32_t n = 0;
+             rows->chunks[i]->cloth->contact->marked & SLIPS && n < rows->chunks[i]->pairs.count;
+             n++)
+            release_early(isle, &rows->chunks[i]->pairs.items[n]);
     for (uint32_t several = 0; several < 2; several++) {
         for (uint32_t i = 0; i < rows->chunk_count + ISLAND_LISTS; i++) {
             const pair_list *list = list_at(rows, i);
