@@ -10,7 +10,7 @@
     .closing_step = REAL(0.5),
     /* A ratio. Colliders and pins do not yield, so their speed counts for this much more. */
     .driven_weight = REAL(2.5),
-    /* s, over which the substeps fall again. One stride of a run then keeps them up for the next. */
+    /* s, over which the substeps fall again while cloth is driven. One stride of a run then keeps them up for the next. */
     .calming_time = REAL(0.15),
 
     /* Ratios. A multiplier that is kept whole lets redundant rows push against each other. A substep

@@ -35,7 +35,9 @@ void twill_note_violence(const island *isle, const twill_cloth *cloth) {
     const real one_more = (real)(isle->budget.substeps + 1) / isle->step_dt;
     const real jammed = rows->jammed ? TUNED(closing_step) * cloth->pattern->edge * one_more : 0;
     const real now = rows->closing[0] > 0 ? rows->closing[1] / rows->closing[0] : 0;
-    const real left = cloth->contact->closing / (1 + isle->step_dt / TUNED(calming_time));
+    const real left = rows->drive == LEFT_ALONE
+                          ? 0
+                          : cloth->contact->closing / (1 + isle->step_dt / TUNED(calming_time));
     cloth->contact->closing = real_min(real_max(real_max(now, jammed), left), TWILL_MAX_COORDINATE);
 }
 

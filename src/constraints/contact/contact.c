@@ -154,7 +154,8 @@ static void begin_substep(const island *isle) {
     twill_phase_begin(isle, TWILL_PHASE_BROAD);
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const twill_cloth *cloth = isle->cloths[i];
-        twill_mark_overstretched(cloth, rows->drive != LEFT_ALONE);
+        if (isle->substep == 0 || rows->drive != LEFT_ALONE)
+            twill_mark_overstretched(cloth, rows->drive != LEFT_ALONE);
         memcpy(cloth->contact->expected, cloth->particles.points,
                padded_count(cloth->pattern) * sizeof(record));
         twill_patches_fit(patchwork_of(cloth), cloth->particles.start,

@@ -37,7 +37,7 @@ static vec3 cloth_normal(const contact_pair *t) {
 }
 
 static real side_of(uint32_t marks) {
-    return marks & FORWARD ? 1 : marks & BACKWARD ? -1 : 0;
+    return marks & FORWARD ? REAL(1) : marks & BACKWARD ? REAL(-1) : REAL(0);
 }
 
 static void set_side(const twill_cloth *cloth, uint32_t particle, real side) {

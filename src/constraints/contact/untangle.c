@@ -215,7 +215,7 @@ static vec3 shortening(const crossing *x, uint32_t triangle, vec3 normal) {
         along = vec3_scale(-1, along);
     const real rise = x->heights[1] - x->heights[0];
     const vec3 move = vec3_step(vec3_scale(rise, along), -vec3_dot(edge, along), x->normal);
-    return vec3_scale((rise < 0 ? -1 : 1) / vec3_length(edge), move);
+    return vec3_scale((rise < 0 ? REAL(-1) : REAL(1)) / vec3_length(edge), move);
 }
 
 /* The side of the triangle that the edge's cloth belongs on by the host's order, or 0. */
@@ -233,7 +233,7 @@ static void add_to_contour(const crossing *x, const real *sizes, contour *c) {
     c->sewn |= cloth == x->found->cloth && (is_stitched(cloth->contact->shared, x->ends[0]) ||
                                             is_stitched(cloth->contact->shared, x->ends[1]));
     c->stated[x->sheet] += stated_side(x->found);
-    c->cut[x->sheet] += (x->heights[0] > 0 ? 1 : -1) * (1 / second - 1 / first);
+    c->cut[x->sheet] += (x->heights[0] > 0 ? REAL(1) : REAL(-1)) * (1 / second - 1 / first);
     for (uint32_t k = 0; k < 2 && x->beside[k] != NONE; k++) {
         const vec3 normal = vec3_unit(triangle_normal(cloth, x->beside[k]));
         c->shortening =
