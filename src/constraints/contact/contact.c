@@ -144,6 +144,17 @@ static void survey_rows(const island *isle, const island_contact *rows) {
         isle->cloths[i]->contact->surveyed = true;
 }
 
+/* An arena that has grown becomes one piece at its next use. Doing that at once leaves no request
+ * for a later step that needs no more. */
+static void gather_room(island_contact *rows) {
+    if (rows->room.used == 0)
+        return;
+    twill_arena_rewind(&rows->room);
+    if (!CARVE(&rows->room, char, 1))
+        rows->trouble = TWILL_OUT_OF_MEMORY;
+    twill_arena_rewind(&rows->room);
+}
+
 static void begin_substep(const island *isle) {
     if (isle->substep == 0)
         open_island(isle);
@@ -172,6 +183,7 @@ static void begin_substep(const island *isle) {
     twill_phase_begin(isle, TWILL_PHASE_NARROW);
     for (uint32_t i = 0; i < isle->cloth_count; i++)
         twill_choose_ways_out(isle, isle->cloths[i]);
+    gather_room(rows);
     twill_start_rows(isle);
     if (isle->self_contact && isle->substep == 0)
         survey_rows(isle, rows);
