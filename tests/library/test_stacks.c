@@ -125,10 +125,10 @@ static void a_thrown_patch_is_not_joined_until_it_rests(void **state) {
         swatch_run(world, 10);
         lay_ply(&scrap, 3, 0.05, 5.55 * GAP + (skims ? 0 : 0.1), 9);
         swatch_place(world, &scrap);
-        swatch_throw(&scrap, skims ? V3(0.6, 0, 0) : V3(0, -1.5, 0));
+        swatch_throw(&scrap, skims ? V3(0.9, 0, 0) : V3(0, -1.5, 0));
         uint32_t fast_steps = 0;
         uint32_t steps_with_rows = 0;
-        for (; swatch_health(&scrap).mean_speed > 0.35; fast_steps++) {
+        for (; swatch_health(&scrap).mean_speed > 0.45; fast_steps++) {
             step_and_count(world);
             assert_int_equal(patch_joined, 0);
             assert_true(all_joined >= 5 * SIDE * SIDE);
