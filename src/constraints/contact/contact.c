@@ -166,7 +166,9 @@ static void begin_substep(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const twill_cloth *cloth = isle->cloths[i];
         if (isle->substep == 0 || rows->drive != LEFT_ALONE)
-            twill_mark_overstretched(cloth, rows->drive != LEFT_ALONE);
+            twill_mark_overstretched(cloth, rows->drive == LEFT_ALONE &&
+                                                cloth->contact->closing * isle->step_dt >
+                                                    cloth->pattern->edge);
         memcpy(cloth->contact->expected, cloth->particles.points,
                padded_count(cloth->pattern) * sizeof(record));
         twill_patches_fit(patchwork_of(cloth), cloth->particles.start,
@@ -219,6 +221,9 @@ static void close_step(const island *isle, const twill_cloth *cloth) {
             vec3_add(p->torque, vec3_cross(place_sub(cloth->origin, pose.origin), p->force));
     }
     c->fresh = c->capped;
+    /* In a jam, a pair may be forced to no distance at all, and is then let go without a mark. */
+    c->forced |=
+        contact_of(isle)->drive != LEFT_ALONE && (contact_of(isle)->jammed || c->crossings > 0);
     c->near = c->row_count > 0;
     twill_note_violence(isle, cloth);
 }

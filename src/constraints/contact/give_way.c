@@ -80,7 +80,7 @@ static void mark_patch(const twill_cloth *cloth, const patch *p) {
 }
 
 /* While nothing slips, only the patches that pressed on something can have been stretched by it. */
-void twill_mark_overstretched(const twill_cloth *cloth, bool driven) {
+void twill_mark_overstretched(const twill_cloth *cloth, bool flung) {
     const cloth_contact *c = cloth->contact;
     const patchwork *s = patchwork_of(cloth);
     const bool all = c->marked & SLIPS;
@@ -93,6 +93,6 @@ void twill_mark_overstretched(const twill_cloth *cloth, bool driven) {
     for (uint32_t i = 0; i < s->patch_count; i++)
         if (c->pressed[i])
             mark_patch(cloth, &s->patches[i]);
-    if (!driven)
+    if (flung)
         twill_clear_marks(cloth, RELEASED | TORN_FREE);
 }

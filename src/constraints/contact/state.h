@@ -243,10 +243,10 @@ typedef struct cloth_contact {
     uint32_t layers;  /* and its layers then */
     bool stepped;     /* since it last started afresh */
     bool capped;      /* a search in the last step was cut short */
-    bool forced; /* it may be crossed anywhere, after an open seam or a search that was cut short */
-    bool fresh;  /* it is new or has jumped, so it may be deep inside anything */
-    bool surveyed; /* whether its crossings are known */
-    bool near;     /* to a collider, in the last substep */
+    bool forced;      /* it may be crossed anywhere, so all of it is to be searched */
+    bool fresh;       /* it is new or has jumped, so it may be deep inside anything */
+    bool surveyed;    /* whether its crossings are known */
+    bool near;        /* to a collider, in the last substep */
     bool crowded;
     uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
     real penetration;

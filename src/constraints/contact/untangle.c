@@ -270,6 +270,8 @@ static contact_pair draw_back(const crossing *x, const contour *c) {
     const vec3 shorter = vec3_scale(x->sheet ? -1 : 1, vec3_unit(c->shortening));
     real side = vote(c, c->stated, x->sheet);
     side = side != 0 ? side : vote(c, c->cut, x->sheet);
+    /* One edge over another at a fold has too short a contour to say. Its nearer end goes back. */
+    side = side == 0 && c->count <= 4 ? x->heights[0] + x->heights[1] : side;
     const bool known = side != 0;
     side = (known ? side : vec3_dot(shorter, x->normal)) < 0 ? -1 : 1;
     const uint32_t end = side * x->heights[0] > 0;
