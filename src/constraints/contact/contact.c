@@ -166,9 +166,7 @@ static void begin_substep(const island *isle) {
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         const twill_cloth *cloth = isle->cloths[i];
         if (isle->substep == 0 || rows->drive != LEFT_ALONE)
-            twill_mark_overstretched(cloth, rows->drive == LEFT_ALONE &&
-                                                cloth->contact->closing * isle->step_dt >
-                                                    cloth->pattern->edge);
+            twill_mark_overstretched(isle, cloth);
         memcpy(cloth->contact->expected, cloth->particles.points,
                padded_count(cloth->pattern) * sizeof(record));
         twill_patches_fit(patchwork_of(cloth), cloth->particles.start,

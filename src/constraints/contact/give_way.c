@@ -80,7 +80,7 @@ static void mark_patch(const twill_cloth *cloth, const patch *p) {
 }
 
 /* While nothing slips, only the patches that pressed on something can have been stretched by it. */
-void twill_mark_overstretched(const twill_cloth *cloth, bool flung) {
+void twill_mark_overstretched(const island *isle, const twill_cloth *cloth) {
     const cloth_contact *c = cloth->contact;
     const patchwork *s = patchwork_of(cloth);
     const bool all = c->marked & SLIPS;
@@ -93,6 +93,8 @@ void twill_mark_overstretched(const twill_cloth *cloth, bool flung) {
     for (uint32_t i = 0; i < s->patch_count; i++)
         if (c->pressed[i])
             mark_patch(cloth, &s->patches[i]);
-    if (flung)
-        twill_clear_marks(cloth, RELEASED | TORN_FREE);
+    if (contact_of(isle)->drive != LEFT_ALONE)
+        return;
+    const bool flung = c->closing * isle->step_dt > cloth->pattern->edge;
+    twill_clear_marks(cloth, flung ? RELEASED | TORN_FREE : TORN_FREE);
 }

@@ -12,9 +12,9 @@ bool twill_list_stretch_scales(heap *from, pattern_contact *shared);
  */
 bool twill_would_tear(const twill_cloth *cloth, uint32_t particle, vec3 to, uint32_t mark);
 
-/* Before the search, marks the particles that slip or are released. Cloth that is `flung` is
- * stretched only by its own speed, which passes, so it is not released. */
-void twill_mark_overstretched(const twill_cloth *cloth, bool flung);
+/* Before the search, marks the particles that slip or are released. Cloth that nothing drives never
+ * passes through cloth, and is not released while it is stretched by its own speed. */
+void twill_mark_overstretched(const island *isle, const twill_cloth *cloth);
 
 /* After the search, gives one way out to each region of the cloth that a collider has entered. */
 void twill_choose_ways_out(const island *isle, twill_cloth *cloth);

@@ -152,7 +152,12 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
     b->clearance[lane] = t->height - row_target(t, isle->dt);
     const bool gripped = is_gripped(isle, t);
     b->friction[lane] =
-        t->untangling || pair_marks(t) & (gripped ? THREADED : SLIPS | THREADED) ? 0 : t->friction;
+        t->untangling ||
+                pair_marks(t) & (gripped || (t->other && contact_of(isle)->drive == LEFT_ALONE)
+                                     ? THREADED
+                                     : SLIPS | THREADED)
+            ? 0
+            : t->friction;
     real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
     b->stiffness[lane] =
         real_max(penalty * (real)isle->budget.iterations, gripped ? TUNED(grip_penalty) : 1);
