@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -13,7 +14,7 @@ CLIENTS = ["cli", "scene"]
 FROZEN, DOOR = "store/v1/", "store/v1/v1.h"
 
 
-def fault(name, included):
+def fault(name: str, included: str) -> str | None:
     own, other = name.split("/")[0], included.split("/")[0]
     if own in CLIENTS:
         return None
@@ -26,7 +27,7 @@ def fault(name, included):
     return None
 
 
-def faults():
+def faults() -> Iterator[str]:
     for base, folder in (ROOT / "src", ROOT / "src"), (ROOT, ROOT / "kernels"):
         for path in sorted(folder.rglob("*.[ch]")):
             name = path.relative_to(base).as_posix()
