@@ -59,7 +59,7 @@ static int free_patterns(void **state) {
 }
 
 static twill_collider *make_collider(twill_world *world, twill_shape shape) {
-    const vec3 at = V3(0.08 * shape - 0.25, -0.08, 0.1 * (shape % 2));
+    const vec3 at = V3(0.08 * (int)shape - 0.25, -0.08, 0.1 * (shape % 2));
     twill_collider_def def = shape >= TWILL_SHAPE_HULL ? swatch_ball(&ball, 2, 0.07)
                                                        : swatch_box(NOTHING, V3(0.05, 0.06, 0.05));
     def.shape = shape;
