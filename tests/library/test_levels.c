@@ -167,7 +167,11 @@ static void a_heavy_bar_swings_as_a_pendulum(void **state) {
             if (step == 35 || step == 36)
                 assert_between(step == 35 ? bar.z : -bar.z, 0, 0.07);
         }
-        assert_between(swatch_at(&sheet, sheet.vertex_count - 2).y, -0.06, 0);
+        /* Nothing holds the four weights level, so it is their centre that comes back up. */
+        double height = 0;
+        for (uint32_t k = 1; k <= 4; k++)
+            height += swatch_at(&sheet, sheet.vertex_count - k).y / 4;
+        assert_between(height, -0.06, 0);
         twill_world_destroy(world);
     }
 }
