@@ -140,6 +140,35 @@ static bool is_resting(const contact_pair *t) {
            t->distance - t->core > t->skin / 2;
 }
 
+/* The part of two plies' relative motion that only comes from their turning together, a gap apart.
+ * It is no slip: friction that fought it would wind a roll of cloth ever tighter. */
+static vec3 turning(const contact_pair *t) {
+    /* Two sides of the triangle, or the two edges. The normal turns to stay square to both. */
+    const uint32_t ends[2][2] = {{t->own == 1 ? 3 : 0, 1}, {t->own == 3 ? 0 : 3, 2}};
+    vec3 side[2];
+    real tilt[2];
+    for (uint32_t k = 0; k < 2; k++) {
+        const uint32_t a = t->particles[ends[k][0]];
+        const uint32_t b = t->particles[ends[k][1]];
+        const record *start = cloth_at(t, ends[k][0])->particles.start;
+        const record *points = cloth_at(t, ends[k][0])->particles.points;
+        side[k] = vec3_sub(record_xyz(start[b]), record_xyz(start[a]));
+        tilt[k] = vec3_dot(
+            t->normal, vec3_sub(side[k], vec3_sub(record_xyz(points[b]), record_xyz(points[a]))));
+    }
+    /* Parallel edges say nothing of a turn about themselves, so the diagonal is raised a little. */
+    const real first = REAL(1.02) * vec3_dot(side[0], side[0]);
+    const real second = REAL(1.02) * vec3_dot(side[1], side[1]);
+    const real mixed = vec3_dot(side[0], side[1]);
+    const real determinant = first * second - mixed * mixed;
+    if (!(determinant > 0))
+        return (vec3){0, 0, 0};
+    const vec3 turn = vec3_step(vec3_scale(second * tilt[0] - mixed * tilt[1], side[0]),
+                                first * tilt[1] - mixed * tilt[0], side[1]);
+    return vec3_scale(real_min(t->distance, t->skin) / determinant,
+                      vec3_step(turn, -vec3_dot(turn, t->normal), t->normal));
+}
+
 static void fill_row(const island *isle, const contact_pair *t, contact_block *b, uint32_t lane) {
     uint32_t ends = end_count(t);
     for (uint32_t e = 0; e < ends; e++) {
@@ -148,7 +177,8 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
     }
     b->ends = ends > b->ends ? ends : b->ends;
     block_set(&b->normal, lane, t->normal);
-    block_set(&b->offset, lane, t->slip);
+    block_set(&b->offset, lane,
+              t->other && !t->untangling ? vec3_sub(t->slip, turning(t)) : t->slip);
     b->clearance[lane] = t->height - row_target(t, isle->dt);
     const bool gripped = is_gripped(isle, t);
     b->friction[lane] =
