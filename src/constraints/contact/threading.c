@@ -89,10 +89,12 @@ static void mark_suspects(const twill_cloth *cloth, contact_pair *const *pairs, 
         else
             c->marks[p] &= (uint16_t) ~(FORWARD | BACKWARD);
     }
-    for (const cached_contact *m = c->cache; m < c->cache + c->cache_count; m++)
+    for (uint32_t i = 0; i < c->cache_count; i++) {
+        const cached_contact *m = &c->cache[i];
         if (!(m->body & CLOTH_BODY) && m->other_feature != INSIDE &&
             (c->marks[m->particle] & (SUSPECT | FORWARD | BACKWARD)) == SUSPECT)
             set_side(cloth, m->particle, vec3_dot(m->normal, normal_at(cloth, m->particle)));
+    }
 }
 
 /* A vertex that is inside joins all its neighbours, and a pierced triangle its corners. */

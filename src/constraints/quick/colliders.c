@@ -115,10 +115,11 @@ static void set_reach(encounter *e, uint32_t index) {
     const cluster *own = e->own;
     const uint32_t looking = live_lanes(shared, index) & ~own->held;
     real depths[BLOCK] = {0};
-    for (const quick_contact *c = own->contacts;
-         c < own->contacts + own->contact_count && !(c->body & CLOTH_BODY); c++)
+    for (uint32_t n = 0; n < own->contact_count && !(own->contacts[n].body & CLOTH_BODY); n++) {
+        const quick_contact *c = &own->contacts[n];
         if (c->body == e->near->collider->index)
             depths[c->lane] = real_max(c->lack - c->gap, depths[c->lane]);
+    }
     for (uint32_t l = 0; l < BLOCK; l++) {
         const real reach =
             (QUICK(mesh_gap) + QUICK(margin) - 1) * shared->layouts[index].longest[l] +

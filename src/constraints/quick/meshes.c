@@ -80,10 +80,12 @@ static vec3 deforming_move(const nearby *near, const uint32_t vertices[3], const
 static bool was_pushed_through(const encounter *e, uint32_t lane, vec3 away) {
     const cluster *own = e->own;
     away = e->near->turned ? columns_times(e->near->turns[0], away) : away;
-    for (const quick_contact *c = own->contacts; c < own->contacts + own->contact_count; c++)
+    for (uint32_t n = 0; n < own->contact_count; n++) {
+        const quick_contact *c = &own->contacts[n];
         if (c->lane == lane && c->body == e->near->collider->index && c->lack >= c->gap &&
             vec3_dot(c->normal, away) < -QUICK(same_side))
             return true;
+    }
     return false;
 }
 

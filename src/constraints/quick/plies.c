@@ -101,8 +101,8 @@ static bool goes_on(const ply_search *s, uint32_t other_index) {
 
 static void carry_pairs(ply_search *s) {
     const cluster *own = &s->cloth->quick->clusters[s->index];
-    for (const quick_contact *c = own->contacts;
-         c < own->contacts + own->contact_count && s->pairs_left > 0; c++) {
+    for (uint32_t n = 0; n < own->contact_count && s->pairs_left > 0; n++) {
+        const quick_contact *c = &own->contacts[n];
         if (c->body != (CLOTH_BODY | s->other->index))
             continue;
         const uint32_t other_slot = s->other->quick->shared->slot_of[c->other];

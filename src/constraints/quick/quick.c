@@ -250,7 +250,8 @@ twill_status twill_quick_end_step(twill_world *world, twill_error *error) {
             continue;
         starved |= q->starved;
         q->starved = false;
-        for (reaction *r = q->reactions; r < q->reactions + q->reaction_count; r++) {
+        for (uint32_t n = 0; n < q->reaction_count; n++) {
+            reaction *r = &q->reactions[n];
             twill_collider *collider = world->contact->colliders[r->collider];
             if (!(vec3_dot(r->force, r->force) + vec3_dot(r->torque, r->torque) < FLT_MAX))
                 r->force = r->torque = (vec3){0, 0, 0};

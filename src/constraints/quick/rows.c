@@ -219,7 +219,8 @@ void twill_settle_quick_rows(const island *isle, twill_cloth *cloth) {
         q->figures.capped |= own->capped;
         q->figures.penetration = real_max(own->depth, q->figures.penetration);
         q->starved |= own->starved;
-        for (const quick_contact *c = own->contacts; c < own->contacts + own->contact_count; c++) {
+        for (uint32_t n = 0; n < own->contact_count; n++) {
+            const quick_contact *c = &own->contacts[n];
             const uint32_t particle = particle_at(cloth, i, c->lane);
             const bool pressed = vec3_dot(c->force, c->normal) > 0;
             mark_touched(cloth, particle);
