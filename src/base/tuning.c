@@ -70,7 +70,7 @@ TUNING twill_tuning = {
     /* What a visit is told of the second half of its rows' stiffness: the first over N, and the
      * second. With less the sweeps overshoot, and swinging cloth gains energy. */
     .rows.caution = REAL(0.75),
-    .rows.least_caution = REAL(0.085),
+    .rows.least_caution = REAL(0.1),
     /* With 0, slack edges and shear are as viscous as they are stiff; with 1, nothing damps them.
      */
     .rows.trend = REAL(0.9),
@@ -120,7 +120,7 @@ TUNING twill_tuning = {
     /* 60 substeps a second keep 0.95 of a curtain's energy. The first steps take more
      * iterations, since cloth that is let go takes up its weight at once. */
     .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, REAL(0.15), REAL(0.1), 5, 3, 16},
-    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 60, REAL(0.25), REAL(0.35), 6, 4, 32},
+    .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 60, REAL(0.25), REAL(0.35), 6, 4, 40},
     .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 180, REAL(0.5), REAL(0.35), 15, 8, 96},
     .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 3, REAL(0.3), 18, 12, 96},
 

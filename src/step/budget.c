@@ -16,12 +16,14 @@ static uint32_t larger_count(uint32_t a, uint32_t b) {
 }
 
 /* A penalty that rises under a load lifts it, and so adds energy. What a burden will need is
- * therefore there from the start. */
+ * therefore there from the start, and so is the most on one pin, whose few rows bear it all. */
 static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
-    const real first = penalty_for(isle, quality->iterations, 1 / quality->rate);
     const real most = penalty_for(isle, quality->most_iterations, 1 / quality->rate);
+    const real first = cloth->levels.survey.pin_count == 1
+                           ? most
+                           : penalty_for(isle, quality->iterations, 1 / quality->rate);
     const real woven = isle->world->tuning->pace.woven * scales->flex * scales->flex;
     const real loaded =
         cloth->levels.mesh ? 0 : penalty_for(isle, twill_load_sweeps(isle, cloth), isle->step_dt);

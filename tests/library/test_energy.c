@@ -22,8 +22,8 @@ static void lay_random(uint32_t round) {
     static const float steps[] = {1.0F / 30, 1.0F / 60, 1.0F / 144};
     seed = 77 * (uint64_t)round + 5;
     columns = 6 + one_of(7);
-    swatch_lay(&s, columns, 6 + one_of(9), NOTHING, V3(0.4 + 0.1 * swatch_random(&seed), 0, 0),
-               V3(0, 0, 0.5));
+    const double width = 0.4 + 0.1 * swatch_random(&seed);
+    swatch_lay(&s, columns, 6 + one_of(9), NOTHING, V3(width, 0, 0), V3(0, 0, 0.5));
     sample_roughen(&s, columns, round);
     const double arch = round % 3 ? 0 : 0.5;
     for (float *p = s.positions; p != s.positions + 3 * (size_t)s.vertex_count; p += 3)
@@ -60,8 +60,7 @@ static void with_damping_all_come_to_rest(void **state) {
     }
 }
 
-/* The tolerance is 2% of what the fall from level releases. It is 10% on one pin, where a few rows
- * stretch far before the penalty rises, and then give more back. */
+/* The tolerance is 2% of what the fall from level releases. */
 static void without_it_energy_never_grows(void **state) {
     (void)state;
     for (uint32_t round = 0; round < ROUNDS; round++) {
@@ -72,7 +71,7 @@ static void without_it_energy_never_grows(void **state) {
         while (twill_world_time(world) < 3) {
             run_for(world, 0.05);
             assert_between(sample_add_up(&s, GRAVITY).energy - first.energy, -HUGE_VAL,
-                           (round % 5 ? 0.02 : 0.1) * first.mass * GRAVITY * 0.25);
+                           0.02 * first.mass * GRAVITY * 0.25);
         }
         assert_false(swatch_health(&s).warnings & TWILL_WARNING_GAINING);
         twill_world_destroy(world);
