@@ -21,7 +21,7 @@ static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(cloth);
     const pattern_scales *scales = &cloth->pattern->scales;
     const real most = penalty_for(isle, quality->most_iterations, 1 / quality->rate);
-    const real first = cloth->levels.survey.pin_count == 1
+    const real first = cloth->levels.survey.pin_count == 1 && !cloth->settings.tethers
                            ? most
                            : penalty_for(isle, quality->iterations, 1 / quality->rate);
     const real woven = isle->world->tuning->pace.woven * scales->flex * scales->flex;
