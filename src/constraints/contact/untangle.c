@@ -267,7 +267,10 @@ static void weigh_corners(const crossing *x, real *weights) {
 
 static contact_pair draw_back(const crossing *x, const contour *c) {
     twill_cloth *cloth = x->found->other;
-    const vec3 shorter = vec3_scale(x->sheet ? -1 : 1, vec3_unit(c->shortening));
+    /* A tangle that is its own mirror image would balance for ever, so the move leans a little. */
+    const vec3 lean = {REAL(0.003), REAL(0.002), REAL(0.001)};
+    const vec3 shorter =
+        vec3_scale(x->sheet ? -1 : 1, vec3_unit(vec3_add(vec3_unit(c->shortening), lean)));
     real side = vote(c, c->stated, x->sheet);
     side = side != 0 ? side : vote(c, c->cut, x->sheet);
     /* One edge over another at a fold has too short a contour to say. Its nearer end goes back. */
