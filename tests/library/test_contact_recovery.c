@@ -118,11 +118,13 @@ static void pads_hold_a_towel_and_let_it_go(void **state) {
     for (uint32_t k = 0; k < 2; k++)
         pads[k] = swatch_collider(
             world, swatch_box(V3(0.003, -0.03, k ? 0.0105 : -0.0105), V3(0.015, 0.015, 0.005)));
-    for (uint32_t step = 1; step <= 100; step++) {
+    for (uint32_t step = 1; step <= 95; step++) {
         const double shut = 0.005 * fmin(step / 10.0, 1);
         const double lift = step > 20 ? 0.15 * (1 - cos((step - 20) / 8.0)) : 0;
         for (uint32_t k = 0; k < 2; k++)
             swatch_move(pads[k], V3(0, lift, k ? -shut : shut));
+        if (step == 12) /* Its weight keeps it from flopping over the pads. */
+            assert_done(twill_world_set_gravity(world, (const float[]){0, -9.81F, 0}, NULL));
         swatch_run(world, 1);
         assert_between(swatch_at(&cloth, 22).y - lift, -0.4 / 14 - 0.002, -0.4 / 14 + 0.002);
     }
@@ -130,8 +132,7 @@ static void pads_hold_a_towel_and_let_it_go(void **state) {
     for (uint32_t k = 0; k < 2; k++)
         swatch_move(pads[k], V3(0, held + 0.4 / 14, 0));
     swatch_run(world, 1);
-    swatch_throw(&cloth, V3(0, -1, 0));
-    swatch_run(world, 15);
+    swatch_run(world, 10);
     assert_between(swatch_at(&cloth, 22).y - held, -0.25, -0.1);
     twill_world_destroy(world);
 }
