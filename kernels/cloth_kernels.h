@@ -192,6 +192,8 @@ typedef struct bound_block {
 
 typedef struct follow_job {
     const record *points, *normals;
+    const vec3_block *bound_tangent; /* in the same frames; or NULL */
+    vec3_block *tangent;
 } follow_job;
 
 /* Runs over blocks `begin` to `end`: of particles, unless the entry says otherwise. */

@@ -6,6 +6,7 @@
 #include "kernels/contact_kernels.h"
 #include "kernels/fusing.h"
 #include "kernels/level_kernels.h"
+#include "kernels/query_kernels.h"
 #include "kernels/quick_kernels.h"
 
 typedef struct kernel_table {
@@ -13,6 +14,7 @@ typedef struct kernel_table {
     contact_kernels contact;
     quick_kernels quick;
     level_kernels levels;
+    query_kernels query;
     bool (*fuses)(void);
 } kernel_table;
 

@@ -24,6 +24,8 @@
 #include "fabric.h"
 #include "health.h"
 #include "pattern.h"
+#include "query.h"
+#include "render.h"
 #include "snapshot.h"
 #include "world.h"
 

@@ -78,6 +78,9 @@ static void follow(const follow_job *job, const bound_block *bound, vec3_block *
         block_set(position, l,
                   vec3_add(p[0], in_frame(block_get(&bound->position, l), d0, d1, up)));
         block_set(normal, l, vec3_unit(in_frame(block_get(&bound->normal, l), d0, d1, up)));
+        if (job->bound_tangent)
+            block_set(job->tangent, l,
+                      vec3_unit(in_frame(block_get(job->bound_tangent, l), d0, d1, up)));
     }
 }
 

@@ -77,6 +77,8 @@ static void follow(const follow_job *job, const bound_block *bound, vec3_block *
         vec3_lanes d1 = sub3(p[2], p[0]);
         store3(position, l, add3(p[0], in_frame(load3(&bound->position, l), d0, d1, up)));
         store3(normal, l, unit3(in_frame(load3(&bound->normal, l), d0, d1, up)));
+        if (job->bound_tangent)
+            store3(job->tangent, l, unit3(in_frame(load3(job->bound_tangent, l), d0, d1, up)));
     }
 }
 

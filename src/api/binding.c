@@ -1,17 +1,12 @@
 /* A render mesh that follows a cloth. Each of its vertices is kept in the frame of the nearest
  * triangle. The frame's third axis is the smooth normal, so the mesh does not crack at edges. */
-#include "base/error.h"
+#include "api/binding.h"
+
+#include "api/given.h"
+#include "api/sized.h"
 #include "base/system.h"
 #include "kernels/boxes.h"
 #include "kernels/reference/contact_closest.h"
-#include "model/world.h"
-
-struct twill_binding {
-    heap heap;
-    twill_pattern *pattern;
-    uint32_t vertex_count;
-    bound_block *blocks;
-};
 
 /* A binary tree over the triangles, which are in Morton order. Node n has children 2n and 2n + 1.
  */
@@ -100,10 +95,16 @@ static vec3 choose_up(const search *s, uint32_t t, vec3 face, real weights[3]) {
     return normals[best];
 }
 
-/* `normal` may be NULL. */
-static void bind_vertex(const search *s, bound_block *bound, uint32_t l, vec3 p,
-                        const vec3 *normal) {
+static void bind_vertex(const search *s, const twill_render_mesh *rest, uint32_t v,
+                        const twill_binding *made) {
     const twill_pattern *pattern = s->pattern;
+    bound_block *bound = &made->blocks[v / BLOCK];
+    const uint32_t l = v % BLOCK;
+    const vec3 p = place_sub(place_of(strided_get(rest->positions, rest->position_stride, v)),
+                             pattern->origin);
+    const float *tangent =
+        rest->tangents ? wide_item(rest->tangents, rest->tangent_stride, v) : NULL;
+    vec3 along = {1, 0, 0};
     const uint32_t t = nearest_triangle(s, p);
     const closest near = closest_to(pattern, t, p);
     const vec3 origin = corner_of(pattern, t, 0);
@@ -123,32 +124,60 @@ static void bind_vertex(const search *s, bound_block *bound, uint32_t l, vec3 p,
     const real volume = vec3_dot(cofactors.z, up);
     if (real_abs(volume) > twill_tuning.bake.least_tilt * vec3_length(cofactors.z)) {
         position = vec3_scale(1 / volume, mat3_apply(cofactors, vec3_sub(p, origin)));
-        facing =
-            normal ? vec3_scale(1 / volume, mat3_apply(cofactors, vec3_unit(*normal))) : facing;
+        if (rest->normals) {
+            const vec3 normal = vec3_unit(strided_get(rest->normals, rest->normal_stride, v));
+            facing = vec3_scale(1 / volume, mat3_apply(cofactors, normal));
+        }
+        if (tangent)
+            along = vec3_scale(1 / volume,
+                               mat3_apply(cofactors, vec3_unit(strided_get(tangent, 0, 0))));
+    }
+    if (tangent) {
+        block_set(&made->tangents[v / BLOCK].xyz, l, along);
+        made->tangents[v / BLOCK].w[l] = tangent[3] < 0 ? -1 : 1;
     }
     block_set(&bound->position, l, position);
     block_set(&bound->normal, l, facing);
 }
 
-twill_status twill_binding_create(twill_pattern *pattern, const float *positions,
-                                  size_t position_stride, const float *normals,
-                                  size_t normal_stride, uint32_t vertex_count,
-                                  twill_binding **binding, twill_error *error) {
+static twill_status check_mesh(const twill_render_mesh *rest, const float *blends, uint32_t count,
+                               twill_error *error) {
+    if (count > TWILL_MAX_VERTICES)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "vertex_count is %u; the limit is %u", count,
+                    TWILL_MAX_VERTICES);
+    TRY(twill_check_vectors("positions", rest->positions, rest->position_stride, count, error));
+    if (rest->normals)
+        TRY(twill_check_vectors("normals", rest->normals, rest->normal_stride, count, error));
+    if (rest->tangents) {
+        const size_t stride = rest->tangent_stride ? rest->tangent_stride : 4 * sizeof(float);
+        TRY(twill_check_wide_stride("tangents", rest->tangents, stride, error));
+        TRY(twill_check_vectors("tangents", rest->tangents, stride, count, error));
+        for (uint32_t v = 0; v < count; v++)
+            if (!(real_abs(wide_item(rest->tangents, stride, v)[3]) <= TWILL_MAX_COORDINATE))
+                return REFUSE(error, "tangents[%u] has the sign %g; it must be 1 or -1", v,
+                              (double)wide_item(rest->tangents, stride, v)[3]);
+    }
+    return twill_check_ranges("blends", blends, count, 0, 1, error);
+}
+
+twill_status twill_binding_create_mesh(twill_pattern *pattern, const twill_render_mesh *rest,
+                                       const float *blends, uint32_t vertex_count,
+                                       twill_binding **binding, twill_error *error) {
     REQUIRE(pattern);
     REQUIRE(binding);
-    if (vertex_count > TWILL_MAX_VERTICES)
-        return FAIL(error, TWILL_LIMIT_EXCEEDED, "vertex_count is %u; the limit is %u",
-                    vertex_count, TWILL_MAX_VERTICES);
-    TRY(twill_check_vectors("positions", positions, position_stride, vertex_count, error));
-    if (normals)
-        TRY(twill_check_vectors("normals", normals, normal_stride, vertex_count, error));
+    twill_render_mesh whole = {0};
+    TRY(TAKE_SIZED("rest", rest, &whole, error));
+    TRY(check_mesh(&whole, blends, vertex_count, error));
 
     heap own = twill_heap(&pattern->heap.allocator, NULL);
     search s = {.pattern = pattern, .first_leaf = 1};
     while (s.first_leaf < pattern->triangle_count)
         s.first_leaf *= 2;
     twill_binding *made = TAKE(&own, twill_binding, 1);
-    bound_block *blocks = TAKE(&own, bound_block, blocks_for(vertex_count));
+    twill_binding parts = {.pattern = pattern, .vertex_count = vertex_count};
+    parts.blocks = TAKE(&own, bound_block, blocks_for(vertex_count));
+    parts.tangents = whole.tangents ? TAKE(&own, sum_block, blocks_for(vertex_count)) : NULL;
+    parts.blends = blends ? TAKE(&own, float, vertex_count) : NULL;
     s.boxes = TAKE(&own, box, 2 * (size_t)s.first_leaf);
     s.normals = TAKE(&own, vec3, padded_count(pattern));
     if (own.failed) {
@@ -157,19 +186,27 @@ twill_status twill_binding_create(twill_pattern *pattern, const float *positions
     }
     const float_mode mode = twill_enter_float_mode();
     prepare(&s);
-    for (uint32_t v = 0; v < vertex_count; v++) {
-        const vec3 p =
-            place_sub(place_of(strided_get(positions, position_stride, v)), pattern->origin);
-        const vec3 normal = normals ? strided_get(normals, normal_stride, v) : p;
-        bind_vertex(&s, &blocks[v / BLOCK], v % BLOCK, p, normals ? &normal : NULL);
-    }
+    for (uint32_t v = 0; v < vertex_count; v++)
+        bind_vertex(&s, &whole, v, &parts);
     twill_leave_float_mode(mode);
+    if (blends)
+        memcpy(parts.blends, blends, vertex_count * sizeof *blends);
     twill_heap_give_back(&own, s.boxes);
     twill_heap_give_back(&own, s.normals);
     twill_pattern_hold(pattern);
-    *made = (twill_binding){own, pattern, vertex_count, blocks};
+    parts.heap = own;
+    *made = parts;
     *binding = made;
     return TWILL_OK;
+}
+
+twill_status twill_binding_create(twill_pattern *pattern, const float *positions,
+                                  size_t position_stride, const float *normals,
+                                  size_t normal_stride, uint32_t vertex_count,
+                                  twill_binding **binding, twill_error *error) {
+    const twill_render_mesh rest = {
+        sizeof rest, (float *)positions, position_stride, (float *)normals, normal_stride, NULL, 0};
+    return twill_binding_create_mesh(pattern, &rest, NULL, vertex_count, binding, error);
 }
 
 void twill_binding_destroy(twill_binding *binding) {
@@ -177,32 +214,4 @@ void twill_binding_destroy(twill_binding *binding) {
         return;
     twill_pattern_destroy(binding->pattern);
     twill_heap_release(&binding->heap);
-}
-
-twill_status twill_binding_apply(const twill_binding *binding, twill_cloth *cloth, float *positions,
-                                 size_t position_stride, float *normals, size_t normal_stride,
-                                 twill_error *error) {
-    REQUIRE(binding);
-    REQUIRE(cloth);
-    TRY(twill_check_stride("positions", positions, position_stride, error));
-    if (normals)
-        TRY(twill_check_stride("normals", normals, normal_stride, error));
-    if (cloth->pattern != binding->pattern)
-        return REFUSE(error, "cloth is not of the pattern that the binding was made for");
-    const float_mode mode = twill_enter_float_mode();
-    twill_cloth_find_normals(cloth, cloth->particles.start);
-    const follow_job job = {cloth->particles.start, cloth->particles.points};
-    vec3_block position;
-    vec3_block normal;
-    for (uint32_t v = 0; v < binding->vertex_count; v++) {
-        if (v % BLOCK == 0)
-            cloth->world->kernels.cloth.follow(&job, &binding->blocks[v / BLOCK], &position,
-                                               &normal);
-        const place at = place_add(cloth->origin, block_get(&position, v % BLOCK));
-        strided_set(positions, position_stride, v, (vec3){(real)at.x, (real)at.y, (real)at.z});
-        if (normals)
-            strided_set(normals, normal_stride, v, block_get(&normal, v % BLOCK));
-    }
-    twill_leave_float_mode(mode);
-    return TWILL_OK;
 }

@@ -25,6 +25,9 @@
         twill_leash_def: END_OF(twill_leash_def, backstop_distances),                              \
         twill_collider_def: END_OF(twill_collider_def, layers),                                    \
         twill_contact: END_OF(twill_contact, force),                                               \
+        twill_cast: END_OF(twill_cast, layers),                                                    \
+        twill_hit: END_OF(twill_hit, distance),                                                    \
+        twill_render_mesh: END_OF(twill_render_mesh, tangent_stride),                              \
         twill_health: END_OF(twill_health, bytes),                                                 \
         twill_profile: END_OF(twill_profile, bytes))
 /* clang-format on */

@@ -168,6 +168,11 @@ TUNING twill_tuning = {
     /* A cloth's sizes from its pins, within which other things may follow its pop. */
     .pops.reach = 2,
 
+    /* Of a cloth's size. A cast that comes this near has hit, so none slips between triangles. */
+    .casts.rounding = REAL(1e-6),
+    /* Newton steps toward one triangle. Each halves what is left of the way to a grazing touch. */
+    .casts.most_steps = 32,
+
     .contact =
 #include "base/contact_tuning.inc"
         ,

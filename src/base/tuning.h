@@ -57,6 +57,10 @@ typedef struct pop_tuning {
     real usual_step, same_share, most_misfit, slight_turn, least_spread, reach;
 } pop_tuning;
 
+typedef struct cast_tuning {
+    real rounding, most_steps;
+} cast_tuning;
+
 typedef struct tuning {
     bake_tuning bake;
     row_tuning rows;
@@ -65,6 +69,7 @@ typedef struct tuning {
     pace_tuning pace;
     watch_tuning watch;
     pop_tuning pops;
+    cast_tuning casts;
     contact_tuning contact;
     quick_tuning quick;
     level_tuning levels;

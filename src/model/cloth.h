@@ -91,6 +91,7 @@ struct twill_cloth {
     budget budget; /* of the last step */
     bool recovered;
     uint32_t recoveries;
+    struct given_mesh *given; /* for casts and tangents; NULL until they need it */
 };
 
 static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
