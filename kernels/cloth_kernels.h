@@ -120,9 +120,29 @@ typedef struct rigid_terms {
     moments *moments;
 } rigid_terms;
 
+#define FULL_TURN REAL(6.283185307179586)
+
+/* What the kernels of a game's controls are given. */
+typedef struct control_terms {
+    const real_block *frequencies; /* Hz, of the pull to the pose; or NULL */
+    const real_block *goal_radii;  /* m, that the leashes are reeled to */
+    real_block *excess;            /* m, the most in each lane by which one is too long */
+    real kept;                     /* the share of that which this substep leaves */
+    real reel;                     /* m by which one that is too short grows in it */
+    real slack;                    /* m, from where on one that grows takes its goal at once */
+    bool in_wake;                  /* whether the frame passes its limits in this step */
+    mat3 wake_position;            /* the air then has the velocity wake_position x + wake_offset */
+    vec3 wake_offset;
+    real rate; /* 1/s, for `take_pose` */
+    const record *past;
+    record *shown;
+    real moment;
+} control_terms;
+
 typedef struct cloth_job {
     substep step;
     rigid_terms whole;
+    control_terms controls;
     layout layout;
     const stitch_block *stitches;
     record_ref spare; /* the record that padding names */
@@ -203,6 +223,8 @@ typedef struct cloth_kernels {
     /* Once in a step. */
     cloth_kernel *carry;           /* velocity = carry_velocity v + carry_position x + offset */
     cloth_kernel *list_velocities; /* copies them to `points` */
+    cloth_kernel *leave_wake;      /* takes the wake's velocity from those */
+    cloth_kernel *take_pose;       /* puts the cloth on the leashes' goals, with their velocity */
     cloth_kernel *face_air;        /* triangles: air's force and its slope, to `faces` */
     cloth_kernel *sum_pushes;      /* air from `faces`, and the host's forces */
     cloth_kernel *measure;         /* adds to `moments`, so it cannot be shared among workers */
@@ -215,7 +237,10 @@ typedef struct cloth_kernels {
     cloth_kernel *face_normals;   /* triangles: unit normals at `points`, to `faces` */
     cloth_kernel *sum_bending;    /* at `points`, to `bend_forces` */
     cloth_kernel *begin_stitches; /* stitches */
+    cloth_kernel *measure_reel;   /* to `excess`, so it cannot be shared among workers */
+    cloth_kernel *reel;
     cloth_kernel *move_spheres;
+    cloth_kernel *pull;
     cloth_kernel *measure_drift; /* as `measure`, by inertia, of the way from `points` to `coast` */
     cloth_kernel *move_rigidly;  /* adds shift + turn x point to the free `points` */
     cloth_kernel *finish;
@@ -228,6 +253,7 @@ typedef struct cloth_kernels {
     /* Outside the step. */
     cloth_kernel *face_areas;  /* triangles: area vectors at `start`, to `faces` */
     cloth_kernel *sum_normals; /* unit normals from `faces`, to `points` */
+    cloth_kernel *show_moment; /* `shown`, between `past` and `start` */
     void (*skin)(const skin_job *job, uint32_t begin, uint32_t end);
     void (*follow)(const follow_job *job, const bound_block *bound, vec3_block *position,
                    vec3_block *normal);
@@ -243,6 +269,7 @@ typedef struct cloth_kernels {
     void name(_visit)(cloth_kernels * table);                                                      \
     void name(_surface)(cloth_kernels * table);                                                    \
     void name(_stitches)(cloth_kernels * table);                                                   \
+    void name(_controls)(cloth_kernels * table);                                                   \
     void name(_character)(cloth_kernels * table)
 
 #define REFERENCE(suffix) twill_reference##suffix

@@ -37,6 +37,7 @@ typedef struct twill_binding twill_binding;
 #define TWILL_MAX_COORDINATE 1e9F    /* m */
 #define TWILL_MIN_STEP 1e-7F         /* s */
 #define TWILL_MAX_STEP 3600.0F       /* s */
+#define TWILL_MAX_FREQUENCY 1e4F     /* Hz, of a pull to the pose */
 #define TWILL_MAX_SUBSTEPS 4096U
 #define TWILL_MAX_ITERATIONS 4096U
 #define TWILL_MAX_THREADS 64U

@@ -15,6 +15,7 @@ typedef struct twill_leash_def {
     const float *radii; /* m; 0 pins the vertex to it, and INFINITY or NULL leaves it free */
     const float *backstop_radii;     /* m, of a sphere that it stays out of; 0 or NULL for none */
     const float *backstop_distances; /* m back along the normal to its surface; NULL for 0 */
+    const float *frequencies; /* Hz, of a spring on its own mass to the pose; 0 or NULL for none */
 } twill_leash_def;
 
 TWILL_API void twill_leash_defaults(twill_leash_def *def, size_t size);

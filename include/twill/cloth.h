@@ -51,6 +51,22 @@ typedef struct twill_cloth_settings {
     float pop_angle;    /* rad [0.35] */
 
     uint32_t layer_order; /* of two cloths that cross, the higher goes outside; 0 is neither [0] */
+
+    bool interpolate; /* keep each step's start, for twill_cloth_set_moment [false] */
+
+    /* 1/s, decay of velocity against its frame; without one, against its pins, or else its pose, or
+     * else its own rigid motion [0] */
+    float local_damping;
+
+    /* The cloth, and the air around it, are carried along with whatever its frame does beyond
+     * these. 0 is no limit. */
+    float speed_limit; /* m/s [0] */
+    float spin_limit;  /* rad/s [0] */
+
+    /* Multiplies every radius of its leash. At 0 the cloth is reeled in, and from then on only
+     * follows its pose, pins too: it touches nothing, and costs almost nothing. */
+    float leash_scale; /* [1] */
+    float reel_speed;  /* m/s at which the radii follow a change of that; 0 is at once [1] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);

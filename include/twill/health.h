@@ -74,7 +74,7 @@ typedef struct twill_profile {
     double step_seconds;
     double phase_seconds[16]; /* by twill_phase; cloths that ran side by side add up */
     uint32_t phase_calls[16];
-    uint32_t cloths, sleeping_cloths; /* a paused cloth counts as sleeping */
+    uint32_t cloths, sleeping_cloths; /* or paused, or only following their pose */
     uint32_t colours;                 /* the most in any cloth */
     float lane_occupancy;             /* 0 to 1 */
     uint64_t particles, rows;

@@ -21,6 +21,7 @@
 #include "character.h"
 #include "cloth.h"
 #include "collider.h"
+#include "controls.h"
 #include "fabric.h"
 #include "health.h"
 #include "pattern.h"

@@ -30,7 +30,7 @@ static void measure(const cloth_job *job, uint32_t begin, uint32_t end) {
  * forces alone would give it the coasting one less what its history adds, and they act at `start`.
  * So for free cloth the sum of `spin` is all the angular momentum that the substep has lost, times
  * h, the integrator's own error too. About a pin it is the sweeps' error alone, since a torque that
- * acted at `start` would drive a swing. */
+ * acted at `start` would drive a swing. So it is under a pull, which is in the history. */
 static void measure_drift(const cloth_job *job, uint32_t begin, uint32_t end) {
     moments *sums = job->whole.moments;
     EACH_ITEM(b, l, begin, end) {
@@ -39,7 +39,7 @@ static void measure_drift(const cloth_job *job, uint32_t begin, uint32_t end) {
         const vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
         const vec3 arm = vec3_sub(own, job->whole.pivot);
         add_moments(sums, l, aim->inertia[l], arm, vec3_sub(block_get(&aim->coast, l), own));
-        if (job->whole.held)
+        if (job->whole.held || job->controls.frequencies)
             continue;
         const real weight =
             aim->inertia[l] * ((motion->touched[l] > 0 ? 1 : 1 - job->step.history) * job->step.dt);

@@ -35,7 +35,7 @@ static void measure_drift(const cloth_job *job, uint32_t begin, uint32_t end) {
         const vec3_lanes own = load_own(job->particles.points, b, l).xyz;
         const vec3_lanes arm = sub3(own, splat3(job->whole.pivot));
         add_moments(sums, l, inertia, arm, sub3(load3(&aim->coast, l), own));
-        if (job->whole.held)
+        if (job->whole.held || job->controls.frequencies)
             continue;
         const lanes share = choose(less(zeros(), load(motion->touched + l)), splat(1),
                                    splat(1 - job->step.history));

@@ -14,6 +14,7 @@ void WIDE(_kernels)(kernel_table *table) {
     WIDE(_stitches)(&table->cloth);
     WIDE(_character)(&table->cloth);
     WIDE(_query)(&table->query);
+    WIDE(_controls)(&table->cloth);
     WIDE(_contact)(&table->contact);
     WIDE(_quick_plies)(&table->quick);
     WIDE(_quick_colliders)(&table->quick);

@@ -50,9 +50,9 @@ static twill_status write_mesh(const twill_binding *binding, twill_cloth *cloth,
     if (cloth->pattern != binding->pattern)
         return REFUSE(error, "cloth is not of the pattern that the binding was made for");
     const float_mode mode = twill_enter_float_mode();
-    twill_cloth_find_normals(cloth, cloth->particles.start);
+    twill_cloth_find_normals(cloth, shown_points(cloth));
     followed block;
-    follow_job job = {cloth->particles.start, cloth->particles.points, NULL, &block.tangent};
+    follow_job job = {shown_points(cloth), cloth->particles.points, NULL, &block.tangent};
     for (uint32_t v = 0; v < binding->vertex_count; v++) {
         if (v % BLOCK == 0) {
             job.bound_tangent = mesh->tangents ? &binding->tangents[v / BLOCK].xyz : NULL;

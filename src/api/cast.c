@@ -64,7 +64,7 @@ static void try_cloth(twill_cloth *cloth, const twill_cast *cast, mat3 axes, mee
                           cast->origin[2] - cloth->origin.z};
     const double length = sqrt((double)d[0] * d[0] + (double)d[1] * d[1] + (double)d[2] * d[2]);
     const double passing = -(origin.x * d[0] + origin.y * d[1] + origin.z * d[2]) / length;
-    flight f = {.path = {cloth->particles.start, pattern->layout.triangles, .axes = axes},
+    flight f = {.path = {shown_points(cloth), pattern->layout.triangles, .axes = axes},
                 .from = {(real)(origin.x + passing / length * d[0]),
                          (real)(origin.y + passing / length * d[1]),
                          (real)(origin.z + passing / length * d[2])},
@@ -93,7 +93,7 @@ static void try_cloth(twill_cloth *cloth, const twill_cast *cast, mat3 axes, mee
 
 /* A ray ends on the surface, where the way to it has no direction left. */
 static vec3 normal_of(const meeting *m, real radius, vec3 direction) {
-    const record *points = m->cloth->particles.start;
+    const record *points = shown_points(m->cloth);
     const vec3 first = record_xyz(points[m->corners[0]]);
     const vec3 face = vec3_unit(vec3_cross(vec3_sub(record_xyz(points[m->corners[1]]), first),
                                            vec3_sub(record_xyz(points[m->corners[2]]), first)));
@@ -118,7 +118,7 @@ static twill_status describe(const meeting *m, real radius, vec3 direction, twil
         while (at < 2 && pattern->particle_of[hit->spot.vertices[at]] != m->corners[k])
             at++;
         hit->spot.weights[at] = (float)clamp_to_unit(hit->spot.weights[at] + weight);
-        point = vec3_step(point, weight, record_xyz(cloth->particles.start[m->corners[k]]));
+        point = vec3_step(point, weight, record_xyz(shown_points(cloth)[m->corners[k]]));
     }
     hit->cloth = cloth;
     hit->distance = (float)m->distance;

@@ -2,6 +2,7 @@
 #include "api/sized.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
+#include "constraints/leash.h"
 #include "constraints/quick/state.h"
 #include "constraints/tether.h"
 #include "step/step.h"
@@ -12,7 +13,9 @@ void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
                                            .angular_inertia = 1,
                                            .layers = UINT32_MAX,
                                            .pop_distance = 0.15F,
-                                           .pop_angle = 0.35F};
+                                           .pop_angle = 0.35F,
+                                           .leash_scale = 1,
+                                           .reel_speed = 1};
     twill_give_defaults(settings, size, &defaults, sizeof defaults);
 }
 
@@ -137,14 +140,6 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
     return TWILL_OK;
 }
 
-/* Others may be lying on it. */
-static void wake_its_island(twill_cloth *cloth) {
-    const twill_world *world = cloth->world;
-    for (uint32_t k = 0; cloth->settings.self_contact && k < world->cloth_count; k++)
-        if (world->cloths[k]->settings.self_contact)
-            twill_cloth_wake(world->cloths[k]);
-}
-
 void twill_cloth_destroy(twill_cloth *cloth) {
     if (!cloth)
         return;
@@ -152,7 +147,7 @@ void twill_cloth_destroy(twill_cloth *cloth) {
     twill_contact_forget_cloth(cloth);
     twill_quick_release(cloth);
     twill_quick_forget_body(world, CLOTH_BODY | cloth->index);
-    wake_its_island(cloth);
+    twill_cloth_wake_others(cloth);
     world->cloth_count--;
     for (uint32_t k = cloth->index; k < world->cloth_count; k++) {
         world->cloths[k] = world->cloths[k + 1];
@@ -178,8 +173,16 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
     if (settings->paused != cloth->settings.paused || settings->contact != cloth->settings.contact)
         cloth->jumps++;
     if (settings->paused || !settings->self_contact)
-        wake_its_island(cloth);
+        twill_cloth_wake_others(cloth);
+    if (!settings->interpolate)
+        forget_past(cloth);
+    const bool rescaled = settings->leash_scale != cloth->settings.leash_scale;
     cloth->settings = *settings;
+    if (rescaled) {
+        const float_mode mode = twill_enter_float_mode();
+        twill_scale_leash(cloth);
+        twill_leave_float_mode(mode);
+    }
     twill_cloth_wake(cloth);
     return TWILL_OK;
 }

@@ -36,7 +36,8 @@ static void hold(twill_cloth *cloth, uint32_t p, bool held) {
     }
 }
 
-static void set_lengths(twill_cloth *cloth, const twill_leash_def *def) {
+/* A leash that keeps its length goes on being reeled. Any other has its goal radius at once. */
+static void set_lengths(twill_cloth *cloth, const twill_leash_def *def, bool replaced) {
     const cloth_pose *pose = &cloth->pose;
     for (uint32_t p = 0; p < padded_count(cloth->pattern); p++) {
         const uint32_t v = cloth->pattern->vertex_of[p];
@@ -45,15 +46,28 @@ static void set_lengths(twill_cloth *cloth, const twill_leash_def *def) {
         if (v == NONE)
             continue;
         const real backstop = def->backstop_radii ? def->backstop_radii[v] : 0;
-        pose->leashes.now[b].radius[l] =
-            def->radii ? real_min(def->radii[v], UNLIMITED) : UNLIMITED;
+        const real radius = def->radii ? real_min(def->radii[v], UNLIMITED) : UNLIMITED;
+        if (!pose->following && (!replaced || radius != pose->radii[b].of[l]))
+            pose->leashes.now[b].radius[l] = scaled_radius(cloth, radius);
+        pose->radii[b].of[l] = radius;
+        if (def->frequencies)
+            pose->frequencies[b].of[l] = def->frequencies[v];
         pose->backstops.now[b].radius[l] = backstop;
         pose->backstop_depths[b].of[l] =
             backstop + (def->backstop_distances ? def->backstop_distances[v] : 0);
         block_set(&pose->backstops.now[b].center, l,
                   behind(pose, block_get(&pose->leashes.now[b].center, l), b, l));
-        hold(cloth, p, pose->leashes.now[b].radius[l] == 0);
+        hold(cloth, p, pose->radii[b].of[l] == 0);
     }
+    twill_scale_leash(cloth);
+}
+
+static void set_pull(twill_cloth *cloth, const float *frequencies) {
+    bool any = false;
+    for (uint32_t v = 0; frequencies && v < cloth->pattern->vertex_count; v++)
+        any |= frequencies[v] > 0;
+    cloth->load_changes += any || cloth->job.controls.frequencies;
+    cloth->job.controls.frequencies = any ? cloth->pose.frequencies : NULL;
 }
 
 twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *def,
@@ -70,17 +84,24 @@ twill_status twill_cloth_set_leash(twill_cloth *cloth, const twill_leash_def *de
                                TWILL_MAX_COORDINATE, error));
         TRY(twill_check_ranges("backstop_distances", def->backstop_distances, count,
                                -TWILL_MAX_COORDINATE, TWILL_MAX_COORDINATE, error));
-        if (!twill_reserve_leash(cloth))
+        TRY(twill_check_ranges("frequencies", def->frequencies, count, 0, TWILL_MAX_FREQUENCY,
+                               error));
+        if (!twill_reserve_leash(cloth) || (def->frequencies && !twill_reserve_pull(cloth)))
             return NO_MEMORY(error, "the leash");
     } else if (!cloth->job.leashes.now) {
         return TWILL_OK;
     }
     const float_mode mode = twill_enter_float_mode();
-    if (!cloth->job.leashes.now)
+    const bool replaced = cloth->job.leashes.now != NULL;
+    if (!replaced)
         pose_as_it_is(cloth);
+    if (!def)
+        twill_stop_following(cloth);
+    cloth->pose.reeling = false;
     cloth->job.leashes = def ? cloth->pose.leashes : (moving_spheres){0};
     cloth->job.backstops = def && def->backstop_radii ? cloth->pose.backstops : (moving_spheres){0};
-    set_lengths(cloth, &whole);
+    set_lengths(cloth, &whole, replaced);
+    set_pull(cloth, whole.frequencies);
     twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
     twill_cloth_wake(cloth);

@@ -9,7 +9,7 @@ static void add_triangle(const twill_cloth *cloth, uint32_t t, float *tangents, 
     const uint32_t *vertices = cloth->given->triangles + 3 * (size_t)t;
     const float *uv = cloth->given->uvs + 6 * (size_t)t;
     const uint32_t *particle_of = cloth->pattern->particle_of;
-    const record *points = cloth->particles.start;
+    const record *points = shown_points(cloth);
     const vec3 first = record_xyz(points[particle_of[vertices[0]]]);
     const vec3 d0 = vec3_sub(record_xyz(points[particle_of[vertices[1]]]), first);
     const vec3 d1 = vec3_sub(record_xyz(points[particle_of[vertices[2]]]), first);
@@ -34,7 +34,7 @@ twill_status twill_cloth_get_tangents(twill_cloth *cloth, float *tangents, size_
         return REFUSE(error, "cloth has no tangents, since its pattern was given no uvs");
     const twill_pattern *pattern = cloth->pattern;
     const float_mode mode = twill_enter_float_mode();
-    twill_cloth_find_normals(cloth, cloth->particles.start);
+    twill_cloth_find_normals(cloth, shown_points(cloth));
     for (uint32_t v = 0; v < pattern->vertex_count; v++)
         put_wide_item(tangents, stride, v, (vec3){0, 0, 0}, 0);
     for (uint32_t t = 0; t < pattern->triangle_count; t++)

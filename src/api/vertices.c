@@ -19,11 +19,12 @@ twill_status twill_cloth_get_positions(const twill_cloth *cloth, float *position
     TRY(twill_check_stride("positions", positions, stride, error));
     const twill_pattern *pattern = cloth->pattern;
     const vec3 *unused = pattern->unused;
+    const record *points = shown_points(cloth);
     const float_mode mode = twill_enter_float_mode();
     for (uint32_t v = 0; v < pattern->vertex_count; v++) {
         const uint32_t p = pattern->particle_of[v];
         put_place(positions, stride, v,
-                  p != NONE ? place_add(cloth->origin, record_xyz(cloth->particles.start[p]))
+                  p != NONE ? place_add(cloth->origin, record_xyz(points[p]))
                             : place_add(cloth->placement.origin,
                                         quat_rotate(cloth->placement.turn, *unused++)));
     }
@@ -36,7 +37,7 @@ twill_status twill_cloth_get_bounds(const twill_cloth *cloth, float low[3], floa
     REQUIRE(cloth);
     REQUIRE(low);
     REQUIRE(high);
-    const record *start = cloth->particles.start;
+    const record *start = shown_points(cloth);
     box bounds = box_at(record_xyz(start[0]));
     for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
         for (uint32_t l = 0; l < cloth->pattern->layout.plans[b].live; l++)
@@ -65,7 +66,7 @@ twill_status twill_cloth_get_normals(twill_cloth *cloth, float *normals, size_t 
     REQUIRE(cloth);
     TRY(twill_check_stride("normals", normals, stride, error));
     const float_mode mode = twill_enter_float_mode();
-    twill_cloth_find_normals(cloth, cloth->particles.start);
+    twill_cloth_find_normals(cloth, shown_points(cloth));
     for (uint32_t v = 0; v < cloth->pattern->vertex_count; v++) {
         const uint32_t p = cloth->pattern->particle_of[v];
         strided_set(normals, stride, v,
@@ -97,6 +98,7 @@ twill_status twill_cloth_set_positions(twill_cloth *cloth, const float *position
     place_particles(cloth, positions, stride);
     twill_follow_pose(cloth);
     twill_leave_float_mode(mode);
+    forget_past(cloth);
     twill_cloth_forget_forces(cloth);
     twill_cloth_wake(cloth);
     return TWILL_OK;

@@ -154,6 +154,10 @@ TUNING twill_tuning = {
     /* Flex times the substep, over the root of the iterations, above which a drape is visibly
      * too limp. */
     .resolved_flex = 2,
+    /* A cloth's sizes. Pins that lie nearer to a line tell nothing of a turn about it. */
+    .least_arm = REAL(0.003),
+    /* A cloth's sizes. A longer leash holds nothing back, so paying it out can end there. */
+    .slack_leash = 2,
 
     /* s. In a longer step the limits on a pop grow with it, since ordinary moves do. */
     .pops.usual_step = REAL(1.0 / 60),

@@ -74,6 +74,7 @@ typedef struct tuning {
     quick_tuning quick;
     level_tuning levels;
     real island_margin, sleep_speed, sleep_time, resolved_flex;
+    real least_arm, slack_leash;
 } tuning;
 
 /* Only the tuner's build may write to it. */

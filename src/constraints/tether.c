@@ -15,6 +15,8 @@ typedef struct tether_work {
 
 bool twill_cloth_reserve_for(twill_cloth *cloth, const twill_cloth_settings *settings) {
     const uint32_t blocks = cloth->pattern->block_count;
+    if (settings->interpolate && !twill_cloth_reserve_past(cloth))
+        return false;
     if (!settings->tethers)
         return true;
     if (!RESERVE(&cloth->heap, cloth->tether_work, 1))

@@ -11,10 +11,22 @@ bool twill_cloth_reserve_forces(twill_cloth *cloth) {
            RESERVE(&cloth->heap, cloth->forces, cloth->pattern->block_count);
 }
 
+bool twill_cloth_reserve_past(twill_cloth *cloth) {
+    return RESERVE(&cloth->heap, cloth->past.start, padded_count(cloth->pattern)) &&
+           RESERVE(&cloth->heap, cloth->past.shown, padded_count(cloth->pattern));
+}
+
 void twill_cloth_wake(twill_cloth *cloth) {
     cloth->asleep = cloth->support_unknown = false;
     cloth->pace.rest_time = 0;
     cloth->pace.watch = (energy_watch){0};
+}
+
+void twill_cloth_wake_others(const twill_cloth *cloth) {
+    const twill_world *world = cloth->world;
+    for (uint32_t k = 0; cloth->settings.self_contact && k < world->cloth_count; k++)
+        if (world->cloths[k]->settings.self_contact)
+            twill_cloth_wake(world->cloths[k]);
 }
 
 static void clear(void *array, size_t count, size_t item_size) {

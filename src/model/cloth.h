@@ -37,6 +37,17 @@ typedef struct cloth_frame {
     bool known;
 } cloth_frame;
 
+static inline void advance_frame(cloth_frame *frame, real dt) {
+    *frame = (cloth_frame){frame->now, frame->goal, frame->goal, dt, true};
+}
+
+/* The positions at the start of the last step, for a cloth that is read between steps. */
+typedef struct cloth_past {
+    record *start, *shown;
+    bool known;   /* whether `start` holds them */
+    bool showing; /* whether `shown` holds a moment that the host has asked for. It is no state */
+} cloth_past;
+
 /* The animated pose, and the limits around it. The job names the spheres that are in use. */
 typedef struct cloth_pose {
     moving_spheres leashes, backstops; /* the leashes' goals are the pose */
@@ -45,7 +56,12 @@ typedef struct cloth_pose {
     uint32_t *made_pins;               /* for each block, a bit for each pin that the leash made */
     skin_block *skin;
     record *joints;
-    uint32_t joint_count; /* 0 without a skin */
+    uint32_t joint_count;           /* 0 without a skin */
+    real_block *radii, *goal_radii; /* m, as the host gave them, and times the scale */
+    real_block *frequencies;        /* in the job while there is a pull */
+    bool reeling;                   /* the leashes may not have their goal radii yet */
+    bool following;                 /* it is not simulated, and lies on its pose */
+    bool was_reset;                 /* since the last step */
 } cloth_pose;
 
 /* A carry in this step, which what lies near the cloth may follow. It is no state. */
@@ -84,6 +100,7 @@ struct twill_cloth {
     uint32_t tethered_at; /* the count of load changes that the tethers were measured for */
     cloth_pose pose;
     cloth_frame frame;
+    cloth_past past;
     track track; /* of its pins, or else of its pose */
     cloth_pop pop;
     uint32_t pops;
@@ -103,8 +120,27 @@ static inline bool is_quick(const twill_cloth *cloth) {
     return cloth->settings.contact == TWILL_CONTACT_QUICK;
 }
 
+/* It is in no island, and touches nothing. */
+static inline bool is_left_out(const twill_cloth *cloth) {
+    return cloth->settings.paused || cloth->pose.following;
+}
+
 static inline bool is_idle(const twill_cloth *cloth) {
-    return cloth->asleep || cloth->settings.paused;
+    return cloth->asleep || is_left_out(cloth);
+}
+
+static inline bool is_pulled(const twill_cloth *cloth, uint32_t particle) {
+    const real_block *frequencies = cloth->job.controls.frequencies;
+    return frequencies && frequencies[particle / BLOCK].of[particle % BLOCK] > 0;
+}
+
+/* The positions that are drawn: those now, or at the moment that the host has asked for. */
+static inline record *shown_points(const twill_cloth *cloth) {
+    return cloth->past.showing ? cloth->past.shown : cloth->particles.start;
+}
+
+static inline void forget_past(twill_cloth *cloth) {
+    cloth->past.known = cloth->past.showing = false;
 }
 
 /* Farther than anything is from anything, and still finite when squared. */
@@ -134,6 +170,7 @@ static inline void blocks_set(vec3_block *blocks, uint32_t particle, vec3 value)
 /* Each makes optional arrays if they are not there yet, and gives false when memory runs out. */
 bool twill_cloth_reserve_loads(twill_cloth *cloth);
 bool twill_cloth_reserve_forces(twill_cloth *cloth);
+bool twill_cloth_reserve_past(twill_cloth *cloth);
 
 typedef enum setting_kind {
     NO_SETTING,
@@ -154,6 +191,9 @@ bool twill_same_settings(const twill_cloth_settings *a, const twill_cloth_settin
 twill_status twill_check_settings(const twill_cloth_settings *settings, twill_error *error);
 
 void twill_cloth_wake(twill_cloth *cloth);
+
+/* Wakes the cloths that may be lying on it. */
+void twill_cloth_wake_others(const twill_cloth *cloth);
 
 /* Forgets multipliers and the integrator's history, which no longer fit the positions. */
 void twill_cloth_forget_forces(twill_cloth *cloth);
@@ -184,6 +224,9 @@ typedef struct cloth_motion {
 } cloth_motion;
 
 cloth_motion twill_cloth_motion(twill_cloth *cloth);
+
+/* The angular velocity of a body with this momentum and these second moments about its centre. */
+vec3 twill_spin_of(vec3 momentum, vec3 squares, vec3 products);
 
 /* The rigid move that would give `points` the momentum of coasting, as if it were a motion: in
  * full, or only the turn about a pin. `pin` may be NONE. */

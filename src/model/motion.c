@@ -8,9 +8,8 @@ static vec3 total(const vec3_block *sums, real scale) {
     return vec3_scale(scale, sum);
 }
 
-/* The angular velocity of a body with this momentum and these second moments about its centre. A
- * little is added to its inertia, so that a body drawn out to a line has one too. */
-static vec3 spin_of(vec3 momentum, vec3 squares, vec3 products) {
+/* A little is added to the inertia, so that a body drawn out to a line has a spin too. */
+vec3 twill_spin_of(vec3 momentum, vec3 squares, vec3 products) {
     const real trace = (squares.x + squares.y + squares.z) * (1 + REAL(1e-5));
     if (!(trace > NO_LENGTH))
         return (vec3){0, 0, 0};
@@ -52,7 +51,7 @@ static cloth_motion fit_motion(twill_cloth *cloth, cloth_kernel *kernel, vec3 pi
         vec3_sub(total(&sums.squares, 1 / mass), (vec3){c.x * c.x, c.y * c.y, c.z * c.z});
     const vec3 products =
         vec3_sub(total(&sums.products, 1 / mass), (vec3){c.x * c.y, c.x * c.z, c.y * c.z});
-    const vec3 spin = spin_of(momentum, squares, products);
+    const vec3 spin = twill_spin_of(momentum, squares, products);
     const real all = vec3_dot(squares, (vec3){1, 1, 1}) + vec3_dot(momentum, (vec3){1, 1, 1}) +
                      vec3_dot(spin, spin) + fastest;
     return (cloth_motion){vec3_add(pivot, c), velocity,      spin, mass, energy,

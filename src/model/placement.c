@@ -1,37 +1,48 @@
 /* Where a cloth is as a whole: its origin, and rigid moves of all that it holds. */
 #include "model/cloth.h"
 
-static void map_block(vec3_block *block, quat turn, vec3 shift) {
-    for (uint32_t l = 0; l < BLOCK; l++)
+static void map_lanes(vec3_block *block, uint32_t count, quat turn, vec3 shift) {
+    for (uint32_t l = 0; l < count; l++)
         block_set(block, l, vec3_add(quat_rotate(turn, block_get(block, l)), shift));
 }
 
+static void map_block(vec3_block *block, quat turn, vec3 shift) {
+    map_lanes(block, BLOCK, turn, shift);
+}
+
+static void map_record(record *at, quat turn, vec3 shift) {
+    *at = record_of(vec3_add(quat_rotate(turn, record_xyz(*at)), shift), at->w);
+}
+
 /* Each applies x -> turn x + shift to what is measured from the origin: to where things are now, or
- * to where the host wants them at the end of the next step. */
+ * to where the host wants them at the end of the next step. Padding stays at 0, as it is after a
+ * restore. */
 static void map_positions(twill_cloth *cloth, quat turn, vec3 shift) {
     const twill_pattern *pattern = cloth->pattern;
+    cloth->past.showing = false;
     cloth->pace.center = vec3_add(quat_rotate(turn, cloth->pace.center), shift);
     for (uint32_t b = 0; b < pattern->block_count; b++) {
-        for (uint32_t l = 0; l < pattern->layout.plans[b].live; l++) {
-            record *at = &cloth->particles.start[b * BLOCK + l];
-            *at = record_of(vec3_add(quat_rotate(turn, record_xyz(*at)), shift), at->w);
+        const uint32_t live = pattern->layout.plans[b].live;
+        for (uint32_t l = 0; l < live; l++) {
+            map_record(&cloth->particles.start[b * BLOCK + l], turn, shift);
+            if (cloth->past.known)
+                map_record(&cloth->past.start[b * BLOCK + l], turn, shift);
         }
         if (cloth->job.leashes.now)
-            map_block(&cloth->job.leashes.now[b].center, turn, shift);
+            map_lanes(&cloth->job.leashes.now[b].center, live, turn, shift);
         if (cloth->job.backstops.now)
-            map_block(&cloth->job.backstops.now[b].center, turn, shift);
+            map_lanes(&cloth->job.backstops.now[b].center, live, turn, shift);
     }
 }
 
 static void map_goals(twill_cloth *cloth, quat turn, vec3 shift) {
     for (uint32_t b = 0; b < cloth->pattern->block_count; b++) {
-        vec3_block *goals = &cloth->job.pin_goals[b];
-        for (uint32_t l = 0; l < cloth->pattern->layout.plans[b].live; l++)
-            block_set(goals, l, vec3_add(quat_rotate(turn, block_get(goals, l)), shift));
+        const uint32_t live = cloth->pattern->layout.plans[b].live;
+        map_lanes(&cloth->job.pin_goals[b], live, turn, shift);
         if (cloth->job.leashes.now)
-            map_block(&cloth->job.leashes.goals[b], turn, shift);
+            map_lanes(&cloth->job.leashes.goals[b], live, turn, shift);
         if (cloth->job.backstops.now)
-            map_block(&cloth->job.backstops.goals[b], turn, shift);
+            map_lanes(&cloth->job.backstops.goals[b], live, turn, shift);
     }
 }
 

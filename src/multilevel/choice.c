@@ -28,7 +28,7 @@ static void find_loose_pieces(const twill_cloth *cloth) {
     for (uint32_t p = 0; p < padded_count(pattern); p++)
         loose[p] = 1;
     for (uint32_t p = 0; p < padded_count(pattern); p++)
-        if (pattern->vertex_of[p] != NONE && is_pinned(cloth, p))
+        if (pattern->vertex_of[p] != NONE && (is_pinned(cloth, p) || is_pulled(cloth, p)))
             loose[pattern->piece_of[p]] = 0;
     for (uint32_t p = 0; p < padded_count(pattern); p++)
         loose[p] = loose[pattern->piece_of[p]];

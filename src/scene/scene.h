@@ -58,9 +58,32 @@ typedef struct panel {
     twill_fabric fabric;
 } panel;
 
+/* Where a value is painted. */
+typedef struct stroke {
+    vertex_list vertices;
+    bool everywhere; /* in place of those */
+    bool painted;    /* it counts by the red of each vertex's colour */
+} stroke;
+
+typedef struct pull_group {
+    stroke where;
+    double frequency;
+} pull_group;
+
+typedef struct leash_change {
+    double time;
+    float scale; /* negative to leave it */
+    bool reset;
+} leash_change;
+
 typedef struct scene_leash {
     float *radii; /* for each vertex; NULL for no leash */
     double backstop_radius, backstop_distance;
+    double frequency;
+    pull_group *pulls;
+    uint32_t pull_count;
+    leash_change *changes; /* by time */
+    uint32_t change_count;
     motion path;
 } scene_leash;
 
@@ -152,6 +175,11 @@ bool scene_uses_file(const scene *s, const char *path);
 
 /* Whether a step, counted from 0, starts within a span. */
 bool span_holds(const scene *s, span when, double step);
+
+/* Whether that differs from the step before. */
+static inline bool span_switches(const scene *s, span when, double step) {
+    return span_holds(s, when, step) != span_holds(s, when, step - 1);
+}
 
 /* Against gravity, or y without it. */
 vec3 scene_up(const scene *s);

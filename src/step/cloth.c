@@ -20,6 +20,8 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
         const float *own = cloth->settings.wind;
         job->step.wind = vec3_add(isle->world->wind, (vec3){own[0], own[1], own[2]});
         twill_run_on_particles(isle, cloth, kernels->list_velocities);
+        if (job->controls.in_wake)
+            twill_run_on_particles(isle, cloth, kernels->leave_wake);
         twill_run_kernel(isle, cloth, kernels->face_air, 0, blocks_for(pattern->triangle_count));
     }
     if (job->pushes)
@@ -114,7 +116,7 @@ static void plan_strands(const island *isle, twill_cloth *cloth, real brevity) {
 /* Cloth that nothing holds up falls. So does a burden on the levels, or a Newton step's first
  * tension would hold it back by more on its way down than on its way up. */
 static real fall_share(const twill_cloth *cloth) {
-    if (cloth->supported)
+    if (cloth->supported || cloth->job.controls.frequencies)
         return 0;
     return cloth->levels.survey.pin_count == 0 ? 1 : burden_share(cloth);
 }

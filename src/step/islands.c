@@ -49,7 +49,7 @@ void twill_release_islands(twill_world *world) {
 }
 
 static bool meets_cloth(const twill_cloth *cloth) {
-    return cloth->settings.self_contact && !cloth->settings.paused;
+    return cloth->settings.self_contact && !is_left_out(cloth);
 }
 
 /* Around all that the cloth can reach in this step. Whatever strikes cloth
@@ -127,7 +127,7 @@ void twill_form_islands(twill_world *world, real dt) {
 
     world->island_count = 0;
     for (uint32_t k = 0; k < world->cloth_count; k++) {
-        if (world->cloths[k]->settings.paused)
+        if (is_left_out(world->cloths[k]))
             continue;
         const uint32_t root = root_of(links, k);
         links[k].island = root == k ? world->island_count++ : links[root].island;
@@ -145,7 +145,7 @@ void twill_form_islands(twill_world *world, real dt) {
     }
     for (uint32_t quick = 0; quick < 2; quick++)
         for (uint32_t k = 0; k < world->cloth_count; k++)
-            if (!world->cloths[k]->settings.paused && is_quick(world->cloths[k]) == quick) {
+            if (!is_left_out(world->cloths[k]) && is_quick(world->cloths[k]) == quick) {
                 island *isle = &world->islands[links[k].island];
                 isle->cloths[isle->cloth_count++] = world->cloths[k];
             }

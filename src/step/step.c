@@ -40,8 +40,12 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
         twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
     begin_rows(isle, cloth);
     twill_sum_bending(isle, cloth);
+    if (cloth->pose.reeling)
+        twill_reel_leash(isle, cloth);
     if (job->tethers || job->leashes.now)
         twill_run_on_particles(isle, cloth, kernels->move_spheres);
+    if (job->controls.frequencies)
+        twill_run_on_particles(isle, cloth, kernels->pull);
     cloth->supported = twill_leash_acts(cloth);
 }
 
@@ -166,6 +170,7 @@ static void lead_step(void *context, uint32_t worker) {
     twill_world *world = plan->world;
     const island whole = {.world = world, .worker = worker};
     twill_phase_begin(&whole, TWILL_PHASE_PREPARE);
+    twill_choose_details(world, plan->dt);
     twill_carry_pops(world, plan->dt);
     for (uint32_t k = 0; k < world->cloth_count; k++)
         if (!world->cloths[k]->settings.paused)

@@ -6,6 +6,9 @@
 
 twill_status twill_take_step(twill_world *world, real dt, twill_error *error);
 
+/* Moves the cloths that only follow their pose, after choosing which do. */
+void twill_choose_details(twill_world *world, real dt);
+
 /* Carries along the cloths and colliders that the host has made to jump in this step. */
 void twill_carry_pops(twill_world *world, real dt);
 
@@ -51,7 +54,11 @@ real twill_choose_penalty(const island *isle, const twill_cloth *cloth);
 /* Follows the strain with the penalty that the next step will ask for. */
 void twill_adapt_budget(const island *isle, twill_cloth *cloth);
 
-/* Sets the job's `carry_` terms for this step. Gives false if the frame does nothing. */
+/* Sets the job's `carry_` terms for this step. Each gives false if they would do nothing. */
 bool twill_follow_frame(twill_cloth *cloth, real dt);
+bool twill_damp_without_frame(twill_cloth *cloth, real dt);
+
+/* The share of a velocity that local damping leaves in a step. */
+real twill_kept_by_damping(const twill_cloth *cloth, real dt);
 
 #endif

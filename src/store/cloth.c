@@ -21,6 +21,8 @@ typedef struct field {
 #define IN_BLOCKS(blocks, offset, parts)                                                           \
     ((field){blocks, offset, sizeof *(blocks), sizeof(real), sizeof(real_block), parts})
 #define VECTORS(blocks) IN_BLOCKS(blocks, 0, 3)
+#define POINTS(records)                                                                            \
+    ((field){records, 0, BLOCK * sizeof(record), sizeof(record), sizeof(real), 3})
 
 static real *part_of(field f, uint32_t p, uint32_t k) {
     return (void *)((char *)f.first + f.offset + p / BLOCK * f.block_bytes +
@@ -113,11 +115,9 @@ static void transfer_settings(stream *s, twill_cloth *cloth) {
 
 /* Positions, here and below, are measured from the origin that comes first. */
 static void transfer_motion(stream *s, twill_cloth *cloth) {
-    const field positions = {cloth->particles.start, 0, BLOCK * sizeof(record), sizeof(record),
-                             sizeof(real),           3};
     twill_stream_place(s, &cloth->origin);
     twill_stream_rigid(s, &cloth->placement);
-    transfer_field(s, cloth->pattern, positions);
+    transfer_field(s, cloth->pattern, POINTS(cloth->particles.start));
     transfer_field(s, cloth->pattern,
                    IN_BLOCKS(cloth->particles.motion, offsetof(motion_block, velocity), 3));
 }
@@ -179,6 +179,42 @@ static void note_made_pin(twill_cloth *cloth, uint32_t p, bool made) {
     cloth->pose.made_pins[p / BLOCK] |= (uint32_t)made << p % BLOCK;
 }
 
+static bool is_scaled(const twill_cloth *cloth) {
+    const cloth_pose *pose = &cloth->pose;
+    bool scaled = pose->following;
+    for (uint32_t p = 0; p < padded_count(cloth->pattern); p++)
+        scaled |=
+            pose->radii[p / BLOCK].of[p % BLOCK] != pose->leashes.now[p / BLOCK].radius[p % BLOCK];
+    return scaled;
+}
+
+/* The radii as the host gave them, unless they are those in force. */
+static void transfer_reel(stream *s, twill_cloth *cloth) {
+    cloth_pose *pose = &cloth->pose;
+    section reel;
+    if (twill_stream_open(s, "REEL", s->mode == STREAM_WRITE && is_scaled(cloth), &reel)) {
+        transfer_field(s, cloth->pattern, IN_BLOCKS(pose->radii, 0, 1));
+        twill_stream_flag(s, &pose->following);
+        twill_stream_flag(s, &pose->was_reset);
+        twill_stream_close(s, &reel);
+        return;
+    }
+    for (uint32_t b = 0; s->mode == STREAM_READ && b < cloth->pattern->block_count; b++)
+        memcpy(&pose->radii[b], pose->leashes.now[b].radius, sizeof(real_block));
+}
+
+static void transfer_pull(stream *s, twill_cloth *cloth) {
+    section pull;
+    if (!twill_stream_open(s, "PULL", cloth->job.controls.frequencies != NULL, &pull))
+        return;
+    if (s->mode == STREAM_CHECK)
+        twill_stream_need(s, twill_reserve_pull(cloth));
+    transfer_field(s, cloth->pattern, IN_BLOCKS(cloth->pose.frequencies, 0, 1));
+    twill_stream_close(s, &pull);
+    if (s->mode == STREAM_READ)
+        cloth->job.controls.frequencies = cloth->pose.frequencies;
+}
+
 static void transfer_leash(stream *s, twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     cloth_pose *pose = &cloth->pose;
@@ -187,6 +223,10 @@ static void transfer_leash(stream *s, twill_cloth *cloth) {
     bool backstopped = false;
     if (s->mode == STREAM_READ && pose->made_pins)
         memset(pose->made_pins, 0, pattern->block_count * sizeof *pose->made_pins);
+    if (s->mode == STREAM_READ) {
+        pose->reeling = pose->following = pose->was_reset = false;
+        cloth->job.controls.frequencies = NULL;
+    }
     const bool leashed = twill_stream_open(s, "LEAS", cloth->job.leashes.now != NULL, &leash);
     if (leashed) {
         if (s->mode == STREAM_CHECK)
@@ -200,11 +240,14 @@ static void transfer_leash(stream *s, twill_cloth *cloth) {
             transfer_field(s, pattern, IN_BLOCKS(pose->backstop_depths, 0, 1));
             twill_stream_close(s, &backstops);
         }
+        transfer_reel(s, cloth);
+        transfer_pull(s, cloth);
         twill_stream_close(s, &leash);
     }
     if (s->mode == STREAM_READ) {
         cloth->job.leashes = leashed ? pose->leashes : (moving_spheres){0};
         cloth->job.backstops = backstopped ? pose->backstops : (moving_spheres){0};
+        twill_scale_leash(cloth);
     }
 }
 
@@ -256,6 +299,21 @@ static void transfer_frame(stream *s, cloth_frame *frame) {
     twill_stream_close(s, &root);
 }
 
+static void transfer_past(stream *s, twill_cloth *cloth) {
+    section past;
+    const bool known = twill_stream_open(s, "PAST", cloth->past.known, &past);
+    if (known) {
+        if (s->mode == STREAM_CHECK)
+            twill_stream_need(s, twill_cloth_reserve_past(cloth));
+        transfer_field(s, cloth->pattern, POINTS(cloth->past.start));
+        twill_stream_close(s, &past);
+    }
+    if (s->mode == STREAM_READ) {
+        forget_past(cloth);
+        cloth->past.known = known;
+    }
+}
+
 static void transfer_rest(stream *s, twill_cloth *cloth) {
     STREAM_ITEMS(s, &cloth->pace.rest_time, 1);
     twill_stream_indices(s, &cloth->recoveries, 1, STREAM_ANY);
@@ -290,5 +348,6 @@ void twill_transfer_cloth(stream *s, twill_cloth *cloth) {
     transfer_leash(s, cloth);
     transfer_skin(s, cloth);
     transfer_frame(s, &cloth->frame);
+    transfer_past(s, cloth);
     in_section(s, "REST", cloth, transfer_rest);
 }

@@ -21,6 +21,7 @@ SQUARE: Json = {
 }
 WEIGHT = 0.2 * 0.16 * 9.81
 EVERY_KEY = ROOT / "tests/command/version_1/scene.json"  # frozen: later releases must read it
+LATER_KEYS = sorted(ROOT.glob("tests/command/later_keys/*.json"))  # objects that it lacks
 SHAPES = ["plane", "sphere", "capsule", "box", "hull", "mesh"]
 HEM = [20, 21, 22, 23, 24]
 
@@ -359,12 +360,13 @@ class Format(CommandTest):
             for item in value if isinstance(value, list) else []:
                 yield from objects(item)
 
-        scene, read = json.loads(EVERY_KEY.read_text()), set()
-        for item in list(objects(scene)):
-            item["?"] = 0
-            message = self.twill("run", self.write("s.json", json.dumps(scene)), status=1).stderr
-            read.add(frozenset(message.strip().split("are: ")[1].split(", ")))
-            del item["?"]
+        read = set()
+        for scene in (json.loads(path.read_text()) for path in [EVERY_KEY, *LATER_KEYS]):
+            for item in list(objects(scene)):
+                item["?"] = 0
+                done = self.twill("run", self.write("s.json", json.dumps(scene)), status=1)
+                read.add(frozenset(done.stderr.strip().split("are: ")[1].split(", ")))
+                del item["?"]
         described = {frozenset(o["properties"]) for o in objects(self.schema) if "properties" in o}
         self.assertEqual(read, described)
         manual = set(re.findall(r"`([$\w]+)`", (ROOT / "docs/scenes.md").read_text()))
@@ -374,6 +376,6 @@ class Format(CommandTest):
     def test_the_schema_accepts_sound_scenes_and_no_typo(self) -> None:
         validator = jsonschema.Draft202012Validator(self.schema)
         validator.check_schema(self.schema)
-        for path in [EVERY_KEY, *(ROOT / "examples/scenes").glob("*.json")]:
+        for path in [EVERY_KEY, *LATER_KEYS, *(ROOT / "examples/scenes").glob("*.json")]:
             validator.validate(json.loads(path.read_text()))
         self.assertFalse(validator.is_valid({"cloths": [{"mesh": "m.obj", "fabirc": "silk"}]}))

@@ -174,7 +174,8 @@ static void of_a_cloth(void **state) {
 static void of_a_leash_a_skin_and_a_binding(void **state) {
     (void)state;
     twill_cloth *cape = w.cloths[CAPE];
-    twill_leash_def def = {sizeof def, good, good, good};
+    twill_leash_def def = {
+        .size = sizeof def, .radii = good, .backstop_radii = good, .backstop_distances = good};
     uint32_t joints[4 * COUNT] = {[4 * COUNT - 1] = 2};
     twill_binding *made = NULL;
     bad[COUNT - 1] = NAN;

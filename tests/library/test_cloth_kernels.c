@@ -71,6 +71,8 @@ static twill_world *some_cloth(uint32_t round, twill_pattern **pattern) {
     s.settings.multilevel = round == ROUNDS - 1 ? TWILL_MULTILEVEL_ON : TWILL_MULTILEVEL_AUTO;
     s.settings.tethers = round % 3 == 1;
     s.settings.linear_inertia = s.settings.angular_inertia = 0.5F;
+    s.settings.speed_limit = s.settings.spin_limit = round % 2 ? 0.1F : 0;
+    s.settings.interpolate = true;
     twill_world *world = swatch_world(DOWN);
     assert_done(twill_cloth_create(world, *pattern, &s.settings, &s.cloth, NULL));
     return world;
@@ -80,7 +82,7 @@ static void put_on_leash(void) {
     static uint32_t joints[4 * SWATCH_MOST];
     twill_leash_def leash;
     twill_leash_defaults(&leash, sizeof leash);
-    leash.radii = leash.backstop_radii = some_floats(s.vertex_count, 0.2, 0.1);
+    leash.radii = leash.backstop_radii = leash.frequencies = some_floats(s.vertex_count, 0.2, 0.1);
     assert_done(twill_cloth_set_leash(s.cloth, &leash, NULL));
     for (uint32_t k = 0; k < 4 * s.vertex_count; k++)
         joints[k] = some(1) > 0;
@@ -121,7 +123,12 @@ static uint64_t outcome(uint32_t round, const cloth_kernels *kernels) {
             sample_transform(V3(0, 1, 0), some(0.1), V3(0.01 * step, 0, 0));
         assert_done(twill_cloth_move_frame(s.cloth, &frame, NULL));
         swatch_run(world, 1);
+        s.settings.leash_scale = step == 0 ? 0.6F : 2;
+        sample_update(&s);
+        if (round == 2 && step == 1)
+            assert_done(twill_cloth_reset(s.cloth, NULL));
     }
+    assert_done(twill_cloth_set_moment(s.cloth, 0.3F, NULL));
     const twill_health health = swatch_health(&s);
     assert_int_equal(health.recoveries, 0);
     clamped_moves += health.clamped_moves;

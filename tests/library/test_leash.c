@@ -15,7 +15,10 @@ static void fill(float *lengths, float with) {
 
 static void set_leash(const swatch *s, const float *radii, const float *backstop_radii,
                       const float *backstop_distances) {
-    const twill_leash_def def = {sizeof def, radii, backstop_radii, backstop_distances};
+    const twill_leash_def def = {.size = sizeof def,
+                                 .radii = radii,
+                                 .backstop_radii = backstop_radii,
+                                 .backstop_distances = backstop_distances};
     assert_done(twill_cloth_set_leash(s->cloth, &def, NULL));
 }
 

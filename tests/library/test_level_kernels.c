@@ -149,7 +149,10 @@ static void leash(void) {
         radii[v] = 2e-4F * (float)v;
         backstops[v] = v % 2 ? 0.05F : 0;
     }
-    const twill_leash_def def = {sizeof def, radii, backstops, NULL};
+    const twill_leash_def def = {.size = sizeof def,
+                                 .radii = radii,
+                                 .backstop_radii = backstops,
+                                 .backstop_distances = NULL};
     assert_done(twill_cloth_set_leash(sheet.cloth, &def, NULL));
 }
 

@@ -10,5 +10,5 @@
 {"levels", 0xF0DC893EA6D11279U},
 {"stitches", 0x15558A3E08BFC8AEU},
 {"sleeper", 0x46B44CE04ED4BDADU},
-{"snapshots", 0x79C13C8C57C7A45BU},
+{"snapshots", 0x57AA995DD5AAA81BU},
 {"quick", 0x16D3B8F73A9A148FU},

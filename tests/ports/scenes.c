@@ -192,7 +192,10 @@ static void skin_to_two_joints(stage *on, twill_cloth *cloth) {
         backstops[i] = i % 2 ? 0.2F : 0;
         distances[i] = 0.03F;
     }
-    const twill_leash_def leash = {sizeof leash, radii, backstops, distances};
+    const twill_leash_def leash = {.size = sizeof leash,
+                                   .radii = radii,
+                                   .backstop_radii = backstops,
+                                   .backstop_distances = distances};
     check(on, twill_cloth_set_leash(cloth, &leash, &on->error));
     check(on, twill_cloth_set_skin(cloth, joints[0], weights[0], 2, &on->error));
 }

@@ -49,7 +49,10 @@ static void set_leash(wardrobe *w, float slack, bool backstopped) {
         radii[v] = v < SIDE ? 0 : slack * (float)v;
         backstops[v] = 0.1F;
     }
-    const twill_leash_def leash = {sizeof leash, radii, backstopped ? backstops : NULL, radii};
+    const twill_leash_def leash = {.size = sizeof leash,
+                                   .radii = radii,
+                                   .backstop_radii = backstopped ? backstops : NULL,
+                                   .backstop_distances = radii};
     CALL(twill_cloth_set_leash, w->cloths[CAPE], &leash);
 }
 

@@ -24,10 +24,6 @@ static rigid carried_by(const scene_cloth *cloth, motion path, double time) {
     return rigid_compose(motion_at(cloth->root, time), motion_at(path, time));
 }
 
-static bool switches(const scene *s, span when, double step) {
-    return span_holds(s, when, step) != span_holds(s, when, step - 1);
-}
-
 /* A vertex that another group still holds, or one welded to it, is pinned again. */
 static bool switch_pins(const scene *s, const scene_cloth *cloth, twill_cloth *handle,
                         double step) {
@@ -35,7 +31,7 @@ static bool switch_pins(const scene *s, const scene_cloth *cloth, twill_cloth *h
     bool ok = true;
     for (uint32_t i = 0; ok && i < cloth->pin_count; i++) {
         const pin_group *group = &cloth->pins[i];
-        if (!is_always(group->held) && switches(s, group->held, step)) {
+        if (!is_always(group->held) && span_switches(s, group->held, step)) {
             ok = span_holds(s, group->held, step) ||
                  succeeded(s->ctx, twill_cloth_unpin(handle, group->vertices.items,
                                                      group->vertices.count, &s->ctx->library));
@@ -119,7 +115,7 @@ static bool switch_forces(simulation *sim, const scene_cloth *cloth, twill_cloth
                           double step) {
     bool switched = false;
     for (uint32_t g = 0; g < cloth->force_count; g++) {
-        switched |= switches(sim->s, cloth->forces[g].acts, step);
+        switched |= span_switches(sim->s, cloth->forces[g].acts, step);
     }
     if (!switched) {
         return true;
@@ -179,7 +175,7 @@ bool drive_step(simulation *sim) {
         if (!switch_pins(s, cloth, handle, step) ||
             !move_root(sim->ctx, cloth, handle, now.from, now.to) ||
             !move_pins(sim, cloth, handle, now) || !move_leash(sim, cloth, handle, now) ||
-            !switch_forces(sim, cloth, handle, step)) {
+            !switch_forces(sim, cloth, handle, step) || !drive_controls(sim, cloth, handle, step)) {
             return refuse_in(sim->ctx, "cloths[%u]", i);
         }
     }
@@ -188,5 +184,5 @@ bool drive_step(simulation *sim) {
             return refuse_in(sim->ctx, "colliders[%u]", i);
         }
     }
-    return !switches(s, falling(sim), step) || apply_gravity(sim);
+    return !span_switches(s, falling(sim), step) || apply_gravity(sim);
 }

@@ -60,6 +60,12 @@ bool simulation_restore(simulation *sim, const void *snapshot, size_t size);
 bool bake_cloth(simulation *sim, uint32_t index);
 twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth);
 bool drive_step(simulation *sim);
+bool drive_controls(simulation *sim, const scene_cloth *cloth, twill_cloth *handle, double step);
+float leash_scale_in(const scene *s, const scene_cloth *cloth, double step);
+
+/* Gives `frequencies`, with one for each vertex, or NULL if there is no pull. */
+const float *list_frequencies(const scene_cloth *cloth, float *frequencies);
+
 bool apply_gravity(simulation *sim);
 bool move_root(context *ctx, const scene_cloth *cloth, twill_cloth *handle, double from, double to);
 

@@ -101,6 +101,7 @@ static bool add_leash(simulation *sim, const scene_cloth *cloth, twill_cloth *ha
     twill_leash_def def;
     twill_leash_defaults(&def, sizeof def);
     def.radii = cloth->leash.radii;
+    def.frequencies = list_frequencies(cloth, sim->spare);
     if (cloth->leash.backstop_radius > 0) {
         size_t count = cloth->source.shape->vertex_count;
         for (size_t i = 0; i < count; i++) {

@@ -107,6 +107,8 @@ static bool reapply_settings(simulation *sim) {
     for (uint32_t i = 0; i < sim->s->cloth_count; i++) {
         twill_cloth *handle = sim->cloths[i].handle;
         twill_cloth_settings wanted = settings_of(sim->s, &sim->s->cloths[i]);
+        wanted.leash_scale = leash_scale_in(sim->s, &sim->s->cloths[i],
+                                            (double)twill_world_step_count(sim->world) - 1);
         if (!succeeded(sim->ctx, twill_cloth_set_settings(handle, &wanted, &sim->ctx->library))) {
             return false;
         }

@@ -142,6 +142,48 @@ static bool read_panel(scene *s, json_t *value, const field *f) {
     return read_object(s, value, fields) && check_panel_name(s->ctx, cloth->source.shape, p->name);
 }
 
+#define STROKE_FIELDS(where)                                                                       \
+    SELECTION_FIELDS(&(where)->vertices), {                                                        \
+        FLAG("painted", &(where)->painted)                                                         \
+    }
+
+/* A group that chooses no vertices has them all. */
+static bool check_stroke(scene *s, const json_t *group, stroke *where) {
+    const mesh *shape = newest(s)->source.shape;
+    where->everywhere = !json_object_get(group, "vertices") && !json_object_get(group, "top") &&
+                        !json_object_get(group, "box");
+    if (where->painted && !shape->paint) {
+        return refuse(s->ctx, "painted: %s has no vertex colours", shape->name);
+    }
+    return where->everywhere ? count_selection(s, &(vertex_list){.count = shape->vertex_count})
+                             : has_one_selection(s->ctx, group);
+}
+
+static bool read_pull(scene *s, json_t *value, const field *f) {
+    scene_leash *leash = f->out;
+    GROW(&s->memory, leash->pulls, (size_t)leash->pull_count + 1);
+    pull_group *group = &leash->pulls[leash->pull_count++];
+    *group = (pull_group){.frequency = 0};
+    const field fields[] = {
+        STROKE_FIELDS(&group->where),
+        {NUMBER("frequency", &group->frequency, 0, TWILL_MAX_FREQUENCY), REQUIRED},
+        {END_OF_FIELDS}};
+    return read_object(s, value, fields) && check_stroke(s, value, &group->where);
+}
+
+static bool read_leash_change(scene *s, json_t *value, const field *f) {
+    scene_leash *leash = f->out;
+    double earliest = leash->change_count > 0 ? leash->changes[leash->change_count - 1].time : 0;
+    GROW(&s->memory, leash->changes, (size_t)leash->change_count + 1);
+    leash_change *change = &leash->changes[leash->change_count++];
+    *change = (leash_change){.scale = -1};
+    const field fields[] = {{NUMBER("time", &change->time, earliest, LARGEST), REQUIRED},
+                            {FLOAT("scale", &change->scale, 0, LARGEST)},
+                            {FLAG("reset", &change->reset)},
+                            {END_OF_FIELDS}};
+    return read_object(s, value, fields);
+}
+
 static bool read_leash(scene *s, json_t *value, const field *f) {
     scene_cloth *cloth = f->out;
     scene_leash *leash = &cloth->leash;
@@ -151,6 +193,11 @@ static bool read_leash(scene *s, json_t *value, const field *f) {
                             {FLAG("painted", &painted)},
                             {NUMBER("backstop_radius", &leash->backstop_radius, 0, LARGEST)},
                             {NUMBER("backstop_distance", &leash->backstop_distance, 0, LARGEST)},
+                            {NUMBER("frequency", &leash->frequency, 0, TWILL_MAX_FREQUENCY)},
+                            {EACH("pulls", read_pull, leash, LARGEST)},
+                            {FLOAT("scale", &cloth->settings.leash_scale, 0, LARGEST)},
+                            {FLOAT("reel_speed", &cloth->settings.reel_speed, 0, LARGEST)},
+                            {EACH("changes", read_leash_change, leash, LARGEST)},
                             {FIELD("keys", read_motion, &leash->path)},
                             {END_OF_FIELDS}};
     return read_object(s, value, fields) && scene_set_leash(s, cloth, radius, painted);
@@ -161,6 +208,8 @@ static bool read_root(scene *s, json_t *value, const field *f) {
     const field fields[] = {{FIELD("keys", read_motion, &cloth->root), REQUIRED},
                             {FLOAT("linear_inertia", &cloth->settings.linear_inertia, 0, 1)},
                             {FLOAT("angular_inertia", &cloth->settings.angular_inertia, 0, 1)},
+                            {FLOAT("speed_limit", &cloth->settings.speed_limit, 0, LARGEST)},
+                            {FLOAT("spin_limit", &cloth->settings.spin_limit, 0, LARGEST)},
                             {FLAG("keep_motion", &cloth->keep_motion)},
                             {END_OF_FIELDS}};
     return read_object(s, value, fields);
@@ -211,6 +260,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {WHOLE("layers", &settings->layers, 0, UINT32_MAX)},
                             {WHOLE("layer_order", &settings->layer_order, 0, UINT32_MAX)},
                             {FLOAT("linear_damping", &settings->linear_damping, 0, LARGEST)},
+                            {FLOAT("local_damping", &settings->local_damping, 0, LARGEST)},
                             POP_FIELDS(settings),
                             {FIELD("render_mesh", read_later, (void *)&cloth->render_mesh),
                              .item_reader = read_render_mesh},
