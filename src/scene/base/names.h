@@ -43,6 +43,7 @@
 #define draco_release twill_s_draco_release
 #define draco_triangle_count twill_s_draco_triangle_count
 #define draco_triangles twill_s_draco_triangles
+#define drive_controls twill_s_drive_controls
 #define drive_step twill_s_drive_step
 #define fabric_from_text twill_s_fabric_from_text
 #define file_check twill_s_file_check
@@ -55,6 +56,8 @@
 #define host_allocate twill_s_host_allocate
 #define host_release twill_s_host_release
 #define lacks_memory twill_s_lacks_memory
+#define leash_scale_in twill_s_leash_scale_in
+#define list_frequencies twill_s_list_frequencies
 #define list_name twill_s_list_name
 #define load_requested twill_s_load_requested
 #define mesh_centre twill_s_mesh_centre
