@@ -177,6 +177,9 @@ TUNING twill_tuning = {
     /* Newton steps toward one triangle. Each halves what is left of the way to a grazing touch. */
     .casts.most_steps = 32,
 
+    .convex =
+#include "base/convex_tuning.inc"
+        ,
     .contact =
 #include "base/contact_tuning.inc"
         ,

@@ -61,6 +61,12 @@ typedef struct cast_tuning {
     real rounding, most_steps;
 } cast_tuning;
 
+typedef struct convex_tuning {
+    real joggle, standing, coplanar, flattest;
+    real rounding, lift, shallow, shrunk, face_slack, widening, upright, parallel, lifted, same_point;
+    real fast, arrived, rise, same_normal;
+} convex_tuning;
+
 typedef struct tuning {
     bake_tuning bake;
     row_tuning rows;
@@ -70,6 +76,7 @@ typedef struct tuning {
     watch_tuning watch;
     pop_tuning pops;
     cast_tuning casts;
+    convex_tuning convex;
     contact_tuning contact;
     quick_tuning quick;
     level_tuning levels;
@@ -87,6 +94,7 @@ typedef struct tuning {
 extern TUNING twill_tuning;
 
 #define TUNED(name) (twill_tuning.contact.name)
+#define CONVEX(name) (twill_tuning.convex.name)
 #define QUICK(name) (twill_tuning.quick.name)
 #define LEVELS(name) (twill_tuning.levels.name)
 

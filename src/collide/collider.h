@@ -34,6 +34,7 @@ struct twill_collider {
     bool closed;    /* it has an inside */
     uint32_t triangle_count;
     struct collider_skin *skin; /* NULL unless joints deform it */
+    struct collider_part *part; /* what rigid bodies meet; NULL until there is one */
 };
 
 /* Checks a definition and fills the geometry. */
