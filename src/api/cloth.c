@@ -86,6 +86,7 @@ static void start_at_rest(twill_cloth *cloth) {
     const uint32_t count = padded_count(pattern);
     cloth_job *job = &cloth->job;
     job->layout = pattern->layout;
+    cloth->scales = pattern->scales;
     job->stitches = pattern->stitch_blocks;
     job->spare = ref_of(count);
     cloth->origin = pattern->origin;

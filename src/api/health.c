@@ -28,7 +28,7 @@ static real explained_share(real most, real own) {
 }
 
 static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
-    const layout *shape = &cloth->pattern->layout;
+    const layout *shape = &cloth->job.layout;
     const block_plan *plan = &shape->plans[p / BLOCK];
     const real_block *inverse_masses = cloth->job.inverse_masses;
     const uint32_t l = p % BLOCK;
@@ -47,7 +47,7 @@ static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
 }
 
 static void add_yarns(const twill_cloth *cloth, uint32_t t, strain_sum *sum) {
-    const weave_block *weave = &cloth->pattern->layout.weave[t / BLOCK];
+    const weave_block *weave = &cloth->job.layout.weave[t / BLOCK];
     const uint32_t *corners = cloth->pattern->triangles[t];
     const uint32_t l = t % BLOCK;
     const vec3 d0 = vec3_sub(position_of(cloth, corners[1]), position_of(cloth, corners[0]));
@@ -99,7 +99,7 @@ static real widest_stitch(const twill_cloth *cloth) {
 static real bending_shortfall(const twill_cloth *cloth) {
     if (cloth->budget.iterations == 0 || cloth->levels.mesh)
         return 0;
-    return cloth->pattern->scales.flex * cloth->pace.last_dt /
+    return cloth->scales.flex * cloth->pace.last_dt /
            (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));
 }
 

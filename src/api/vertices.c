@@ -171,7 +171,7 @@ twill_status twill_cloth_set_masses(twill_cloth *cloth, const uint32_t *vertices
         const uint32_t p = cloth->pattern->particle_of[vertices[k]];
         if (p == NONE)
             continue;
-        cloth->particles.masses[p] = cloth->pattern->rest[p].w + masses[k];
+        cloth->particles.masses[p] = fabric_mass(cloth, p) + masses[k];
         twill_cloth_load_particle(cloth, p, is_pinned(cloth, p));
     }
     twill_leave_float_mode(mode);

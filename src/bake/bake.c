@@ -125,7 +125,7 @@ static bool floor_masses(surface *s) {
     return true;
 }
 
-static real cube_root(real x) {
+real twill_cube_root(real x) {
     real root = real_sqrt(real_sqrt(x));
     for (int k = 0; k < 12; k++)
         root = real_sqrt(real_sqrt(x * root));
@@ -148,7 +148,8 @@ static void scale_fabrics(const surface *s) {
         heft += f->area * (fabric->bend[WARP] + fabric->bend[WEFT]) / 2 / fabric->density;
     }
     scales->damping = (real)(damping / s->pattern->info.area);
-    scales->bending_length = cube_root((real)(heft / s->pattern->info.area) / STANDARD_GRAVITY);
+    scales->bending_length =
+        twill_cube_root((real)(heft / s->pattern->info.area) / STANDARD_GRAVITY);
     scales->sewing_speed = s->def->sewing_speed;
 }
 

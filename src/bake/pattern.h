@@ -87,6 +87,8 @@ void twill_pattern_complete(twill_pattern *pattern);
 void twill_pattern_hold(twill_pattern *pattern);
 void twill_pattern_release(twill_pattern *pattern);
 
+real twill_cube_root(real x);
+
 /* Whether no row joins two particles of one colour. */
 bool twill_pattern_is_coloured(const twill_pattern *pattern);
 

@@ -64,6 +64,17 @@ typedef struct cloth_pose {
     bool was_reset;                 /* since the last step */
 } cloth_pose;
 
+enum {
+    PAINT_KINDS = TWILL_PAINT_LIFT + 1
+};
+
+/* What the host has painted on each particle. An array is NULL where there is none. */
+typedef struct cloth_paint {
+    const real *factors[PAINT_KINDS];
+    const uint32_t *layers;
+    struct paint_room *room;
+} cloth_paint;
+
 /* A carry in this step, which what lies near the cloth may follow. It is no state. */
 typedef struct cloth_pop {
     rigid change;
@@ -101,7 +112,9 @@ struct twill_cloth {
     cloth_pose pose;
     cloth_frame frame;
     cloth_past past;
-    track track; /* of its pins, or else of its pose */
+    cloth_paint paint;
+    pattern_scales scales; /* the pattern's, under that paint; so are the figures in job.layout */
+    track track;           /* of its pins, or else of its pose */
     cloth_pop pop;
     uint32_t pops;
     cloth_pace pace;
@@ -132,6 +145,29 @@ static inline bool is_idle(const twill_cloth *cloth) {
 static inline bool is_pulled(const twill_cloth *cloth, uint32_t particle) {
     const real_block *frequencies = cloth->job.controls.frequencies;
     return frequencies && frequencies[particle / BLOCK].of[particle % BLOCK] > 0;
+}
+
+static inline real factor_at(const twill_cloth *cloth, twill_paint kind, uint32_t particle) {
+    return cloth->paint.factors[kind] ? cloth->paint.factors[kind][particle] : 1;
+}
+
+/* kg, without what the particle carries. */
+static inline real fabric_mass(const twill_cloth *cloth, uint32_t particle) {
+    return cloth->pattern->rest[particle].w * factor_at(cloth, TWILL_PAINT_DENSITY, particle);
+}
+
+static inline real friction_at(const twill_cloth *cloth, uint32_t particle) {
+    return particle_fabric(cloth->pattern, particle)->friction *
+           factor_at(cloth, TWILL_PAINT_FRICTION, particle);
+}
+
+/* A bit for each of some particles that passes through a collider on these layers. */
+static inline uint32_t passing_lanes(const twill_cloth *cloth, const record_ref *own,
+                                     uint32_t count, uint32_t layers) {
+    uint32_t lanes = 0;
+    for (uint32_t l = 0; cloth->paint.layers && l < count; l++)
+        lanes |= (uint32_t) !(cloth->paint.layers[index_of(own[l])] & layers) << l;
+    return lanes;
 }
 
 /* The positions that are drawn: those now, or at the moment that the host has asked for. */

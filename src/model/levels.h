@@ -28,7 +28,8 @@ typedef struct cloth_levels {
      * bending reaches in a substep, and its burden. */
     real carried_mass;
     load_survey survey;
-    level_job *job; /* of its mesh; NULL until it is first needed */
+    level_job *job;      /* of its mesh; NULL until it is first needed */
+    level_layout *shape; /* of that job */
 } cloth_levels;
 
 #endif

@@ -1,12 +1,19 @@
 /* Which cloths use the levels of their mesh in a step. Costs are counted in sweeps. */
+#include "model/paint.h"
 #include "multilevel/levels.h"
 #include "multilevel/mesh.h"
 
 /* kg, of the whole cloth if all its fabrics were as light as the lightest. */
-static real lightest_mass(const twill_pattern *pattern) {
+static real lightest_mass(const twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
     real density = pattern->fabrics[0].density;
     for (uint32_t k = 1; k < pattern->fabric_count; k++)
         density = real_min(pattern->fabrics[k].density, density);
+    real least = TWILL_MAX_FACTOR;
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        if (pattern->vertex_of[p] != NONE)
+            least = real_min(factor_at(cloth, TWILL_PAINT_DENSITY, p), least);
+    density *= least;
     return density * pattern->edge * pattern->edge * (real)pattern->triangle_count / 2;
 }
 
@@ -52,14 +59,14 @@ static void survey_loads(twill_cloth *cloth) {
             survey->pin = pattern->rest[p].w > 0 ? p : survey->pin;
             continue;
         }
-        bend += bending_stiffness(&pattern->layout, p);
-        fabric += pattern->rest[p].w;
-        added += real_max(cloth->particles.masses[p] - pattern->rest[p].w, 0);
+        bend += bending_stiffness(&cloth->job.layout, p);
+        fabric += fabric_mass(cloth, p);
+        added += real_max(cloth->particles.masses[p] - fabric_mass(cloth, p), 0);
         survey->heaviest = real_max(cloth->particles.masses[p], survey->heaviest);
         count++;
     }
-    const real light =
-        pattern->fabric_count > 1 ? real_min((real)fabric, lightest_mass(pattern)) : (real)fabric;
+    const bool uneven = pattern->fabric_count > 1 || twill_paint_varies(cloth, TWILL_PAINT_DENSITY);
+    const real light = uneven ? real_min((real)fabric, lightest_mass(cloth)) : (real)fabric;
     survey->burden = (real)added + ((real)fabric - light);
     survey->mass = light + survey->burden;
     survey->flex = light > 0 && bend > 0 ? real_sqrt((real)bend / light) : 0;
@@ -89,7 +96,7 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(cloth);
     const twill_pattern *pattern = cloth->pattern;
     const real fall = real_sqrt(STANDARD_GRAVITY * pattern->size) / pattern->edge;
-    const real flex = cloth->levels.mesh ? 0 : pattern->scales.flex;
+    const real flex = cloth->levels.mesh ? 0 : cloth->scales.flex;
     const real least = twill_rate_share(cloth) * real_max(quality->fall * fall, quality->rate);
     const real rate = real_min(real_max(least, quality->flex * flex),
                                isle->world->tuning->pace.most_rate * quality->rate);
@@ -147,7 +154,7 @@ static void choose(const island *isle) {
         const uint32_t plain = twill_own_substeps(isle, cloth);
         const quality_tuning *quality = quality_of(cloth);
         cloth->levels.mesh =
-            quality->flex * cloth->pattern->scales.flex > quality->rate ||
+            quality->flex * cloth->scales.flex > quality->rate ||
             twill_load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
         tried = tried || cloth->levels.mesh;
     }

@@ -12,6 +12,7 @@ bool twill_reserve_mesh_job(twill_cloth *cloth) {
     level_layout *shape = CARVE(&own, level_layout, 1);
     if (shape)
         *shape = cloth->pattern->levels;
+    cloth->levels.shape = shape;
     if (shape && twill_lay_out_ties(&own, cloth->pattern, &shape->ties))
         cloth->levels.job = twill_make_level_job(&own, shape);
     if (!cloth->levels.job)
@@ -58,6 +59,7 @@ static void linearise(const island *isle, twill_cloth *cloth) {
     const kernel_table *kernels = &isle->world->kernels;
     const twill_pattern *pattern = cloth->pattern;
     level_job *job = cloth->levels.job;
+    cloth->levels.shape->wings = cloth->job.layout.wings; /* as they are painted */
     job->points = cloth->particles.points;
     job->bend_scale = 1 + cloth->job.step.viscosity;
     job->least_push = -FLT_MAX;

@@ -70,6 +70,18 @@ typedef struct pull_group {
     double frequency;
 } pull_group;
 
+enum {
+    PAINTED_FIGURES = TWILL_PAINT_LIFT + 1
+};
+
+typedef struct paint_group {
+    stroke where;
+    span lasts;
+    float factors[PAINTED_FIGURES]; /* by twill_paint; negative to leave one */
+    uint32_t layers;
+    bool has_layers;
+} paint_group;
+
 typedef struct leash_change {
     double time;
     float scale; /* negative to leave it */
@@ -105,6 +117,8 @@ typedef struct scene_cloth {
     uint32_t mass_count;
     force_group *forces;
     uint32_t force_count;
+    paint_group *paints;
+    uint32_t paint_count;
     scene_leash leash;
     motion root;
     bool keep_motion;              /* through a jump of the root */

@@ -19,7 +19,7 @@ static uint32_t larger_count(uint32_t a, uint32_t b) {
  * therefore there from the start, and so is the most on one pin, whose few rows bear it all. */
 static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
     const quality_tuning *quality = quality_of(cloth);
-    const pattern_scales *scales = &cloth->pattern->scales;
+    const pattern_scales *scales = &cloth->scales;
     const real most = penalty_for(isle, quality->most_iterations, 1 / quality->rate);
     const real first = cloth->levels.survey.pin_count == 1 && !cloth->settings.tethers
                            ? most

@@ -68,7 +68,7 @@ static real plan_history(const island *isle, twill_cloth *cloth) {
 }
 
 static void plan_damping(const island *isle, twill_cloth *cloth) {
-    const pattern_scales *scales = &cloth->pattern->scales;
+    const pattern_scales *scales = &cloth->scales;
     substep *s = &cloth->job.step;
     s->decay = 1 / (1 + cloth->settings.linear_damping * isle->dt);
     s->viscosity = scales->damping * isle->world->tuning->rows.damping_time *
@@ -101,7 +101,7 @@ static void plan_rows(const island *isle, twill_cloth *cloth) {
  * work. */
 static void plan_strands(const island *isle, twill_cloth *cloth, real brevity) {
     const real h = (1 - BDF2_HISTORY) * isle->dt;
-    const real speed = cloth->pattern->scales.stretch_speed;
+    const real speed = cloth->scales.stretch_speed;
     const real edge = cloth->pattern->edge;
     substep *s = &cloth->job.step;
     s->strands.forgiveness = 1 - (1 - s->strands.forgiveness) * brevity;
@@ -142,7 +142,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
 }
 
 bool twill_wings_lag(const island *isle, const twill_cloth *cloth) {
-    const real flex = cloth->pattern->scales.flex * isle->dt;
+    const real flex = cloth->scales.flex * isle->dt;
     return !cloth->levels.mesh &&
            (1 + cloth->job.step.viscosity) * flex * flex > isle->world->tuning->rows.stiff_wings;
 }

@@ -3,8 +3,10 @@
 #include "constraints/leash.h"
 #include "constraints/quick/quick.h"
 #include "constraints/tether.h"
+#include "model/paint.h"
 #include "store/snapshot.h"
 #include "store/source.h"
+#include "store/store.h"
 
 enum {
     BATCH = 64, /* vertices that pass through the stream at once */
@@ -122,9 +124,64 @@ static void transfer_motion(stream *s, twill_cloth *cloth) {
                    IN_BLOCKS(cloth->particles.motion, offsetof(motion_block, velocity), 3));
 }
 
+/* One factor, or one for each vertex. */
+static void transfer_factors(stream *s, twill_cloth *cloth, twill_paint kind) {
+    const twill_pattern *pattern = cloth->pattern;
+    const bool varies = twill_stream_value(s, twill_paint_varies(cloth, kind), 1);
+    if (s->mode == STREAM_CHECK &&
+        !twill_stream_need(s, twill_reserve_any_paint(cloth, kind, varies)))
+        return;
+    real *factors = cloth->paint.room->factors[kind];
+    if (varies)
+        transfer_field(s, pattern, IN_BLOCKS((real_block *)factors, 0, 1));
+    else
+        twill_stream_reals(s, factors, 1);
+    if (s->mode != STREAM_READ)
+        return;
+    for (uint32_t p = 0; p < padded_count(pattern); p++)
+        factors[p] =
+            real_min(real_max(factors[varies ? p : 0], least_factor(kind)), TWILL_MAX_FACTOR);
+    cloth->paint.factors[kind] = factors;
+}
+
+static void transfer_paint(stream *s, twill_cloth *cloth) {
+    static const char *const tags[PAINT_KINDS] = {"DENS", "STRE", "BEND", "FRIC", "DRAG", "LIFT"};
+    for (uint32_t kind = 0; kind < PAINT_KINDS; kind++) {
+        section own;
+        if (twill_stream_open(s, tags[kind], cloth->paint.factors[kind] != NULL, &own)) {
+            transfer_factors(s, cloth, (twill_paint)kind);
+            twill_stream_close(s, &own);
+        } else if (s->mode == STREAM_READ) {
+            cloth->paint.factors[kind] = NULL;
+        }
+    }
+    if (s->mode == STREAM_READ && cloth->paint.room)
+        twill_apply_paint(cloth, UINT32_MAX);
+}
+
+static void transfer_layers(stream *s, twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    section own;
+    const bool masked = twill_stream_open(s, "MASK", cloth->paint.layers != NULL, &own);
+    if (s->mode == STREAM_READ)
+        cloth->paint.layers = masked ? cloth->paint.room->layers : NULL;
+    if (!masked)
+        return;
+    if (s->mode == STREAM_CHECK)
+        twill_stream_need(s, twill_reserve_vertex_layers(cloth));
+    for (uint32_t v = 0; v < pattern->vertex_count; v++) {
+        const uint32_t p = pattern->particle_of[v];
+        uint32_t layers = s->out && p != NONE ? cloth->paint.layers[p] : 0;
+        twill_stream_indices(s, &layers, 1, STREAM_ANY);
+        if (s->mode == STREAM_READ && taker(pattern, v) != NONE)
+            cloth->paint.room->layers[p] = layers;
+    }
+    twill_stream_close(s, &own);
+}
+
 static bool carries_mass(const twill_cloth *cloth) {
     for (uint32_t p = 0; p < padded_count(cloth->pattern); p++)
-        if (cloth->particles.masses[p] != cloth->pattern->rest[p].w)
+        if (cloth->particles.masses[p] != fabric_mass(cloth, p))
             return true;
     return false;
 }
@@ -134,12 +191,12 @@ static void transfer_masses(stream *s, twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     section masses;
     for (uint32_t p = 0; s->mode == STREAM_READ && p < padded_count(pattern); p++)
-        cloth->particles.masses[p] = pattern->rest[p].w;
+        cloth->particles.masses[p] = fabric_mass(cloth, p);
     if (!twill_stream_open(s, "MASS", s->mode == STREAM_WRITE && carries_mass(cloth), &masses))
         return;
     for (uint32_t v = 0; v < pattern->vertex_count; v++) {
         const uint32_t p = pattern->particle_of[v];
-        real added = p == NONE ? 0 : cloth->particles.masses[p] - pattern->rest[p].w;
+        real added = p == NONE ? 0 : cloth->particles.masses[p] - fabric_mass(cloth, p);
         twill_stream_reals(s, &added, 1);
         if (s->mode == STREAM_READ && taker(pattern, v) != NONE)
             cloth->particles.masses[p] += real_max(added, 0);
@@ -342,6 +399,8 @@ void twill_transfer_cloth(stream *s, twill_cloth *cloth) {
     }
     in_section(s, "SETT", cloth, transfer_settings);
     in_section(s, "MOVE", cloth, transfer_motion);
+    transfer_paint(s, cloth);
+    transfer_layers(s, cloth);
     transfer_masses(s, cloth);
     in_section(s, "PINS", cloth, transfer_pins);
     transfer_forces(s, cloth);

@@ -14,6 +14,9 @@ twill_status twill_write_pattern(const twill_pattern *pattern, void *buffer, siz
 twill_status twill_read_pattern(const void *buffer, size_t bytes, const twill_pattern_def *defaults,
                                 twill_pattern **pattern, twill_error *error);
 
+/* Makes room for one kind of paint. Gives false when memory runs out. */
+bool twill_reserve_any_paint(twill_cloth *cloth, twill_paint kind, bool varies);
+
 /* Notes what snapshots know a new collider by. Gives false when memory runs out. */
 bool twill_identify_collider(twill_collider *collider, const twill_collider_def *def);
 

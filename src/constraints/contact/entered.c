@@ -17,7 +17,8 @@ bool twill_lead_out(narrow_phase *e, uint32_t slot, contact_pair *t) {
     const body_pair *m = e->body_pair;
     twill_pose_own_patch(e);
     way_out out;
-    if (!twill_collider_holds(m->collider, m->times[0],
+    if (e->passing >> slot & 1 ||
+        !twill_collider_holds(m->collider, m->times[0],
                               vec3_add(block_get(&e->poses[0].at[0], slot), m->base), &out))
         return false;
     *t = twill_collider_pair(e, slot);
@@ -108,6 +109,8 @@ static void add_piercing(narrow_phase *e, uint32_t triangle, const uint32_t ends
 }
 
 void twill_try_crossing(narrow_phase *e, uint32_t triangle, uint32_t edge) {
+    if (e->passing && features_at(e->patch, e->passing) & bit(FIRST_TRIANGLE + triangle))
+        return;
     const patch *other = e->held_patches[e->held_count];
     const record *theirs = e->poses[e->held_count].points[0];
     vec3 corners[3];

@@ -6,8 +6,7 @@
 static void set_collider_gap(contact_pair *t, const twill_collider *collider) {
     const twill_pattern *pattern = t->cloth->pattern;
     t->skin = thickness_at(pattern, t->particles[0]) / 2 * (t->own > 1 ? TUNED(edge_gap) : 1);
-    t->friction =
-        real_sqrt(particle_fabric(pattern, t->particles[0])->friction * collider->friction);
+    t->friction = real_sqrt(friction_at(t->cloth, t->particles[0]) * collider->friction);
     t->core = 0;
 }
 
@@ -78,6 +77,7 @@ void twill_add_solid_pairs(narrow_phase *e) {
     approach_block found;
     uint64_t lanes = e->kernels->approach_solid(&e->poses[0], &m->solid, e->patch->owned_vertices,
                                                 &m->solid_rule, &found);
+    lanes &= ~(uint64_t)e->passing;
     pair_list *list = &e->chunk->pairs;
     if (!lanes || !room_for(e, list, BLOCK))
         return;
@@ -136,8 +136,8 @@ static bool set_cloth_gap(const search *s, contact_pair *t) {
                                          crease_gap(t->other, t->other_feature)));
     t->skin *= t->own > 1 ? TUNED(ply_edge_gap) : 1;
     t->core = 0;
-    t->friction = real_sqrt(particle_fabric(own, t->particles[0])->friction *
-                            particle_fabric(other, t->particles[3])->friction);
+    t->friction =
+        real_sqrt(friction_at(t->cloth, t->particles[0]) * friction_at(t->other, t->particles[3]));
     if (t->cloth == t->other && !limit_own_gap(t, goal))
         return false;
     /* At a crossing, only a vertex that is on the right side is kept there. */
@@ -237,7 +237,7 @@ void twill_reduce_pairs(pair_list *list, uint32_t first, uint32_t (*winners)[2])
 
 static bool has_end_inside(const narrow_phase *e, const contact_pair *t) {
     const cloth_contact *c = t->cloth->contact;
-    if (features_at(e->patch, e->inside) & bit(t->feature % FEATURES))
+    if (features_at(e->patch, e->inside | e->passing) & bit(t->feature % FEATURES))
         return true;
     for (uint32_t i = 0; c->inside && t->own > 1 && i < t->own; i++)
         if (find_cached(c, c->shared->patchwork.feature_of[t->particles[i]], t->body, INSIDE) !=

@@ -151,6 +151,9 @@ static void meet_body(narrow_phase *e, uint32_t index) {
     e->patch = &c->shared->patchwork.patches[index];
     e->posed = e->prisms_made = false;
     e->inside = 0;
+    e->passing = collider ? passing_lanes(e->chunk->cloth, e->patch->vertices,
+                                          e->patch->vertex_count, collider->layers)
+                          : 0;
     if (collider && collider->shape != TWILL_SHAPE_MESH)
         twill_add_solid_pairs(e);
     else if (collider && collider->closed)

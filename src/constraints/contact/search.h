@@ -84,7 +84,8 @@ typedef struct narrow_phase {
     uint32_t pierced;                        /* triangles that the collider goes through */
     contact_pair piercings[PATCH_TRIANGLES]; /* for each, where it goes deepest */
     real piercing_counts[PATCH_TRIANGLES];
-    uint32_t inside; /* slots that are inside the collider */
+    uint32_t inside;  /* slots that are inside the collider */
+    uint32_t passing; /* and those that pass through it, by their own layers */
 } narrow_phase;
 
 /* Meets the features of one patch of the other body. `sweep` is its box where they meet. `x` may be

@@ -113,7 +113,9 @@ static void touch_solid(const encounter *e) {
 static void set_reach(encounter *e, uint32_t index) {
     const clustering *shared = e->cloth->quick->shared;
     const cluster *own = e->own;
-    const uint32_t looking = live_lanes(shared, index) & ~own->held;
+    const uint32_t passing =
+        passing_lanes(e->cloth, shared->layouts[index].own, BLOCK, e->near->collider->layers);
+    const uint32_t looking = live_lanes(shared, index) & ~own->held & ~passing;
     real depths[BLOCK] = {0};
     for (uint32_t n = 0; n < own->contact_count && !(own->contacts[n].body & CLOTH_BODY); n++) {
         const quick_contact *c = &own->contacts[n];

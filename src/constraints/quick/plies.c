@@ -54,8 +54,8 @@ static const quick_contact *recall(const ply_search *s, const row_plan *plan) {
 static row_plan plan_pair(const ply_search *s, uint32_t lane, uint32_t other_slot) {
     const uint32_t index = other_slot / BLOCK;
     const uint32_t l = other_slot % BLOCK;
-    const real frictions[2] = {s->cloth->quick->shared->fabrics[s->index].friction[lane],
-                               s->other->quick->shared->fabrics[index].friction[l]};
+    const real frictions[2] = {friction_in(s->cloth, s->index, lane),
+                               friction_in(s->other, index, l)};
     const real stretch =
         real_max(s->pair.own->stretch[lane], s->other->quick->clusters[index].pose.stretch[l]);
     return (row_plan){.other = s->other,

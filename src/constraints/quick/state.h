@@ -201,6 +201,12 @@ static inline uint32_t particle_at(const twill_cloth *cloth, uint32_t cluster_in
     return index_of(cloth->quick->shared->layouts[cluster_index].own[lane]);
 }
 
+static inline real friction_in(const twill_cloth *cloth, uint32_t cluster_index, uint32_t lane) {
+    const real own = cloth->quick->shared->fabrics[cluster_index].friction[lane];
+    const real *factors = cloth->paint.factors[TWILL_PAINT_FRICTION];
+    return factors ? own * factors[particle_at(cloth, cluster_index, lane)] : own;
+}
+
 static inline touch *touches_of(const cluster *own, uint32_t lane) {
     return own->touches + (size_t)TOUCHES * lane;
 }

@@ -146,8 +146,7 @@ static row_plan plan_row(const twill_cloth *cloth, uint32_t index, uint32_t lane
                       .height = t->distance,
                       .gap = shared->fabrics[index].skin[lane] + real_max(bulge, least),
                       .firmness = firmness_at(cloth->quick->clusters[index].pose.stretch[lane]),
-                      .friction =
-                          real_sqrt(collider->friction * shared->fabrics[index].friction[lane])};
+                      .friction = real_sqrt(collider->friction * friction_in(cloth, index, lane))};
 }
 
 /* A particle that would coast into the collider starts the sweeps on it, with the force that stops

@@ -66,6 +66,56 @@ static bool change_leash(simulation *sim, const scene_cloth *cloth, twill_cloth 
     return true;
 }
 
+/* A later stroke covers an earlier one. */
+static void list_factors(const scene *s, const scene_cloth *cloth, int kind, double step,
+                         float *factors) {
+    for (uint32_t v = 0; v < cloth->source.shape->vertex_count; v++) {
+        factors[v] = 1;
+    }
+    for (const paint_group *g = cloth->paints; g < cloth->paints + cloth->paint_count; g++) {
+        bool counts = g->factors[kind] >= 0 && span_holds(s, g->lasts, step);
+        for (uint32_t i = 0; counts && i < stroke_size(cloth, &g->where); i++) {
+            uint32_t v = stroke_vertex(&g->where, i);
+            double share = stroke_share(cloth, &g->where, v);
+            factors[v] = (float)((1 - share) * factors[v] + share * g->factors[kind]);
+        }
+    }
+}
+
+static bool paint_layers(simulation *sim, const scene_cloth *cloth, twill_cloth *handle,
+                         double step) {
+    uint32_t *layers = (void *)sim->spare;
+    for (uint32_t v = 0; v < cloth->source.shape->vertex_count; v++) {
+        layers[v] = UINT32_MAX;
+    }
+    for (const paint_group *g = cloth->paints; g < cloth->paints + cloth->paint_count; g++) {
+        bool counts = g->has_layers && span_holds(sim->s, g->lasts, step);
+        for (uint32_t i = 0; counts && i < stroke_size(cloth, &g->where); i++) {
+            uint32_t v = stroke_vertex(&g->where, i);
+            layers[v] = stroke_share(cloth, &g->where, v) >= 0.5 ? g->layers : layers[v];
+        }
+    }
+    return succeeded(sim->ctx, twill_cloth_set_vertex_layers(handle, layers, &sim->ctx->library));
+}
+
+static bool change_paint(simulation *sim, const scene_cloth *cloth, twill_cloth *handle,
+                         double step) {
+    bool switched = false;
+    for (uint32_t g = 0; g < cloth->paint_count; g++) {
+        switched |= span_switches(sim->s, cloth->paints[g].lasts, step);
+    }
+    for (int kind = 0; switched && kind < PAINTED_FIGURES; kind++) {
+        list_factors(sim->s, cloth, kind, step, sim->scratch);
+        if (!succeeded(sim->ctx,
+                       twill_cloth_paint(handle, (twill_paint)kind, sim->scratch,
+                                         cloth->source.shape->vertex_count, &sim->ctx->library))) {
+            return false;
+        }
+    }
+    return !switched || paint_layers(sim, cloth, handle, step);
+}
+
 bool drive_controls(simulation *sim, const scene_cloth *cloth, twill_cloth *handle, double step) {
-    return change_leash(sim, cloth, handle, step) || refuse_in(sim->ctx, "leash");
+    return (change_leash(sim, cloth, handle, step) || refuse_in(sim->ctx, "leash")) &&
+           (change_paint(sim, cloth, handle, step) || refuse_in(sim->ctx, "paint"));
 }

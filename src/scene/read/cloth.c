@@ -171,6 +171,29 @@ static bool read_pull(scene *s, json_t *value, const field *f) {
     return read_object(s, value, fields) && check_stroke(s, value, &group->where);
 }
 
+#define FACTOR(key, kind, least) FLOAT(key, &group->factors[kind], least, TWILL_MAX_FACTOR)
+
+static bool read_paint(scene *s, json_t *value, const field *f) {
+    scene_cloth *cloth = f->out;
+    GROW(&s->memory, cloth->paints, (size_t)cloth->paint_count + 1);
+    paint_group *group = &cloth->paints[cloth->paint_count++];
+    *group = (paint_group){.lasts = ALWAYS, .has_layers = json_object_get(value, "layers") != NULL};
+    for (int kind = 0; kind < PAINTED_FIGURES; kind++) {
+        group->factors[kind] = -1;
+    }
+    const field fields[] = {STROKE_FIELDS(&group->where),
+                            SPAN_FIELDS("from", "until", &group->lasts),
+                            {FACTOR("density", TWILL_PAINT_DENSITY, 1.0 / TWILL_MAX_FACTOR)},
+                            {FACTOR("stretch", TWILL_PAINT_STRETCH, 1.0 / TWILL_MAX_FACTOR)},
+                            {FACTOR("bend", TWILL_PAINT_BEND, 0)},
+                            {FACTOR("friction", TWILL_PAINT_FRICTION, 0)},
+                            {FACTOR("drag", TWILL_PAINT_DRAG, 0)},
+                            {FACTOR("lift", TWILL_PAINT_LIFT, 0)},
+                            {WHOLE("layers", &group->layers, 0, UINT32_MAX)},
+                            {END_OF_FIELDS}};
+    return read_object(s, value, fields) && check_stroke(s, value, &group->where);
+}
+
 static bool read_leash_change(scene *s, json_t *value, const field *f) {
     scene_leash *leash = f->out;
     double earliest = leash->change_count > 0 ? leash->changes[leash->change_count - 1].time : 0;
@@ -253,6 +276,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {GROUPS("pins", read_pins, cloth, LARGEST)},
                             {GROUPS("masses", read_masses, cloth, LARGEST)},
                             {GROUPS("forces", read_forces, cloth, LARGEST)},
+                            {GROUPS("paint", read_paint, cloth, LARGEST)},
                             {FLAG("tethers", &settings->tethers)},
                             {FIELD("leash", read_later, cloth), .item_reader = read_leash},
                             {FIELD("root", read_later, cloth), .item_reader = read_root},
