@@ -1,0 +1,1 @@
+"""Worked uses. Each runs with `python -m twill.examples.NAME`."""
