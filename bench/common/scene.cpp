@@ -81,6 +81,13 @@ Scene bare_cape(uint32_t columns, uint32_t rows) {
     return scene;
 }
 
+static std::vector<float> cape_leash(const Mesh &mesh) {
+    std::vector<float> radii;
+    for (const Vec3 &p : mesh.points)
+        radii.push_back(0.7F * (mesh.points[0].y - p.y));
+    return radii;
+}
+
 Scene full_cape() {
     Scene scene = bare_cape();
     scene.name = "cape";
@@ -89,9 +96,7 @@ Scene full_cape() {
     scene.wind = {1, 0, -1};
     scene.fabric.drag = 0.5F;
     scene.fabric.lift = 0.2F;
-    const float top = scene.mesh.points[0].y;
-    for (const Vec3 &p : scene.mesh.points)
-        scene.leash.push_back(0.7F * (top - p.y));
+    scene.leash = cape_leash(scene.mesh);
     return scene;
 }
 
@@ -144,6 +149,23 @@ Scene crowd(uint32_t copies) {
     scene.copies = copies;
     scene.frames = 90;
     return scene;
+}
+
+std::array<Scene, 3> characters() {
+    Scene near = still_cape(), middle = bare_cape(12, 16);
+    middle.leash = cape_leash(middle.mesh);
+    Scene far = middle;
+    near.name = "characters-near";
+    near.copies = 20;
+    middle.name = "characters-middle";
+    middle.copies = 60;
+    middle.capsules = FIGURE_TRUNK_AND_LEGS;
+    middle.tethers = true;
+    middle.leash_scale = 0.5F;
+    far.name = "characters-far";
+    far.copies = 120;
+    far.leash_scale = 0;
+    return {near, middle, far};
 }
 
 Scene pile(uint32_t side, bool self_contact, uint32_t widths) {

@@ -26,6 +26,7 @@ struct Scene {
     bool worn = false;        // the pins and the leash follow the running figure's chest
     uint32_t capsules = 0;    // how many of the figure's bones the cloth meets
     std::vector<float> leash; // a radius for each vertex, or empty
+    float leash_scale = 1;    // at 0 the cloth only follows its skin
     uint32_t copies = 1;      // each with a figure of its own
 
     bool has_contact() const {
@@ -68,6 +69,11 @@ float depth_in_figure(const Scene &scene, const Pose &pose, const Points &points
 
 // Capes of 16 x 24, each on the trunk and legs of its own figure.
 Scene crowd(uint32_t copies);
+
+// 200 characters with capes, by distance. The 20 nearest have the still cape. The next 60 have a
+// coarse one on half the leash, which meets only the trunk and legs. On the last 120 that only
+// follows its skin.
+std::array<Scene, 3> characters();
 
 // A wavy sheet that falls edge first on the floor. It is `widths` times as wide as it is tall.
 Scene pile(uint32_t side, bool self_contact, uint32_t widths = 1);

@@ -84,6 +84,7 @@ TwillRun::TwillRun(const Scene &scene, const TwillOptions &options)
     settings_.multilevel = options.multilevel;
     settings_.linear_damping = options.linear_damping;
     settings_.contact = options.contact;
+    settings_.leash_scale = scene.leash_scale;
     settings_.tethers = scene.tethers;
     settings_.self_contact = scene.self_contact;
     for (uint32_t i = 0; i < scene.copies; i++)
@@ -128,10 +129,11 @@ twill_cloth *TwillRun::add_cloth(const Mesh &mesh) {
 
 void TwillRun::pose_copy(const Copy &copy, const Pose &pose) {
     const twill_transform chest = shifted(pose[FIGURE_CHEST], copy.offset);
-    for (size_t i = 0; i < scene_.pins.size(); i++)
+    const size_t moved = scene_.leash_scale > 0 ? scene_.pins.size() : 0;
+    for (size_t i = 0; i < moved; i++)
         pin_targets_[i] = transformed(chest, scene_.mesh.points[scene_.pins[i]]);
     check(twill_cloth_move_pins(copy.cloth, scene_.pins.data(), &pin_targets_[0].x, 0,
-                                uint32_t(scene_.pins.size()), last_error()));
+                                uint32_t(moved), last_error()));
     if (!scene_.leash.empty()) {
         float matrix[16];
         figure_matrix(&chest, matrix);

@@ -108,7 +108,7 @@ JPH::Ref<Shared> cloth_settings(const Scene &scene, float h, Setup setup) {
 class JoltRun final : public Simulation {
   public:
     JoltRun(const Scene &scene, uint32_t substeps, Setup setup)
-        : worn_(scene.worn), substeps_(substeps) {
+        : worn_(scene.worn), simulated_(scene.leash_scale > 0), substeps_(substeps) {
         system_.Init(scene.copies * (scene.capsules + 1), 0, 1024, 1024, layers_, layers_, layers_);
         system_.SetGravity({0, -gravity, 0});
         const JPH::Ref<Shared> shared =
@@ -124,7 +124,9 @@ class JoltRun final : public Simulation {
             cloth.mUpdatePosition = scene.worn;
             cloth.mAllowSleeping = false;
             cloths_.push_back(bodies().CreateSoftBody(cloth));
-            bodies().AddBody(cloths_.back()->GetID(), JPH::EActivation::Activate);
+            motion(*cloths_.back()).SetSkinnedMaxDistanceMultiplier(scene.leash_scale);
+            bodies().AddBody(cloths_.back()->GetID(), simulated_ ? JPH::EActivation::Activate
+                                                                 : JPH::EActivation::DontActivate);
             for (uint32_t bone = 0; bone < scene.capsules; bone++)
                 add_bone(bone, offset);
         }
@@ -133,9 +135,10 @@ class JoltRun final : public Simulation {
             skin(pose_after(0), true);
     }
 
+    // Cloth that only follows its skin is put on it, and is left out of the simulation.
     void step(const Pose &pose) override {
         if (worn_)
-            skin(pose, false);
+            skin(pose, !simulated_);
         for (const Bone &bone : bones_) {
             const JPH::Mat44 place = to_jolt(pose[bone.index]) * bone.standing;
             bone.body->MoveKinematic(place.GetTranslation() + bone.offset, place.GetQuaternion(),
@@ -199,7 +202,7 @@ class JoltRun final : public Simulation {
         }
     }
 
-    bool worn_;
+    bool worn_, simulated_;
     uint32_t substeps_;
     Layers layers_;
     JPH::TempAllocatorImpl scratch_{32U << 20U};

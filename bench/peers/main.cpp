@@ -13,7 +13,8 @@ namespace {
 
 const char *const usage = R"(usage: ./dev bench peers [options]
   --scenes A,B     curtain24, curtain64, curtain128, irregular64, corners64, bare-cape, cape,
-                   still-cape, dressed, dressed-self, crowd, pile64 [all, unless --obj is given]
+                   still-cape, dressed, dressed-self, crowd, characters, pile64 [all, unless --obj
+                   is given]
   --obj FILE[@S]   a mesh, scaled by S and hung by its top twentieth; may be repeated
   --qualities A,B  fast, default, stiff [those that each scene has]
   --engines A,B    twill, twill-quick, twill-avx2, twill-tuned, nvcloth, nvcloth-tethers,
@@ -90,6 +91,10 @@ Options parse(const std::vector<std::string> &words) {
     return options;
 }
 
+bool is_wanted(const Options &options, const std::string &scene) {
+    return options.scenes.count(scene) > 0 || (options.scenes.empty() && options.meshes.empty());
+}
+
 std::vector<Entry> entries(const Options &options) {
     const std::vector<twill_quality> one{TWILL_QUALITY_DEFAULT};
     const std::vector<twill_quality> two{TWILL_QUALITY_FAST, TWILL_QUALITY_DEFAULT};
@@ -108,8 +113,7 @@ std::vector<Entry> entries(const Options &options) {
                               {pile(64, true), one}};
     std::vector<Entry> list;
     for (const Entry &entry : standard)
-        if (options.scenes.count(entry.scene.name) > 0 ||
-            (options.scenes.empty() && options.meshes.empty()))
+        if (is_wanted(options, entry.scene.name))
             list.push_back(entry);
     for (const std::string &mesh : options.meshes)
         list.push_back({garment_from(mesh), two});
@@ -227,6 +231,52 @@ void time_run(const Scene &scene, Row &row) {
     }
 }
 
+// Each level of detail has its own setting and its own world. A frame steps all three.
+void compare_characters(const std::vector<Engine> &present, long repeats, SettingsCache &cache) {
+    const std::array<Scene, 3> levels = characters();
+    std::vector<Contest> contests;
+    for (const Scene &level : levels) {
+        Contest contest{&level, contests.empty() ? TWILL_QUALITY_DEFAULT : TWILL_QUALITY_FAST, {}};
+        for (const Engine &engine : present)
+            if (engine.runs(levels[0]) && engine.runs(levels[1]))
+                contest.rows.push_back({&engine, setting_for(engine, contest, cache),
+                                        std::vector<double>(level.frames, HUGE_VAL)});
+        contests.push_back(contest);
+    }
+    std::vector<Row> totals = contests[0].rows;
+    for (size_t turn = 0; turn < size_t(repeats) * totals.size(); turn++) {
+        const size_t k = turn % totals.size();
+        std::vector<std::unique_ptr<Simulation>> runs;
+        for (const Contest &contest : contests) {
+            const Row &row = contest.rows[k];
+            runs.push_back(
+                row.engine->variants[row.setting.variant](*contest.scene, row.setting.effort));
+        }
+        for (uint32_t frame = 0; frame < levels[0].frames; frame++) {
+            const Pose pose = pose_after(frame + 1);
+            double whole = 0;
+            for (size_t level = 0; level < runs.size(); level++) {
+                const double start = thread_seconds();
+                runs[level]->step(pose);
+                const double spent = thread_seconds() - start;
+                double &least = contests[level].rows[k].seconds[frame];
+                least = std::min(least, spent);
+                whole += spent;
+            }
+            totals[k].seconds[frame] = std::min(totals[k].seconds[frame], whole);
+        }
+    }
+    if (totals.empty() || repeats == 0)
+        return;
+    for (const Contest &contest : contests)
+        print_table(contest);
+    std::printf("\n");
+    for (const Row &row : totals)
+        std::printf("200 characters: %-12s %7.2f ms a frame, %7.2f at worst, %5.2f relative\n",
+                    row.engine->name.c_str(), row.mean_ms(), row.worst_ms(),
+                    row.mean_ms() / totals[0].mean_ms());
+}
+
 void compare(const Options &options) {
     const std::vector<Entry> list = entries(options);
     const std::vector<Engine> present = engines(options);
@@ -253,6 +303,8 @@ void compare(const Options &options) {
             print_table(contest);
             contests.push_back(contest);
         }
+    if (is_wanted(options, "characters"))
+        compare_characters(present, options.search_only ? 0 : options.repeats, cache);
     for (const char *peer : {"nvcloth", "nvcloth-tethers", "nvcloth-thick", "jolt"})
         print_ratios(contests, peer);
     write_chart(contests, options.svg);

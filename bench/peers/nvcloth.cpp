@@ -233,7 +233,9 @@ Engine engine(const std::string &name, const std::string &description, Extras ex
         return std::make_unique<NvClothRun>(scene, substeps, extras);
     };
     // Its indices have 16 bits.
-    const auto runs = [suits](const Scene &s) { return s.mesh.points.size() < 65520 && suits(s); };
+    const auto runs = [suits](const Scene &s) {
+        return s.mesh.points.size() < 65520 && s.leash_scale == 1 && suits(s);
+    };
     return {name, description, {variant}, runs};
 }
 
