@@ -1,5 +1,7 @@
 #include "base/fit.h"
 
+#include <string.h>
+
 static place between(place a, place b) {
     return (place){b.x - a.x, b.y - a.y, b.z - a.z};
 }
@@ -33,15 +35,19 @@ static void add_product(double sums[3][3], double weight, place a, place b) {
         sums[k / 3][k % 3] += weight * left[k / 3] * right[k % 3];
 }
 
-/* Of a symmetric matrix with no negative eigenvalue. Squaring it leaves only the largest. */
+/* Of a symmetric matrix with no negative eigenvalue. Squaring it leaves only the largest. That is
+ * done when the square of a matrix with a trace of 1 has that trace too. */
 static quat leading_eigenvector(double m[4][4]) {
-    for (int pass = 0; pass < 36; pass++) {
-        const double trace = m[0][0] + m[1][1] + m[2][2] + m[3][3];
-        double square[16] = {0};
-        for (int k = 0; k < 64; k++)
-            square[k / 4] += m[k / 16][k % 4] / trace * (m[k % 4][k / 4 % 4] / trace);
-        for (int k = 0; k < 16; k++)
-            m[k / 4][k % 4] = square[k];
+    double trace = m[0][0] + m[1][1] + m[2][2] + m[3][3];
+    for (int pass = 0; pass < 36 && (pass == 0 || trace < 1 - 1e-9); pass++) {
+        const double scale = 1 / (trace * trace);
+        double square[4][4];
+        for (int i = 0; i < 4; i++)
+            for (int j = 0; j <= i; j++)
+                square[i][j] = square[j][i] = scale * ((m[i][0] * m[j][0] + m[i][1] * m[j][1]) +
+                                                       (m[i][2] * m[j][2] + m[i][3] * m[j][3]));
+        memcpy(m, square, sizeof square);
+        trace = m[0][0] + m[1][1] + m[2][2] + m[3][3];
     }
     int best = 0;
     for (int k = 1; k < 4; k++)

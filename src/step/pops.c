@@ -17,8 +17,9 @@ enum {
 typedef struct samples {
     point_pair pairs[MOST_SAMPLES];
     uint32_t count;
-    bool turns;   /* whether they can tell a turn */
-    bool deforms; /* whether the fastest counts, and not the mean */
+    bool turns;         /* whether they can tell a turn */
+    bool deforms;       /* whether the fastest counts, and not the mean */
+    const rigid *poses; /* the two of a rigid object, whose turn needs no fit; or NULL */
 } samples;
 
 typedef struct pop_step {
@@ -54,6 +55,7 @@ static void sample_anchors(const pop_step *step, const twill_cloth *cloth, bool 
     uint32_t stride = 1;
     s->count = 0;
     s->deforms = false;
+    s->poses = NULL;
     for (uint32_t b = 0; b < pattern->block_count; b++)
         for (uint32_t p = b * BLOCK, end = p + pattern->layout.plans[b].live; p < end; p++) {
             if (!is_anchor(cloth, p, by_pins) || (seen++ & (stride - 1)) != 0)
@@ -92,6 +94,7 @@ static void sample_collider(const twill_collider *c, samples *s) {
     s->count = 0;
     s->turns = true;
     s->deforms = c->deforming;
+    s->poses = c->deforming ? NULL : c->poses;
     for (uint32_t k = 0; k < count; k += (count - 1) / MOST_SAMPLES + 1) {
         const vec3 corner = {k & 1 ? own.high.x : own.low.x, k & 2 ? own.high.y : own.low.y,
                              k & 4 ? own.high.z : own.low.z};
@@ -103,6 +106,8 @@ static void sample_collider(const twill_collider *c, samples *s) {
 }
 
 static quat turn_of(const pop_step *step, const samples *s, const rigid_fit *fit) {
+    if (s->poses)
+        return quat_mul(s->poses[1].turn, quat_inverse(s->poses[0].turn));
     return s->turns ? twill_fit_turn(s->pairs, s->count, fit, step->up) : no_change.turn;
 }
 
