@@ -1,4 +1,5 @@
 /* Fabric that changes while it runs, and the layers of each vertex. */
+#include "support/ledger.h"
 #include "support/sample.h"
 
 #include <stdlib.h>
@@ -337,6 +338,34 @@ static void the_same_paint_lets_cloth_sleep_and_bad_paint_changes_nothing(void *
     twill_world_destroy(world);
 }
 
+static void paint_that_finds_no_memory_changes_nothing(void **state) {
+    (void)state;
+    twill_status status = TWILL_OUT_OF_MEMORY;
+    for (uint32_t refused = 1; status != TWILL_OK; refused++) {
+        ledger accounts = {0};
+        twill_world_def def;
+        twill_world_defaults(&def, sizeof def);
+        def.allocator = ledger_allocator(&accounts);
+        twill_world *world = NULL;
+        assert_done(twill_world_create(&def, &world, NULL));
+        lay_flap(3);
+        swatch_place(world, &s);
+        for (uint32_t v = 0; v < s.vertex_count; v++)
+            factors[v] = (float)(1 + v % 3);
+        const uint64_t before = state_of(world);
+        accounts.first_refused = accounts.last_refused = accounts.requests + refused;
+        status = twill_cloth_paint(s.cloth, TWILL_PAINT_BEND, factors, s.vertex_count, NULL);
+        assert_int_equal(status, state_of(world) == before ? TWILL_OUT_OF_MEMORY : TWILL_OK);
+        assert_true(status != TWILL_OK || accounts.requests < accounts.first_refused);
+        accounts.first_refused = accounts.last_refused = 0;
+        paint_each(TWILL_PAINT_BEND);
+        swatch_run(world, 1);
+        assert_int_equal(swatch_health(&s).recoveries, 0);
+        twill_world_destroy(world);
+        assert_int_equal(accounts.live_bytes, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paint_moves_cloth_as_a_baked_fabric_does),
@@ -349,6 +378,7 @@ int main(void) {
         cmocka_unit_test(painted_friction_stops_a_sheet_by_coulombs_law),
         cmocka_unit_test(vertices_pass_through_colliders_of_other_layers),
         cmocka_unit_test(a_snapshot_of_any_frame_has_the_paint),
+        cmocka_unit_test(paint_that_finds_no_memory_changes_nothing),
         cmocka_unit_test(any_paint_is_stable),
         cmocka_unit_test(the_same_paint_lets_cloth_sleep_and_bad_paint_changes_nothing),
     };
