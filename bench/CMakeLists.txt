@@ -13,7 +13,7 @@ target_include_directories(twill_bench_common PUBLIC .)
 target_link_libraries(twill_bench_common PUBLIC twill_example_support)
 
 add_executable(twill_bench
-    suite/character.cpp suite/levels.cpp suite/main.cpp suite/plies.cpp suite/solver.cpp)
+    suite/character.cpp suite/controls.cpp suite/levels.cpp suite/main.cpp suite/plies.cpp suite/solver.cpp)
 target_link_libraries(twill_bench PRIVATE twill_bench_common benchmark::benchmark)
 
 add_executable(twill_peers

@@ -20,6 +20,7 @@ constexpr Group groups[] = {
     {"million", "a million particles beside 10,000", add_million},
     {"threads", "one large cloth, and 100 capes, on one thread and on two", add_threads},
     {"cape", "leashes, tethers, wind and 16 capsules beside the bare cape", add_cape},
+    {"controls", "skinning alone, paint and a change of mesh, beside a frame", add_controls},
     {"skirt", "a skirt on a deforming body beside the bare skirt", add_skirt},
     {"pile", "a falling pile with and without self contact, and how it grows", add_pile},
     {"towel", "the towel fold on two threads, beside real time", add_towel},

@@ -46,6 +46,7 @@ void add_woven();
 void add_million();
 void add_threads();
 void add_cape();
+void add_controls();
 void add_skirt();
 void add_pile();
 void add_towel();
