@@ -27,7 +27,7 @@ function(twill_wide_objects name lanes)
 endfunction()
 
 file(GLOB_RECURSE TWILL_SOURCES CONFIGURE_DEPENDS
-    kernels/reference/*.c src/api/*.c src/store/*.c src/step/*.c src/multilevel/*.c
+    kernels/reference/*.c src/api/*.c src/store/*.c src/step/*.c src/bodies/*.c src/multilevel/*.c
     src/constraints/*.c src/collide/*.c src/model/*.c src/bake/*.c src/parallel/*.c src/base/*.c)
 
 # The solver's revision follows its source. It is also written now, for tools that only configure.
@@ -43,6 +43,11 @@ add_custom_command(OUTPUT ${revision}/twill_revision.h COMMAND ${revise} DEPENDS
 
 twill_objects(twill_core ${TWILL_SOURCES} ${revision}/twill_revision.h)
 set_property(SOURCE src/store/cache.c PROPERTY INCLUDE_DIRECTORIES ${revision})
+if(NOT MSVC)
+    # Their loops have no fixed length, so unrolling them only makes the build slow.
+    set_property(SOURCE kernels/reference/bodies.c kernels/wide/bodies.c
+        PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endif()
 twill_wide_objects(wide128 128)
 set(TWILL_OBJECTS $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)
 

@@ -2,6 +2,7 @@
 #ifndef TWILL_KERNELS_KERNELS_H
 #define TWILL_KERNELS_KERNELS_H
 
+#include "kernels/body_kernels.h"
 #include "kernels/cloth_kernels.h"
 #include "kernels/contact_kernels.h"
 #include "kernels/fusing.h"
@@ -15,6 +16,7 @@ typedef struct kernel_table {
     quick_kernels quick;
     level_kernels levels;
     query_kernels query;
+    body_kernels bodies, bodies_3d; /* for any n, and the same with n fixed */
     bool (*fuses)(void);
 } kernel_table;
 

@@ -79,8 +79,8 @@ TWILL_API twill_status twill_collider_snap(twill_collider *collider, twill_error
 TWILL_API twill_status twill_collider_set_layers(twill_collider *collider, uint32_t layers,
                                                  twill_error *error);
 
-/* What cloth put on the collider, as a mean over the last step: N, and N m about the origin of the
- * collider's space. Either may be NULL. */
+/* What cloth and bodies put on the collider, as a mean over the last step: N, and N m about the
+ * origin of the collider's space. Either may be NULL. */
 TWILL_API twill_status twill_collider_get_force(const twill_collider *collider, float force[3],
                                                 float torque[3], twill_error *error);
 

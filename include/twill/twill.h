@@ -18,12 +18,14 @@
 #define TWILL_TWILL_H
 
 #include "base.h"
+#include "body.h"
 #include "character.h"
 #include "cloth.h"
 #include "collider.h"
 #include "controls.h"
 #include "fabric.h"
 #include "health.h"
+#include "joint.h"
 #include "pattern.h"
 #include "query.h"
 #include "render.h"

@@ -20,13 +20,17 @@ typedef struct twill_world_def {
     bool timing;        /* time each phase for twill_world_get_profile [false] */
     uint8_t unused[7];  /* padding in release 1.0, so it is never read */
     float longest_step; /* s; no more of a step is simulated [0.25] */
+
+    /* Cloth needs 3 dimensions. In 2, gravity[2] is not used. */
+    uint32_t dimensions;     /* 2 to 6; 0 is taken as 3 [3] */
+    float higher_gravity[3]; /* m/s^2 on axes 3 to 5 [0, 0, 0] */
 } twill_world_def;
 
 TWILL_API void twill_world_defaults(twill_world_def *def, size_t size);
 TWILL_API twill_status twill_world_create(const twill_world_def *def, twill_world **world,
                                           twill_error *error);
 
-/* Destroys its cloths and colliders too. */
+/* Destroys its cloths, colliders, bodies and joints too. */
 TWILL_API void twill_world_destroy(twill_world *world);
 
 /* Advances by `dt` seconds, which may differ from step to step. A step under TWILL_MIN_STEP does
@@ -50,7 +54,7 @@ TWILL_API twill_isa twill_world_isa(const twill_world *world);
 TWILL_API double twill_world_time(const twill_world *world);
 TWILL_API uint64_t twill_world_step_count(const twill_world *world);
 
-/* A hash of every cloth's positions and velocities, to compare runs. */
+/* A hash of every cloth's and body's positions and velocities, to compare runs. */
 TWILL_API uint64_t twill_world_hash(const twill_world *world);
 
 #ifdef __cplusplus

@@ -20,4 +20,6 @@ void twill_reference_kernels(kernel_table *table) {
     twill_reference_level_cloth(&table->levels);
     twill_reference_level_search(&table->levels);
     twill_reference_level_groups(&table->levels);
+    twill_reference_bodies(&table->bodies);
+    twill_reference_bodies_3d(&table->bodies_3d);
 }

@@ -22,4 +22,6 @@ void WIDE(_kernels)(kernel_table *table) {
     WIDE(_level_cloth)(&table->levels);
     WIDE(_level_search)(&table->levels);
     WIDE(_level_groups)(&table->levels);
+    WIDE(_bodies)(&table->bodies);
+    WIDE(_bodies_3d)(&table->bodies_3d);
 }

@@ -108,6 +108,8 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
     REQUIRE(world);
     REQUIRE(pattern);
     REQUIRE(cloth);
+    if (world->dimensions != 3)
+        return REFUSE(error, "cloth needs 3 dimensions, and the world has %u", world->dimensions);
     twill_cloth_settings chosen;
     twill_cloth_defaults(&chosen, sizeof chosen);
     if (settings)

@@ -4,6 +4,7 @@
 #include "collide/skin.h"
 #include "constraints/contact/state.h"
 #include "constraints/quick/quick.h"
+#include "model/body.h"
 #include "store/store.h"
 
 #include <string.h>
@@ -91,6 +92,7 @@ void twill_collider_destroy(twill_collider *collider) {
     twill_forget_body(collider->world, collider->index, true);
     twill_quick_forget_body(collider->world, collider->index);
     wake_unsure_sleepers(collider->world);
+    twill_bodies_drop_contacts(collider->world, NULL, collider);
     w->collider_count--;
     for (uint32_t i = collider->index; i < w->collider_count; i++) {
         w->colliders[i] = w->colliders[i + 1];
@@ -176,9 +178,14 @@ twill_status twill_collider_set_layers(twill_collider *collider, uint32_t layers
 twill_status twill_collider_get_force(const twill_collider *collider, float force[3],
                                       float torque[3], twill_error *error) {
     REQUIRE(collider);
+    const uint32_t n = collider->world->dimensions;
+    const real *pushed = collider->body_force;
+    const real *turned = collider->body_torque;
+    const vec3 axial = {n > 2 ? turned[plane_index(n, 1, 2)] : 0, -turned[1], turned[0]};
     if (force)
-        strided_set(force, 0, 0, collider->force);
+        strided_set(force, 0, 0,
+                    vec3_add(collider->force, (vec3){pushed[0], pushed[1], pushed[2]}));
     if (torque)
-        strided_set(torque, 0, 0, collider->torque);
+        strided_set(torque, 0, 0, vec3_add(collider->torque, axial));
     return TWILL_OK;
 }

@@ -2,6 +2,7 @@
 #include "api/sized.h"
 #include "constraints/contact/contact.h"
 #include "constraints/quick/quick.h"
+#include "model/body.h"
 #include "model/island.h"
 
 static void measure(const twill_world *world, twill_profile *profile) {
@@ -20,6 +21,8 @@ static void measure(const twill_world *world, twill_profile *profile) {
     }
     for (uint32_t k = 0; k < world->island_capacity; k++)
         profile->bytes += world->islands[k].memory->heap.bytes;
+    for (uint32_t k = 0; k < body_count_of(world); k++)
+        profile->bytes += world->bodies->bodies[k]->heap.bytes;
     double occupied = 0;
     for (uint32_t k = 0; k < world->cloth_count; k++) {
         const twill_cloth *cloth = world->cloths[k];

@@ -28,6 +28,16 @@
         twill_cast: END_OF(twill_cast, layers),                                                    \
         twill_hit: END_OF(twill_hit, distance),                                                    \
         twill_render_mesh: END_OF(twill_render_mesh, tangent_stride),                              \
+        twill_part: END_OF(twill_part, quaternion),                                                \
+        twill_body_state: END_OF(twill_body_state, angular_velocity),                              \
+        twill_body_settings: END_OF(twill_body_settings, events),                                  \
+        twill_body_def: END_OF(twill_body_def, settings),                                          \
+        twill_body_info: END_OF(twill_body_info, asleep),                                          \
+        twill_body_arrays: END_OF(twill_body_arrays, rotors),                                      \
+        twill_body_contact: END_OF(twill_body_contact, speed),                                     \
+        twill_joint_settings: END_OF(twill_joint_settings, break_torque),                          \
+        twill_joint_def: END_OF(twill_joint_def, settings),                                        \
+        twill_joint_state: END_OF(twill_joint_state, broken),                                      \
         twill_health: END_OF(twill_health, bytes),                                                 \
         twill_profile: END_OF(twill_profile, bytes))
 /* clang-format on */

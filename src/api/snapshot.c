@@ -1,6 +1,6 @@
 /* The public calls on snapshots, and on the ids that those know objects by. */
+#include "store/snapshot.h"
 #include "base/error.h"
-#include "constraints/contact/state.h"
 #include "store/store.h"
 
 twill_status twill_world_save(const twill_world *world, void *buffer, size_t capacity,
@@ -29,21 +29,20 @@ twill_status twill_snapshot_get_ids(const void *buffer, size_t bytes, uint64_t *
     return twill_read_snapshot_ids(buffer, bytes, ids, capacity, count, error);
 }
 
-static bool is_in_use(const twill_world *world, uint64_t id) {
-    bool used = false;
-    for (uint32_t k = 0; k < world->cloth_count; k++)
-        used |= world->cloths[k]->id == id;
-    for (uint32_t k = 0; world->contact && k < world->contact->collider_count; k++)
-        used |= world->contact->colliders[k]->id == id;
-    return used;
+static twill_status check_unused(const twill_world *world, uint64_t id, twill_error *error) {
+    for (object_kind kind = OBJECT_CLOTH; kind < OBJECT_KINDS; kind++)
+        for (uint32_t k = 0; k < twill_object_count(world, kind); k++)
+            if (twill_object_id(world, kind, k) == id)
+                return REFUSE(error, "id is %llu, which another %s has", (unsigned long long)id,
+                              kind < OBJECT_BODY ? "cloth or collider" : "body or joint");
+    return TWILL_OK;
 }
 
 static twill_status set_id(twill_world *world, uint64_t *own, uint64_t id, twill_error *error) {
     if (id == 0 || (id > INT64_MAX && id > world->last_id))
         return REFUSE(error, "id is %llu; it must be from 1 to 2^63 - 1", (unsigned long long)id);
-    if (id != *own && id <= world->last_id && is_in_use(world, id))
-        return REFUSE(error, "id is %llu, which another cloth or collider has",
-                      (unsigned long long)id);
+    if (id != *own && id <= world->last_id)
+        TRY(check_unused(world, id, error));
     *own = id;
     world->last_id = id > world->last_id ? id : world->last_id;
     return TWILL_OK;
@@ -65,4 +64,22 @@ twill_status twill_cloth_set_id(twill_cloth *cloth, uint64_t id, twill_error *er
 twill_status twill_collider_set_id(twill_collider *collider, uint64_t id, twill_error *error) {
     REQUIRE(collider);
     return set_id(collider->world, &collider->id, id, error);
+}
+
+uint64_t twill_body_id(const twill_body *body) {
+    return body ? body->id : 0;
+}
+
+twill_status twill_body_set_id(twill_body *body, uint64_t id, twill_error *error) {
+    REQUIRE(body);
+    return set_id(body->world, &body->id, id, error);
+}
+
+uint64_t twill_joint_id(const twill_joint *joint) {
+    return joint ? joint->id : 0;
+}
+
+twill_status twill_joint_set_id(twill_joint *joint, uint64_t id, twill_error *error) {
+    REQUIRE(joint);
+    return set_id(joint->world, &joint->id, id, error);
 }

@@ -2,6 +2,7 @@
 #include "api/sized.h"
 #include "base/hash.h"
 #include "base/system.h"
+#include "bodies/bodies.h"
 #include "constraints/contact/contact.h"
 #include "constraints/quick/quick.h"
 #include "step/step.h"
@@ -68,7 +69,7 @@ bool twill_isa_fuses(twill_isa isa) {
 
 void twill_world_defaults(twill_world_def *def, size_t size) {
     const twill_world_def defaults = {
-        .gravity = {0, -9.81F, 0}, .threads = 1, .longest_step = 0.25F};
+        .gravity = {0, -9.81F, 0}, .threads = 1, .longest_step = 0.25F, .dimensions = 3};
     twill_give_defaults(def, size, &defaults, sizeof defaults);
 }
 
@@ -78,6 +79,10 @@ static twill_status check_def(const twill_world_def *def, twill_error *error) {
     TRY(twill_check_range("longest_step", def->longest_step, TWILL_MIN_STEP, TWILL_MAX_STEP,
                           error));
     TRY(twill_check_allocator(&def->allocator, error));
+    TRY(twill_check_vector("higher_gravity", def->higher_gravity, error));
+    if (def->dimensions == 1 || def->dimensions > TWILL_MAX_DIMENSIONS)
+        return REFUSE(error, "dimensions is %u; it must be from 2 to %u", def->dimensions,
+                      TWILL_MAX_DIMENSIONS);
     if (!twill_isa_name(def->isa))
         return REFUSE(error, "isa is %d, which is no twill_isa", (int)def->isa);
     if (def->threads == 0)
@@ -102,6 +107,9 @@ static twill_status set_up(twill_world *world, const twill_world_def *def, twill
     world->tuning = &twill_tuning;
     world->threads = def->threads;
     world->gravity = strided_get(def->gravity, 0, 0);
+    world->dimensions = def->dimensions ? def->dimensions : 3;
+    for (uint32_t i = 0; i < 3; i++)
+        world->higher_gravity[i] = def->higher_gravity[i];
     world->wind = strided_get(def->wind, 0, 0);
     world->profiler = def->profiler;
     world->timing = def->timing;
@@ -149,6 +157,8 @@ void twill_world_destroy(twill_world *world) {
         twill_heap_release(&world->cloths[k]->heap);
     }
     world->cloth_count = 0;
+    for (uint32_t k = 0; k < body_count_of(world); k++)
+        twill_heap_release(&world->bodies->bodies[k]->heap);
     twill_contact_forget_world(world);
     twill_release_islands(world);
     twill_heap_release(&world->heap);
@@ -184,6 +194,8 @@ static twill_status set_field(twill_world *world, vec3 *field, const char *name,
     twill_leave_float_mode(mode);
     for (uint32_t k = 0; !same && k < world->cloth_count; k++)
         twill_cloth_wake(world->cloths[k]);
+    if (!same && field == &world->gravity)
+        twill_wake_bodies(world);
     return TWILL_OK;
 }
 
@@ -225,6 +237,12 @@ uint64_t twill_world_hash(const twill_world *world) {
                 block_get(&cloth->particles.motion[p / BLOCK].velocity, p % BLOCK)};
             hash = twill_hash(hash, state, sizeof state);
         }
+    }
+    const uint32_t n = world->dimensions;
+    for (uint32_t k = 0; k < body_count_of(world); k++) {
+        const twill_body *body = world->bodies->bodies[k];
+        hash = twill_hash(hash, body->position, n * sizeof(double));
+        hash = twill_hash(hash, body->rotor, (rotor_size(n) + freedoms_of(n)) * sizeof(real));
     }
     return hash;
 }

@@ -189,4 +189,7 @@ TUNING twill_tuning = {
     .levels =
 #include "base/level_tuning.inc"
         ,
+    .bodies =
+#include "base/body_tuning.inc"
+        ,
 };

@@ -3,6 +3,7 @@
 #ifndef TWILL_BASE_TUNING_H
 #define TWILL_BASE_TUNING_H
 
+#include "base/body_tuning.h"
 #include "base/contact_tuning.h"
 #include "base/level_tuning.h"
 #include "base/quick_tuning.h"
@@ -63,7 +64,8 @@ typedef struct cast_tuning {
 
 typedef struct convex_tuning {
     real joggle, standing, coplanar, flattest;
-    real rounding, lift, shallow, shrunk, face_slack, widening, upright, parallel, lifted, same_point;
+    real rounding, lift, shallow, shrunk, face_slack, widening, upright, parallel, lifted,
+        same_point;
     real fast, arrived, rise, same_normal;
 } convex_tuning;
 
@@ -82,6 +84,7 @@ typedef struct tuning {
     level_tuning levels;
     real island_margin, sleep_speed, sleep_time, resolved_flex;
     real least_arm, slack_leash;
+    body_tuning bodies;
 } tuning;
 
 /* Only the tuner's build may write to it. */

@@ -19,6 +19,7 @@ struct twill_collider {
     bool deforming; /* in the next step, from points[0] to points[1] */
     bool fresh;     /* it has appeared or jumped, so cloth may be deep inside it */
     vec3 force, torque;
+    real body_force[6], body_torque[15]; /* from rigid bodies, likewise a mean over the step */
     real pop_distance, pop_angle;
     track track;
 

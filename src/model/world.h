@@ -25,7 +25,9 @@ struct twill_world {
     const tuning *tuning;
     uint32_t threads;
     team *crew; /* NULL with one thread */
+    uint32_t dimensions;
     vec3 gravity, wind;
+    real higher_gravity[3]; /* on axes 3 to 5 */
     double time;
     uint64_t step_count;
     real longest_step; /* s */
@@ -34,6 +36,8 @@ struct twill_world {
     twill_cloth **cloths;
     uint32_t cloth_count;
     struct world_contact *contact; /* belongs to contact, and lies in this world's heap */
+    struct world_bodies *bodies;   /* NULL until it has had one */
+    budget body_budget;            /* as the host set it */
 
     /* Formed again in each step. There is room for one island for each cloth. */
     struct island *islands;
@@ -50,6 +54,11 @@ struct twill_world {
 
 static inline const quality_tuning *quality_of(const twill_cloth *cloth) {
     return &cloth->world->tuning->qualities[cloth->settings.quality];
+}
+
+static inline real gravity_on(const twill_world *world, uint32_t axis) {
+    const real first[3] = {world->gravity.x, world->gravity.y, world->gravity.z};
+    return axis < 3 ? first[axis] : world->higher_gravity[axis - 3];
 }
 
 /* Fills the table, or gives false if that kernel cannot run here. */

@@ -1,6 +1,7 @@
 /* The whole step. Read it from the end: the world, an island, a substep, a sweep. */
 #include "step/step.h"
 
+#include "bodies/bodies.h"
 #include "constraints/contact/contact.h"
 #include "constraints/leash.h"
 #include "constraints/quick/quick.h"
@@ -180,19 +181,27 @@ static void lead_step(void *context, uint32_t worker) {
     twill_form_islands(world, plan->dt);
     plan->large = twill_schedule_islands(world);
     twill_phase_end(&whole, TWILL_PHASE_PREPARE);
+    twill_bodies_begin_step(world, plan->dt, plan->crew, worker);
     for (uint32_t k = 0; k < plan->large; k++)
         run_island(plan, k, plan->crew, worker);
     twill_team_each(plan->crew, worker, world->island_count - plan->large, run_small, plan);
+    twill_bodies_step_free(world, plan->dt, plan->crew, worker);
 }
 
 twill_status twill_take_step(twill_world *world, real dt, twill_error *error) {
     step_plan plan = {.world = world, .crew = twill_crew_for_step(world), .dt = dt};
+    if (!plan.crew && twill_bodies_are_busy(world))
+        plan.crew = world->crew;
     if (plan.crew)
         twill_team_run(plan.crew, lead_step, &plan);
     else
         lead_step(&plan, 0);
+    const twill_status bodies = twill_bodies_end_step(world, dt, error);
     const twill_status levels = twill_levels_end_step(world, error);
     const twill_status contact = twill_contact_end_step(world, error);
     const twill_status quick = twill_quick_end_step(world, error);
-    return quick != TWILL_OK ? quick : contact != TWILL_OK ? contact : levels;
+    return quick != TWILL_OK     ? quick
+           : contact != TWILL_OK ? contact
+           : levels != TWILL_OK  ? levels
+                                 : bodies;
 }

@@ -55,6 +55,7 @@ void twill_transfer_cache(stream *s, twill_world *world) {
         if ((*kind)->save)
             (*kind)->save(world, s);
     twill_levels_transfer(world, s);
+    twill_transfer_body_cache(s, world);
 }
 
 static void start_cloth_cold(twill_cloth *cloth) {
@@ -81,4 +82,5 @@ void twill_start_cold(twill_world *world) {
     for (uint32_t k = 0; k < count_colliders(world); k++)
         world->contact->colliders[k]->track = (track){.unknown = 1};
     world->skipped_time = 0;
+    twill_start_bodies_cold(world);
 }

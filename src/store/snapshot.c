@@ -1,4 +1,4 @@
-/* Version 2 of a snapshot: a stamp, the world, its cloths, its colliders, and the cache. */
+/* Version 2 of a snapshot: a stamp, the world, its objects, and the cache. */
 #include "store/snapshot.h"
 
 #include "base/error.h"
@@ -22,35 +22,43 @@ static void transfer_fields(stream *s, twill_world *world) {
     STREAM_ITEMS(s, &world->wind, 1);
 }
 
-static uint64_t id_at(const twill_world *world, bool of_cloth, uint32_t index) {
-    return of_cloth ? world->cloths[index]->id : world->contact->colliders[index]->id;
+static void transfer_object(stream *s, const transfer *t, object_kind kind, uint32_t index) {
+    if (kind == OBJECT_CLOTH)
+        twill_transfer_cloth(s, t->world->cloths[index]);
+    else if (kind == OBJECT_COLLIDER)
+        twill_transfer_collider(s, t->world->contact->colliders[index]);
+    else if (kind == OBJECT_BODY)
+        twill_transfer_body(s, t->world->bodies->bodies[index]);
+    else
+        twill_transfer_joint(s, t->world->bodies->joints[index], t->by_id);
 }
 
-static void transfer_objects(stream *s, transfer *t, bool cloths) {
-    const uint32_t count = cloths ? t->world->cloth_count : count_colliders(t->world);
+/* Gives how many of them the file names. */
+static uint32_t transfer_objects(stream *s, transfer *t, object_kind kind) {
+    static const char *const problems[] = {
+        "has another number of cloths", "has another number of colliders",
+        "has another number of bodies", "has another number of joints"};
+    const uint32_t count = twill_object_count(t->world, kind);
     bool same = true;
     uint32_t next = 0;
     section object;
-    while (twill_stream_open(s, cloths ? "CLTH" : "COLL", next < count, &object)) {
-        const uint64_t own = next < count ? id_at(t->world, cloths, next) : 0;
+    while (twill_stream_open(s, twill_object_tag(kind), next < count, &object)) {
+        const uint64_t own = next < count ? twill_object_id(t->world, kind, next) : 0;
         const uint64_t id = twill_stream_long(s, own);
         if (next == count || (t->by_id && id != own)) {
             same = false;
             twill_stream_skip(s);
-        } else if (cloths) {
-            twill_transfer_cloth(s, t->world->cloths[next++]);
         } else {
-            twill_transfer_collider(s, t->world->contact->colliders[next++]);
+            transfer_object(s, t, kind, next++);
         }
         twill_stream_close(s, &object);
     }
     if (same && next == count)
-        return;
+        return next;
     t->warm = false;
     if (!t->by_id)
-        twill_stream_fail(s, TWILL_BAD_DATA,
-                          cloths ? "has another number of cloths"
-                                 : "has another number of colliders");
+        twill_stream_fail(s, TWILL_BAD_DATA, problems[kind]);
+    return next;
 }
 
 static void transfer_world(void *object, stream *s) {
@@ -66,8 +74,9 @@ static void transfer_world(void *object, stream *s) {
         transfer_fields(s, t->world);
         twill_stream_close(s, &part);
     }
-    transfer_objects(s, t, true);
-    transfer_objects(s, t, false);
+    twill_transfer_space(s, t->world);
+    for (object_kind kind = OBJECT_CLOTH; kind < OBJECT_KINDS; kind++)
+        transfer_objects(s, t, kind);
     if (!twill_stream_open(s, "CACH", true, &part)) {
         t->warm = false;
         return;
@@ -137,9 +146,9 @@ typedef struct id_list {
     uint32_t capacity, count;
 } id_list;
 
-static void list_id(void *context, stream *s, uint64_t id, bool is_cloth) {
+static void list_id(void *context, stream *s, uint64_t id, object_kind kind) {
     id_list *list = context;
-    (void)is_cloth;
+    (void)kind;
     if (s->mode == STREAM_READ && list->count < list->capacity)
         list->ids[list->count] = id;
     list->count += s->mode == STREAM_READ;

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LAYERS = ["api", "store", "step", "multilevel", "constraints", "collide", "model", "bake"]
-LAYERS += ["parallel", "base", "kernels", "twill"]
+LAYERS = ["api", "store", "step", "bodies", "multilevel", "constraints", "collide", "model"]
+LAYERS += ["bake", "parallel", "base", "kernels", "twill"]
 # These see the library's public headers, and nothing else of it.
 CLIENTS = ["cli", "scene"]
 # What reads release 1.0's files is reached through this header alone, and only from store/.

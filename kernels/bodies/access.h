@@ -1,0 +1,117 @@
+/* Moves fields and records into lanes, and back. A *part* is the lanes of a block that one pass
+ * takes, and `fields` points to its first lane. */
+#ifndef TWILL_KERNELS_BODIES_ACCESS_H
+#define TWILL_KERNELS_BODIES_ACCESS_H
+
+#include "kernels/bodies/algebra.h"
+
+#include <string.h>
+
+FORCE_INLINE lanes get(const real *fields, uint32_t field) {
+    return load(fields + field * BLOCK);
+}
+
+FORCE_INLINE void put(real *fields, uint32_t field, lanes value) {
+    store(fields + field * BLOCK, value);
+}
+
+ALGEBRA void get_all(const real *fields, uint32_t first, uint32_t count, lanes *out) {
+    EACH(i, count)
+        out[i] = get(fields, first + i);
+}
+
+ALGEBRA void put_all(real *fields, uint32_t first, uint32_t count, const lanes *values) {
+    EACH(i, count)
+        put(fields, first + i, values[i]);
+}
+
+ALGEBRA void clear(uint32_t count, lanes *values) {
+    EACH(i, count)
+        values[i] = zeros();
+}
+
+FORCE_INLINE lanes clamp(lanes a, lanes least, lanes most) {
+    return smaller(larger(a, least), most);
+}
+
+/* The first `count` reals of records that are `stride` apart: those at `indices`, or with NULL the
+ * first LANES. */
+ALGEBRA void gather(const real *records, uint32_t stride, const uint32_t *indices, uint32_t count,
+                    lanes *out) {
+#if LANES == 1
+    EACH(i, count)
+        out[i] = records[(indices ? (size_t)indices[0] * stride : 0) + i];
+#else
+    EACH(q, padded(count) / 4) {
+        const real *from[LANES];
+        EACH(l, LANES)
+            from[l] = records + (size_t)(indices ? indices[l] : l) * stride + 4 * q;
+        const record_lanes got = join_records(from);
+        const lanes four[4] = {got.xyz.x, got.xyz.y, got.xyz.z, got.w};
+        EACH(c, 4)
+            if (4 * q + c < count)
+                out[4 * q + c] = four[c];
+    }
+#endif
+}
+
+/* Into the first LANES records. The padding gets 0. */
+ALGEBRA void scatter(real *records, uint32_t stride, uint32_t count, const lanes *values) {
+#if LANES == 1
+    (void)stride;
+    EACH(i, padded(count))
+        records[i] = i < count ? values[i] : 0;
+#else
+    EACH(q, padded(count) / 4) {
+        lanes four[4];
+        record rows[LANES];
+        EACH(c, 4)
+            four[c] = 4 * q + c < count ? values[4 * q + c] : zeros();
+        store_records(rows, (vec3_lanes){four[0], four[1], four[2]}, four[3]);
+        EACH(l, LANES)
+            memcpy(records + l * stride + 4 * q, &rows[l], sizeof(record));
+    }
+#endif
+}
+
+/* `count` is a multiple of 4. */
+ALGEBRA void add_reals(uint32_t count, real *sum, const real *from) {
+    uint32_t i = 0;
+    UNROLL for (; i + LANES <= count; i += LANES)
+        store(sum + i, add(load(sum + i), load(from + i)));
+    for (; i < count; i++)
+        sum[i] += from[i];
+}
+
+/* A part of a block of links. */
+typedef struct link_part {
+    real *fields;
+    const uint32_t *slots[2];
+    link_kind kind;
+    uint32_t points;
+} link_part;
+
+/* The records of both its bodies. */
+ALGEBRA void gather_sides(const link_part *link, const real *records, uint32_t count,
+                          lanes out[2][MOST_FREEDOMS]) {
+    EACH(side, 2)
+        gather(records, padded(count), link->slots[side], count, out[side]);
+}
+
+/* Their whole moves in the substep. */
+ALGEBRA void gather_moves(uint32_t n, const body_job *job, const link_part *link,
+                          lanes moves[2][MOST_FREEDOMS]) {
+    lanes changes[2][MOST_FREEDOMS];
+    gather_sides(link, job->coasts, freedoms_of(n), moves);
+    gather_sides(link, job->changes, freedoms_of(n), changes);
+    EACH(side, 2)
+        EACH(i, freedoms_of(n))
+            moves[side][i] = add(moves[side][i], changes[side][i]);
+}
+
+/* The penalty of a row that moves `mass` and bears `force`. */
+ALGEBRA lanes penalty_of(const body_job *job, lanes mass, lanes force) {
+    return mul(add_mul(mass, splat(job->rule.load_penalty), force), splat(1 / (job->dt * job->dt)));
+}
+
+#endif

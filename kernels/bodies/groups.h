@@ -1,0 +1,174 @@
+/* Visits to rigid groups of bodies: each level of the piles, and each whole island. Rows inside a
+ * group drop out of its visit, so only the world can change an island's momentum. These are scalar
+ * at every width. */
+#ifndef TWILL_KERNELS_BODIES_GROUPS_H
+#define TWILL_KERNELS_BODIES_GROUPS_H
+
+#include "kernels/bodies/spatial.h"
+#include "kernels/body_groups.h"
+
+#include <string.h>
+
+ALGEBRA void add_doubles(uint32_t count, const double *restrict from, double *restrict sum) {
+    for (uint32_t i = 0; i < count; i++)
+        sum[i] += from[i];
+}
+
+ALGEBRA const double *place_of(uint32_t n, const body_groups *groups, uint32_t slot) {
+    return groups->places + (size_t)slot * n;
+}
+
+/* Each body's M / h^2 goes to its island, and to its group on the finest level. */
+ALGEBRA void gather_masses(uint32_t n, const body_job *job, const body_groups *groups) {
+    const uint32_t size = triangle_at(freedoms_of(n), 0);
+    const pile_level *finest = groups->finest;
+    real own[MOST_TRIANGLE] = {0};
+    memset(groups->masses, 0, sizeof(double) * size * groups->island_count);
+    for (uint32_t s = 0; s < job->world_slot; s++) {
+        if (groups->islands[s] == NO_NODE)
+            continue;
+        const real *body = body_fields(n, job, s);
+        double shifted[MOST_TRIANGLE];
+        EACH(i, n)
+            own[triangle_at(i, i)] = body[BODY_MASS * BLOCK] * (1 / (job->dt * job->dt));
+        EACH(p, planes_of(n))
+            EACH(q, p + 1)
+                own[triangle_at(n + p, n + q)] =
+                    body[(BODY_INERTIA(n) + triangle_at(p, q)) * BLOCK];
+        shift_stiffness(n, place_of(n, groups, s), own, shifted);
+        add_doubles(size, shifted, groups->masses + (size_t)groups->islands[s] * size);
+        if (finest && finest->parents[s] != NO_NODE)
+            add_doubles(size, shifted, finest->matrices + (size_t)finest->parents[s] * size);
+    }
+}
+
+ALGEBRA void add_link_stiffness(uint32_t n, const body_job *job, const body_groups *groups,
+                                uint32_t link, double *sum) {
+    double shifted[MOST_TRIANGLE];
+    shift_stiffness(n, place_of(n, groups, groups->edges[link].a),
+                    job->wrenches + (size_t)link * padded(wrench_reals(n)) + freedoms_of(n),
+                    shifted);
+    add_doubles(triangle_at(freedoms_of(n), 0), shifted, sum);
+}
+
+/* Hands a level's matrices up to the next, and then factors its nodes'. */
+ALGEBRA void close_level(uint32_t n, const pile_level *level) {
+    const uint32_t size = triangle_at(freedoms_of(n), 0);
+    const pile_level *up = level->coarser;
+    const double *links = level->matrices + (size_t)level->node_count * size;
+    for (uint32_t e = 0; up && e < level->edge_count; e++)
+        if (up->targets[e] != NO_NODE)
+            add_doubles(size, links + (size_t)e * size,
+                        up->matrices + (size_t)up->targets[e] * size);
+    for (uint32_t k = 0; k < level->node_count; k++) {
+        double *own = level->matrices + (size_t)k * size;
+        if (up && up->parents[k] != NO_NODE)
+            add_doubles(size, own, up->matrices + (size_t)up->parents[k] * size);
+        for (uint32_t s = level->starts[k]; s < level->starts[k + 1]; s++)
+            add_doubles(size, links + (size_t)(level->sides[s] / 2) * size, own);
+        factor(freedoms_of(n), own);
+    }
+}
+
+static void assemble_kernel(const body_job *job, const body_groups *groups) {
+    const uint32_t n = DIMENSIONS(job);
+    const uint32_t size = triangle_at(freedoms_of(n), 0);
+    const pile_level *finest = groups->finest;
+    for (const pile_level *level = finest; level; level = level->coarser)
+        memset(level->matrices, 0, sizeof(double) * size * (level->node_count + level->edge_count));
+    gather_masses(n, job, groups);
+    for (uint32_t e = 0; finest && e < groups->edge_count; e++)
+        if (finest->targets[e] != NO_NODE)
+            add_link_stiffness(n, job, groups, e,
+                               finest->matrices + (size_t)finest->targets[e] * size);
+    for (const pile_level *level = finest; level; level = level->coarser)
+        close_level(n, level);
+}
+
+/* Each group starts from its parent's move, and is visited once. */
+ALGEBRA void visit_level(uint32_t n, const pile_level *level) {
+    const uint32_t d = freedoms_of(n);
+    const uint32_t size = triangle_at(d, 0);
+    const pile_level *up = level->coarser;
+    for (uint32_t k = 0; k < level->node_count; k++) {
+        const uint32_t parent = up ? up->parents[k] : NO_NODE;
+        EACH(i, d)
+            level->moves[(size_t)k * d + i] =
+                parent == NO_NODE ? 0 : up->moves[(size_t)parent * d + i];
+    }
+    for (uint32_t k = 0; k < level->node_count; k++) {
+        double x[MOST_FREEDOMS];
+        EACH(i, d)
+            x[i] = level->residuals[(size_t)k * d + i];
+        for (uint32_t s = level->starts[k]; s < level->starts[k + 1]; s++) {
+            const uint32_t e = level->sides[s] / 2;
+            const uint32_t other = level->edges[e].a + level->edges[e].b - k;
+            add_product(d, level->matrices + (size_t)(level->node_count + e) * size,
+                        level->moves + (size_t)other * d, x);
+        }
+        substitute(d, level->matrices + (size_t)k * size, x);
+        EACH(i, d)
+            level->moves[(size_t)k * d + i] = x[i];
+    }
+}
+
+static void piles_kernel(const body_job *job, const body_groups *groups) {
+    const uint32_t n = DIMENSIONS(job);
+    const uint32_t d = freedoms_of(n);
+    const pile_level *finest = groups->finest;
+    const pile_level *level = finest;
+    memset(finest->residuals, 0, sizeof(double) * d * finest->node_count);
+    for (uint32_t s = 0; s < job->world_slot; s++)
+        if (finest->parents[s] != NO_NODE)
+            gather_wrench(n, place_of(n, groups, s), job->residuals + (size_t)s * padded(d),
+                          finest->residuals + (size_t)finest->parents[s] * d);
+    for (; level->coarser; level = level->coarser) {
+        const pile_level *up = level->coarser;
+        memset(up->residuals, 0, sizeof(double) * d * up->node_count);
+        for (uint32_t k = 0; k < level->node_count; k++)
+            if (up->parents[k] != NO_NODE)
+                add_doubles(d, level->residuals + (size_t)k * d,
+                            up->residuals + (size_t)up->parents[k] * d);
+    }
+    for (; level; level = level->finer)
+        visit_level(n, level);
+    for (uint32_t s = 0; s < job->world_slot; s++)
+        if (finest->parents[s] != NO_NODE)
+            spread_move(n, place_of(n, groups, s), finest->moves + (size_t)finest->parents[s] * d,
+                        job->changes + (size_t)s * padded(d));
+}
+
+static void islands_kernel(const body_job *job, const body_groups *groups) {
+    const uint32_t n = DIMENSIONS(job);
+    const uint32_t d = freedoms_of(n);
+    const uint32_t size = triangle_at(d, 0);
+    for (uint32_t k = 0; k < groups->island_count; k++) {
+        double *own = groups->wrenches + (size_t)k * wrench_reals(n);
+        memset(own, 0, d * sizeof(double));
+        memcpy(own + d, groups->masses + (size_t)k * size, size * sizeof(double));
+    }
+    for (uint32_t s = 0; s < job->world_slot; s++)
+        if (groups->islands[s] != NO_NODE)
+            gather_wrench(n, place_of(n, groups, s), job->residuals + (size_t)s * padded(d),
+                          groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n));
+    for (uint32_t w = 0; w < groups->wall_count; w++) {
+        const uint32_t link = groups->walls[w];
+        const uint32_t s = groups->edges[link].a;
+        double *own = groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n);
+        gather_wrench(n, place_of(n, groups, s),
+                      job->wrenches + (size_t)link * padded(wrench_reals(n)), own);
+        add_link_stiffness(n, job, groups, link, own + d);
+    }
+    for (uint32_t k = 0; k < groups->island_count; k++) {
+        double *own = groups->wrenches + (size_t)k * wrench_reals(n);
+        factor(d, own + d);
+        substitute(d, own + d, own);
+    }
+    for (uint32_t s = 0; s < job->world_slot; s++)
+        if (groups->islands[s] != NO_NODE)
+            spread_move(n, place_of(n, groups, s),
+                        groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n),
+                        job->changes + (size_t)s * padded(d));
+}
+
+#endif

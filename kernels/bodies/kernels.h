@@ -1,0 +1,112 @@
+/* The kernels of rigid bodies, for any width of lanes and any n. The including file has included
+ * its lanes, and defines DIMENSIONS(job), and FILL as the name of the function that lists them. */
+#ifndef TWILL_KERNELS_BODIES_KERNELS_H
+#define TWILL_KERNELS_BODIES_KERNELS_H
+
+#include "kernels/bodies/groups.h"
+#include "kernels/bodies/joint.h"
+#include "kernels/bodies/motion.h"
+#include "kernels/bodies/touch.h"
+
+#define ON_BODIES(name)                                                                            \
+    static void name##_kernel(const body_job *job, uint32_t begin, uint32_t end) {                 \
+        for (uint32_t b = begin; b < end; b++)                                                     \
+            for (uint32_t l = 0; l < job->live[b]; l += LANES)                                     \
+                name##_bodies(DIMENSIONS(job), job, (b)*BLOCK + l);                                \
+    }
+
+ON_BODIES(predict)
+ON_BODIES(visit)
+ON_BODIES(resist)
+ON_BODIES(finish)
+
+FORCE_INLINE link_part part_of(const link_block *block, uint32_t lane) {
+    return (link_part){block->fields + lane,
+                       {block->slots[0] + lane, block->slots[1] + lane},
+                       block->kind,
+                       block->points};
+}
+
+static void start_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
+            const link_part link = part_of(&job->links[b], l);
+            if (link.kind == LINK_TOUCH)
+                start_touch(DIMENSIONS(job), job, &link);
+            else
+                start_joint(DIMENSIONS(job), job, &link);
+        }
+}
+
+FORCE_INLINE mask has_colour(const link_part *link, uint32_t side, uint32_t colour) {
+    const lanes off = sub(get(link->fields, LINK_COLOURS + side), splat((real)colour));
+    return less_equal(magnitude(off), zeros());
+}
+
+/* A lane that has no side of the colour may write a wrench too, but nothing reads it. */
+static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+    const uint32_t n = DIMENSIONS(job);
+    const uint32_t stride = padded(wrench_reals(n));
+    for (uint32_t at = begin; at < end; at++) {
+        const uint32_t b = job->blocks ? job->blocks[at] : at;
+        for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
+            const link_part link = part_of(&job->links[b], l);
+            const mask on_b = has_colour(&link, 1, job->colour);
+            if (job->colour < WEIGH_PILES && !any(either(on_b, has_colour(&link, 0, job->colour))))
+                continue;
+            lanes wrench[MOST_WRENCH];
+            clear(wrench_reals(n), wrench);
+            if (link.kind == LINK_TOUCH)
+                weigh_touch(n, job, &link, on_b, wrench);
+            else
+                weigh_joint(n, job, &link, on_b, wrench);
+            EACH(i, freedoms_of(n))
+                wrench[i] = choose(on_b, neg(wrench[i]), wrench[i]);
+            scatter(job->wrenches + ((size_t)b * BLOCK + l) * stride, stride, wrench_reals(n),
+                    wrench);
+        }
+    }
+}
+
+static void update_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+    const uint32_t n = DIMENSIONS(job);
+    const uint32_t d = freedoms_of(n);
+    const uint32_t stride = padded(wrench_reals(n));
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
+            const link_part link = part_of(&job->links[b], l);
+            lanes wrenches[2][MOST_FREEDOMS];
+            EACH(side, 2)
+                clear(d, wrenches[side]);
+            if (link.kind == LINK_TOUCH)
+                update_touch(n, job, &link, wrenches);
+            else
+                update_joint(n, job, &link, wrenches);
+            if (!job->gives_wrenches)
+                continue;
+            EACH(i, d)
+                wrenches[1][i] = neg(wrenches[1][i]);
+            EACH(side, 2)
+                scatter(job->wrenches + ((size_t)b * BLOCK + l) * stride + side * padded(d), stride,
+                        d, wrenches[side]);
+        }
+}
+
+static void settle_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
+            const link_part link = part_of(&job->links[b], l);
+            if (link.kind == LINK_TOUCH)
+                settle_touch(DIMENSIONS(job), job, &link);
+            else
+                settle_joint(DIMENSIONS(job), job, &link);
+        }
+}
+
+void FILL(body_kernels *table) {
+    *table = (body_kernels){predict_kernel,  start_kernel,  weigh_kernel,  visit_kernel,
+                            update_kernel,   resist_kernel, settle_kernel, finish_kernel,
+                            assemble_kernel, piles_kernel,  islands_kernel};
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* The kernels of rigid bodies. body_layout.h has what they work on. */
+#ifndef TWILL_KERNELS_BODY_KERNELS_H
+#define TWILL_KERNELS_BODY_KERNELS_H
+
+#include "kernels/real.h"
+
+typedef struct body_job body_job;
+struct body_groups;
+
+/* src/base/body_tuning.inc gives each value with its reason. */
+typedef struct body_rule {
+    real retention, recovery, recovery_speed;
+    real touch_penalty, joint_penalty, load_penalty, pile_penalty;
+    real slow_speed, bounce_speed, sway;
+    real least_passes, passes, most_turn, thin_share, least_pivot, most_speed;
+} body_rule;
+
+typedef void body_group_kernel(const body_job *job, const struct body_groups *groups);
+
+/* Each takes the blocks `begin` to `end`, of bodies or of links. */
+typedef void body_kernel(const body_job *job, uint32_t begin, uint32_t end);
+
+typedef struct body_kernels {
+    body_kernel *predict; /* bodies coast, and take their first guess */
+    body_kernel *start;   /* links set their errors and penalties */
+    body_kernel *weigh;   /* links give a wrench and its stiffness */
+    body_kernel *visit;   /* bodies sum those, and move */
+    body_kernel *update;  /* links move their multipliers, and give both wrenches */
+    body_kernel *resist;  /* bodies give the force of their inertia, and their links' */
+    body_kernel *settle;  /* links take the substep's outcome */
+    body_kernel *finish;  /* bodies move */
+
+    body_group_kernel *assemble; /* groups take their masses, and the stiffness of WEIGH_PILES */
+    body_group_kernel *piles;    /* each level is visited, on residuals that have the links */
+    body_group_kernel *islands;  /* each island is, on those without, and its walls' wrenches */
+} body_kernels;
+
+void twill_reference_bodies(body_kernels *table);
+void twill_reference_bodies_3d(body_kernels *table);
+
+#ifdef WIDE
+void WIDE(_bodies)(body_kernels *table);
+void WIDE(_bodies_3d)(body_kernels *table);
+#endif
+
+#endif

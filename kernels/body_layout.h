@@ -1,0 +1,192 @@
+/* The layout that the kernels of rigid bodies work on, in n dimensions and k planes.
+ *
+ * A *link* is a manifold or a joint. Bodies and links lie in blocks, field by field, and a field is
+ * BLOCK reals. What is fetched by index lies in *records*: an item's reals, padded to fours. */
+#ifndef TWILL_KERNELS_BODY_LAYOUT_H
+#define TWILL_KERNELS_BODY_LAYOUT_H
+
+#include "kernels/body_groups.h"
+#include "kernels/body_kernels.h"
+
+enum {
+    MOST_N = 6,
+    MOST_PLANES = 15,
+    MOST_FREEDOMS = 21,
+    MOST_ROTOR = 32,
+    MOST_TRIANGLE = 231,
+    MOST_WRENCH = 252
+};
+
+FORCE_INLINE uint32_t planes_of(uint32_t n) {
+    return n * (n - 1) / 2;
+}
+
+/* n + k */
+FORCE_INLINE uint32_t freedoms_of(uint32_t n) {
+    return n * (n + 1) / 2;
+}
+
+FORCE_INLINE uint32_t rotor_size(uint32_t n) {
+    return 1U << n >> 1;
+}
+
+/* Of the plane of axes i < j. */
+FORCE_INLINE uint32_t plane_index(uint32_t n, uint32_t i, uint32_t j) {
+    return i * (2 * n - i - 3) / 2 + j - 1;
+}
+
+/* A symmetric matrix is its lower triangle, by rows. triangle_at(size, 0) is its length. */
+FORCE_INLINE uint32_t triangle_at(uint32_t row, uint32_t column) {
+    return row >= column ? row * (row + 1) / 2 + column : column * (column + 1) / 2 + row;
+}
+
+/* A force and a torque, and then their stiffness. */
+FORCE_INLINE uint32_t wrench_reals(uint32_t n) {
+    return freedoms_of(n) + triangle_at(freedoms_of(n), 0);
+}
+
+FORCE_INLINE uint32_t padded(uint32_t reals) {
+    return (reals + 3) / 4 * 4;
+}
+
+/* n along its directions, k in its planes, and a hinge's limit. The first plane has the motor. */
+FORCE_INLINE uint32_t joint_rows(uint32_t n) {
+    return freedoms_of(n) + 1;
+}
+
+/* A body's fields. */
+#define BODY_MASS 0U
+#define BODY_DAMPING 1U /* linear, then angular */
+#define BODY_FALL 3U
+#define BODY_SHARE 4U  /* of its turn that it makes: see coast() */
+#define BODY_TURNED 5U /* rad in this step */
+#define BODY_MOMENTS 6U
+#define BODY_ROTOR(n) (BODY_MOMENTS + (n))
+#define BODY_VELOCITY(n) (BODY_ROTOR(n) + rotor_size(n))
+#define BODY_MOMENTUM(n) (BODY_VELOCITY(n) + (n))
+#define BODY_PUSH(n) (BODY_MOMENTUM(n) + planes_of(n)) /* an acceleration, and a torque */
+#define BODY_FRAME(n) (BODY_PUSH(n) + freedoms_of(n))
+#define BODY_SPIN(n) (BODY_FRAME(n) + (n) * (n))
+#define BODY_TRAVEL(n) (BODY_SPIN(n) + planes_of(n)) /* m since it was last written back */
+#define BODY_INERTIA(n) (BODY_TRAVEL(n) + (n))       /* on the world's axes, over h^2 */
+#define BODY_FIELDS(n) (BODY_INERTIA(n) + triangle_at(planes_of(n), 0))
+
+/* A body's record of traits. The world's are 0. */
+enum {
+    TRAIT_LIGHTNESS, /* 1 / mass */
+    TRAIT_PILE,      /* 1 / the mass of its pile */
+    TRAIT_GYRATION,  /* m^2: its largest inertia over its mass */
+    TRAITS = 4
+};
+
+/* Every link's first fields. */
+#define LINK_COLOURS 0U /* of a and b */
+#define LINK_IMPULSE 2U /* n + k on a: about its centre for a manifold, and a joint's anchor */
+#define LINK_FIELDS(n) (LINK_IMPULSE + freedoms_of(n))
+
+/* A manifold's. Its points follow. */
+#define TOUCH_COUNT(n) LINK_FIELDS(n)
+#define TOUCH_RADII(n) (TOUCH_COUNT(n) + 1)
+#define TOUCH_FRICTION(n) (TOUCH_RADII(n) + 2)
+#define TOUCH_RESTITUTION(n) (TOUCH_FRICTION(n) + 1)
+#define TOUCH_NEAR(n) (TOUCH_RESTITUTION(n) + 1) /* m: a smaller gap counts as touching */
+#define TOUCH_CLOSING(n) (TOUCH_NEAR(n) + 1)     /* m/s, the most; under 0 until it touches */
+#define TOUCH_NORMAL(n) (TOUCH_CLOSING(n) + 1)
+#define TOUCH_FIELDS(n) (TOUCH_NORMAL(n) + (n))
+
+/* A point's. The first POINT_REALS outlast the step. */
+#define POINT_GAP 0U
+#define POINT_REBOUND 1U                   /* m/s at which it is to part in the next substep */
+#define POINT_ARM_A 2U                     /* from the centre to the surface */
+#define POINT_ARM_B(n) (POINT_ARM_A + (n)) /* on a collider, the surface's velocity instead */
+#define POINT_FORCE(n) (POINT_ARM_B(n) + (n))
+#define POINT_SLIP(n) (POINT_FORCE(n) + (n)) /* m from where friction took hold */
+#define POINT_REALS(n) (POINT_SLIP(n) + (n))
+#define POINT_ERROR(n) POINT_REALS(n) /* of its n rows, if both bodies coast */
+#define POINT_PENALTY(n) (POINT_ERROR(n) + (n))
+#define POINT_CLOSING(n) (POINT_PENALTY(n) + 1) /* m/s; -1 marks a slow point that touches */
+#define POINT_FIELDS(n) (POINT_CLOSING(n) + 1)
+
+/* A joint's. A point joint's end at JOINT_FREE. */
+#define JOINT_BREAKS(n) LINK_FIELDS(n)       /* the force and the torque */
+#define JOINT_BROKE(n) (JOINT_BREAKS(n) + 2) /* s into the step; 0 while it holds */
+#define JOINT_OFFSET(n) (JOINT_BROKE(n) + 1) /* a's centre from b's */
+#define JOINT_ANCHORS(n) (JOINT_OFFSET(n) + (n))
+#define JOINT_ARMS(n) (JOINT_ANCHORS(n) + 2 * (n))
+#define JOINT_SWAY(n) (JOINT_ARMS(n) + 2 * (n)) /* G of a and of b, and of a distance's turn */
+#define JOINT_ROWS(n) (JOINT_SWAY(n) + 3)
+#define JOINT_ROW(n, row) (JOINT_ROWS(n) + 3 * (row))
+#define ROW_FORCE 0U
+#define ROW_PENALTY 1U
+#define ROW_ERROR 2U
+#define JOINT_FREE(n) JOINT_ROW(n, joint_rows(n))
+#define JOINT_BOUNDS(n) (JOINT_FREE(n) + 1)  /* of the distance or the angle */
+#define JOINT_MOTOR(n) (JOINT_BOUNDS(n) + 2) /* its speed and its most torque */
+#define JOINT_ANGLE(n) (JOINT_MOTOR(n) + 2)
+#define JOINT_UPPER(n) (JOINT_ANGLE(n) + 1) /* the error against the upper bound */
+#define JOINT_AXES(n) (JOINT_UPPER(n) + 1)
+#define JOINT_DIRECTIONS(n) (JOINT_AXES(n) + 2 * (n) * (n))
+#define JOINT_PLANES(n) (JOINT_DIRECTIONS(n) + (n) * (n))
+#define JOINT_FIELDS(n) (JOINT_PLANES(n) + planes_of(n) * planes_of(n))
+
+/* The first five are twill_joint_type's. */
+typedef enum link_kind {
+    LINK_POINT,
+    LINK_DISTANCE,
+    LINK_FIXED,
+    LINK_HINGE,
+    LINK_SUBSPACE,
+    LINK_TOUCH,
+    LINK_KINDS
+} link_kind;
+
+typedef struct link_block {
+    real *fields;
+    uint32_t slots[2][BLOCK]; /* of a and b; the world has the one after the bodies' */
+    link_kind kind;
+    uint32_t live;   /* lanes */
+    uint32_t points; /* the most of any lane */
+} link_block;
+
+/* What `weigh` does, beside a colour, for which it gives the wrench on the side of that colour. */
+#define WEIGH_SIDE_A 0xFFFFFFFFU /* the same for side a */
+#define WEIGH_PILES 0xFFFFFFFEU  /* and with all the stiffness that a slow point can have */
+
+struct body_job {
+    uint32_t n;
+    body_rule rule;
+    real dt, time; /* s: of the substep, and of the step at its end */
+    uint32_t world_slot;
+
+    real *bodies;
+    const uint8_t *live; /* lanes of each block of bodies */
+    const link_block *links;
+
+    /* Body s has sides[starts[s]] to sides[starts[s + 1] - 1]: twice a link's number, plus 1 on b.
+     */
+    const uint32_t *starts, *sides;
+
+    /* Records for each body. A move is n + k reals. */
+    const real *traits;
+    real *kicks;     /* n: what its free acceleration adds to the substep's move */
+    real *coasts;    /* its move with no rows */
+    real *changes;   /* what the rows add to that */
+    real *residuals; /* the force and torque that `resist` finds */
+    real *frames;    /* two records of n x n: now, and after coasting. NULL with no joints */
+
+    /* A record of wrench_reals for each link. After `update` it has the wrench on a, and then a
+     * record with that on b, and no stiffness. */
+    real *wrenches;
+
+    /* The arguments of the next call. */
+    const uint32_t *blocks; /* that `weigh` takes */
+    uint32_t colour;
+    bool moves_multipliers, gives_wrenches; /* for `update` */
+    bool adds_links;                        /* for `resist` */
+};
+
+FORCE_INLINE real *body_fields(uint32_t n, const body_job *job, uint32_t slot) {
+    return job->bodies + (size_t)(slot / BLOCK) * BODY_FIELDS(n) * BLOCK + slot % BLOCK;
+}
+
+#endif

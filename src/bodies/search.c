@@ -1,0 +1,317 @@
+/* Finds each body's manifolds. A pair that has hardly moved keeps those that it has, and new ones
+ * take over the forces of the old. A body writes only to its own, so workers share the bodies. */
+#include "bodies/state.h"
+#include "collide/convex/touch.h"
+#include "constraints/contact/state.h"
+
+#include <float.h>
+
+enum {
+    GRAIN = 16 /* bodies */
+};
+
+#define FIRST_BODY_KEY 0x80000000U
+#define LAST_KEY UINT32_MAX
+
+typedef struct search {
+    twill_world *world;
+    body_work *work;
+    real start, end; /* s */
+} search;
+
+/* One body's part in it. Its old manifolds with the partner in hand are `old` to `old_end`. */
+typedef struct body_search {
+    const search *all;
+    search_scratch *scratch;
+    twill_body *body, *other;
+    twill_collider *collider;
+    uint32_t old, old_end, filled; /* bytes */
+    bool stirred;                  /* by something that has changed */
+} body_search;
+
+uint32_t twill_contact_key(const body_contact *contact) {
+    return contact->other ? FIRST_BODY_KEY + contact->other->index : contact->collider->index;
+}
+
+static bool is_changing(const twill_collider *collider) {
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the same bits are meant */
+    const bool moves = memcmp(&collider->poses[0], &collider->poses[1], sizeof(rigid)) != 0;
+    return moves || collider->deforming || collider->fresh;
+}
+
+/* m by which its turn can close a gap. */
+FORCE_INLINE real turning_of(uint32_t n, const twill_body *body, real seconds) {
+    return real_min(seconds * norm_n(planes_of(n), body->spin), 1) * turning_reach(body);
+}
+
+FORCE_INLINE void bound_body(uint32_t n, const search *all, uint32_t index) {
+    const body_tuning *table = &all->world->tuning->bodies;
+    const twill_body *body = all->world->bodies->bodies[index];
+    const real seconds = all->end - all->start;
+    real *low = all->work->boxes + (size_t)index * 2 * n;
+    real *high = low + n;
+    real pull[MOST_N];
+    for (uint32_t i = 0; i < n; i++)
+        pull[i] =
+            body->push[i] / body->mass + body->settings.gravity_scale * gravity_on(all->world, i);
+    const real thickness = body->shape->thickness;
+    const real margin = all->work->margins[index] =
+        table->margin * thickness + seconds * seconds / 2 * norm_n(n, pull) +
+        turning_of(n, body, seconds) +
+        real_min(seconds * norm_n(n, body->velocity), table->speed_margin * thickness);
+    twill_shape_bounds(body->shape, body->frame, low, high);
+    for (uint32_t i = 0; i < n; i++) {
+        const real at = (real)body->position[i];
+        const real slack = margin + 2 * FLT_EPSILON * real_abs(at);
+        low[i] = at + (low[i] - slack + real_min(seconds * body->velocity[i], 0));
+        high[i] = at + (high[i] + slack + real_max(seconds * body->velocity[i], 0));
+    }
+}
+
+static void bound_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const search *all = context;
+    (void)worker;
+    for (uint32_t k = begin; k < end; k++)
+        WITH_N(all->world->dimensions, bound_body, all, k);
+}
+
+/* NULL if memory ran out. */
+static void *append(body_search *s, uint32_t bytes) {
+    search_scratch *scratch = s->scratch;
+    if (s->filled + bytes > scratch->room) {
+        if (!RESERVE(&s->all->world->heap, scratch->contacts, 2 * (size_t)(s->filled + bytes))) {
+            scratch->starved = true;
+            return NULL;
+        }
+        scratch->room = 2 * (size_t)(s->filled + bytes);
+    }
+    s->filled += bytes;
+    return scratch->contacts + s->filled - bytes;
+}
+
+/* The old manifold of the same parts that faces most nearly the same way, or NULL. */
+FORCE_INLINE body_contact *forerunner(uint32_t n, const body_search *s, const body_contact *made) {
+    body_contact *best = NULL;
+    real best_cosine = s->all->world->tuning->bodies.same_side;
+    for (uint32_t at = s->old; at < s->old_end;) {
+        body_contact *old = contact_at(s->body, at);
+        const real cosine = dot_n(n, old->data, made->data);
+        at += contact_bytes(n, old->count);
+        if (old->drift >= 0 && old->part_a == made->part_a &&
+            (made->collider || old->part_b == made->part_b) && cosine > best_cosine) {
+            best = old;
+            best_cosine = cosine;
+        }
+    }
+    return best;
+}
+
+/* Each old point that acted hands what it has to the nearest new one. */
+FORCE_INLINE void inherit(uint32_t n, body_contact *old, body_contact *made) {
+    old->drift = -1; /* it is spent */
+    for (uint32_t p = 0; p < old->count; p++) {
+        const real *from = contact_point(old, n, p);
+        if (!(dot_n(n, from + POINT_FORCE(n), old->data) > 0))
+            continue;
+        real *to = contact_point(made, n, 0);
+        real nearest = FLT_MAX;
+        for (uint32_t q = 0; made->count > 1 && q < made->count; q++) {
+            real *point = contact_point(made, n, q);
+            real apart[MOST_N];
+            for (uint32_t i = 0; i < n; i++)
+                apart[i] = point[POINT_ARM_A + i] - from[POINT_ARM_A + i];
+            if (dot_n(n, apart, apart) < nearest) {
+                nearest = dot_n(n, apart, apart);
+                to = point;
+            }
+        }
+        const real along = dot_n(n, from + POINT_SLIP(n), made->data);
+        for (uint32_t i = 0; i < n; i++) {
+            to[POINT_FORCE(n) + i] += from[POINT_FORCE(n) + i];
+            to[POINT_SLIP(n) + i] = from[POINT_SLIP(n) + i] - along * made->data[i];
+        }
+        to[POINT_REBOUND] = real_max(to[POINT_REBOUND], from[POINT_REBOUND]);
+    }
+}
+
+FORCE_INLINE void take_manifold(uint32_t n, body_search *s, const manifold *found) {
+    body_contact *made = append(s, contact_bytes(n, found->count));
+    if (!made)
+        return;
+    memset(made, 0, contact_bytes(n, found->count));
+    made->other = s->other;
+    made->collider = s->collider;
+    made->part_a = (uint16_t)found->part_a;
+    made->part_b = (uint16_t)found->part_b;
+    made->count = (uint16_t)found->count;
+    made->radius_a = s->body->shape->parts[found->part_a].radius;
+    made->radius_b = s->other ? s->other->shape->parts[found->part_b].radius : 0;
+    /* The velocities of a moving collider hold for this step alone. */
+    made->drift = s->collider && is_changing(s->collider) ? TWILL_MAX_COORDINATE : 0;
+    memcpy(made->data, found->normal, n * sizeof(real));
+    for (uint32_t p = 0; p < found->count; p++) {
+        const touch_point *from = &found->points[p];
+        real *point = contact_point(made, n, p);
+        point[POINT_GAP] = from->gap;
+        for (uint32_t i = 0; i < n; i++) {
+            point[POINT_ARM_A + i] = from->arm_a[i];
+            point[POINT_ARM_B(n) + i] = s->other ? from->arm_b[i]
+                                        : i < 3  ? from->moves[i] / s->all->work->dt
+                                                 : 0;
+        }
+    }
+    body_contact *old = forerunner(n, s, made);
+    if (old)
+        inherit(n, old, made);
+}
+
+static void on_manifold(void *context, const manifold *found) {
+    body_search *s = context;
+    WITH_N(s->all->world->dimensions, take_manifold, s, found);
+}
+
+/* Moves on to the old manifolds with this key. Those that it passes have lost their partner. */
+FORCE_INLINE void seek(uint32_t n, body_search *s, uint32_t key) {
+    s->old = s->old_end;
+    for (const body_contact *old = contact_at(s->body, s->old_end);
+         old && twill_contact_key(old) <= key; old = contact_at(s->body, s->old_end)) {
+        s->old_end += contact_bytes(n, old->count);
+        if (twill_contact_key(old) < key) {
+            s->old = s->old_end;
+            s->stirred |= old->touching;
+        }
+    }
+}
+
+/* Whether the old manifolds will do. `travel` is the body's against its partner. */
+FORCE_INLINE bool is_settled(uint32_t n, const body_search *s, const real *travel) {
+    const twill_body *a = s->body;
+    const twill_body *b = s->other;
+    if (b ? a->jumped || b->jumped : a->jumped || is_changing(s->collider))
+        return false;
+    if (a->asleep && (!b || b->asleep))
+        return true;
+    if (s->old == s->old_end)
+        return false;
+    const real seconds = s->all->end - s->all->start;
+    const real ahead =
+        norm_n(n, travel) + turning_of(n, a, seconds) + (b ? turning_of(n, b, seconds) : 0);
+    return contact_at(a, s->old)->drift + ahead <
+           s->all->world->tuning->bodies.drift * pair_thickness(a, b);
+}
+
+FORCE_INLINE void meet(uint32_t n, body_search *s, twill_body *b, twill_collider *collider) {
+    const search *all = s->all;
+    const twill_body *a = s->body;
+    real travel[MOST_N];
+    for (uint32_t i = 0; i < n; i++)
+        travel[i] = (all->end - all->start) * (a->velocity[i] - (b ? b->velocity[i] : 0));
+    s->other = b;
+    s->collider = collider;
+    seek(n, s, b ? FIRST_BODY_KEY + b->index : collider->index);
+    const bool had = s->old < s->old_end;
+    if (is_settled(n, s, travel)) {
+        void *to = had ? append(s, s->old_end - s->old) : NULL;
+        if (to)
+            memcpy(to, a->contacts + s->old, s->old_end - s->old);
+        return;
+    }
+    const real *margins = all->work->margins;
+    const touch_query query = {margins[a->index] + margins[b ? b->index : a->index], travel,
+                               had ? contact_at(a, s->old)->data : NULL, on_manifold, s};
+    const placed_shape own = {a->shape, a->position, a->frame};
+    const uint32_t before = s->filled;
+    if (b)
+        twill_shapes_touch(&own, &(placed_shape){b->shape, b->position, b->frame}, &query);
+    else
+        twill_collider_touch(&own, collider, all->start / all->work->dt, all->end / all->work->dt,
+                             &query);
+    s->stirred |= had || s->filled > before;
+}
+
+static bool are_jointed(const twill_body *a, const twill_body *b) {
+    for (const twill_joint *joint = a->joints; joint && b->joints; joint = next_joint(joint, a))
+        if (!joint->broken && (joint->bodies[0] == b || joint->bodies[1] == b))
+            return true;
+    return false;
+}
+
+FORCE_INLINE void search_body(uint32_t n, const search *all, uint32_t index, uint32_t worker) {
+    const body_work *work = all->work;
+    const world_contact *fixed = all->world->contact;
+    twill_body *const *bodies = all->world->bodies->bodies;
+    twill_body *body = bodies[index];
+    body_search s = {.all = all, .scratch = &work->scratch[worker], .body = body};
+    double corners[2][MOST_N] = {{0}};
+    for (uint32_t i = 0; i < 2 * n; i++)
+        corners[i / n][i % n] = work->boxes[(size_t)index * 2 * n + i];
+    for (uint32_t k = 0; fixed && k < fixed->collider_count; k++) {
+        twill_collider *collider = fixed->colliders[k];
+        if (collider->layers & body->settings.layers &&
+            twill_collider_near(collider, corners[0], corners[1]))
+            meet(n, &s, NULL, collider);
+    }
+    for (uint32_t p = work->pair_starts[index]; p < work->pair_starts[index + 1]; p++) {
+        twill_body *other = bodies[work->broad.pairs[p].b];
+        if (other->settings.layers & body->settings.layers && !are_jointed(body, other))
+            meet(n, &s, other, NULL);
+    }
+    seek(n, &s, LAST_KEY);
+    work->marks[index] = s.stirred;
+    if (s.filled > 0 && !RESERVE(&body->heap, body->contacts, s.filled)) {
+        s.scratch->starved = true;
+        s.filled = 0;
+    }
+    if (s.filled > 0)
+        memcpy(body->contacts, s.scratch->contacts, s.filled);
+    body->contact_bytes = s.filled;
+}
+
+static void search_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const search *all = context;
+    for (uint32_t k = begin; k < end; k++)
+        WITH_N(all->world->dimensions, search_body, all, k, worker);
+}
+
+/* Whether all sleep, with nothing that could wake them. */
+static bool is_quiet(const twill_world *world) {
+    for (uint32_t k = 0; k < world->bodies->body_count; k++)
+        if (!world->bodies->bodies[k]->asleep)
+            return false;
+    for (uint32_t k = 0; world->contact && k < world->contact->collider_count; k++)
+        if (is_changing(world->contact->colliders[k]))
+            return false;
+    return true;
+}
+
+void twill_bodies_search(twill_world *world, real start, real end, team *crew, uint32_t worker) {
+    const uint32_t count = world->bodies->body_count;
+    const island whole = {.world = world, .worker = worker};
+    body_work *work = world->bodies->work;
+    search all = {world, work, start, end};
+    if (is_quiet(world))
+        return;
+    twill_phase_begin(&whole, TWILL_PHASE_BROAD);
+    twill_team_for(crew, worker, count, 4 * GRAIN, bound_bodies, &all);
+    work->starved |= !twill_broad_search(&world->heap, &work->broad, world->dimensions, work->boxes,
+                                         count, &world->kernels.contact, crew, worker);
+    memset(work->pair_starts, 0, (count + 1) * sizeof(uint32_t));
+    for (uint32_t p = 0; p < work->broad.pair_count; p++)
+        work->pair_starts[work->broad.pairs[p].a + 1]++;
+    sum_counts(work->pair_starts, count + 1);
+    twill_phase_end(&whole, TWILL_PHASE_BROAD);
+
+    twill_phase_begin(&whole, TWILL_PHASE_NARROW);
+    twill_team_for(crew, worker, count, GRAIN, search_bodies, &all);
+    for (uint32_t k = 0; k < count; k++) {
+        twill_body *body = world->bodies->bodies[k];
+        body->jumped = false;
+        if (body->asleep && work->marks[k])
+            wake_body(body);
+    }
+    for (uint32_t w = 0; w < world->threads; w++) {
+        work->starved |= work->scratch[w].starved;
+        work->scratch[w].starved = false;
+    }
+    twill_phase_end(&whole, TWILL_PHASE_NARROW);
+}

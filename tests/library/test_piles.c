@@ -1,0 +1,147 @@
+/* Stacks, columns and heaps come to rest, and only walls take their momentum. */
+#include "support/rigid.h"
+
+/* Cubes, each a little off the one below. The last has the mass `top`. */
+static void check_stack(uint32_t n, uint32_t count, float side, float top) {
+    twill_world *world = rigid_floored(n, 0.6F);
+    const twill_body *last = NULL;
+    uint64_t seed = n;
+    for (uint32_t k = 0; k < count; k++) {
+        sketch s = rigid_cube(side, VN(0));
+        for (uint32_t i = 0; i < n; i++)
+            s.state.position[i] = side * (float)(i == 1 ? k + 0.5 : 0.02 * swatch_random(&seed));
+        s.mass = k + 1 == count ? top : 1;
+        last = rigid_add(world, s);
+    }
+    twill_body_state moved = rigid_state(last);
+    swatch_run(world, 300);
+    for (uint32_t i = 0; i < n; i++)
+        moved.position[i] -= rigid_state(last).position[i];
+    assert_between(rigid_length(moved.position, n) / ((float)count * side), 0, 0.005);
+    assert_between(rigid_fastest(world), 0, 0.005);
+    twill_world_destroy(world);
+}
+
+static void stacks_stand(void **state) {
+    (void)state;
+    check_stack(3, 20, 1, 1);
+    check_stack(3, 8, 0.04F, 1);
+}
+
+static void light_cubes_bear_a_heavy_one(void **state) {
+    (void)state;
+    for (uint32_t n = 3; n <= 3; n++)
+        check_stack(n, 3, 1, 1000);
+}
+
+enum {
+    BALLS = 128
+};
+
+static twill_body *add_column(twill_world *world, float speed) {
+    twill_body *top = NULL;
+    for (uint32_t k = 0; k < BALLS; k++) {
+        sketch s = rigid_ball(0.05F, VN(0, (float)(0.1 * k + 0.05)));
+        s.settings.friction = 0;
+        s.state.velocity[1] = -speed;
+        top = rigid_add(world, s);
+    }
+    return top;
+}
+
+static void the_floor_alone_stops_a_column(void **state) {
+    (void)state;
+    twill_world *world = rigid_world(3, VN(0, -(float)G));
+    const twill_collider *floor = rigid_floor(world, 0);
+    const twill_body *top = add_column(world, 1);
+    double lowest = 13;
+    double impulse = 0;
+    for (uint32_t step = 0; step < 120; step++) {
+        float force[3];
+        swatch_run(world, 1);
+        assert_done(twill_collider_get_force(floor, force, NULL, NULL));
+        impulse -= force[1] / 60 + BALLS * G / 60;
+        lowest = fmin(lowest, rigid_state(top).position[1]);
+    }
+    assert_between((12.75 - lowest) / 12.8, 0, 0.008);
+    assert_between(rigid_fastest(world), 0, 0.005);
+    assert_between(impulse / BALLS, 0.995, 1.005);
+    twill_world_destroy(world);
+}
+
+static void a_free_block_takes_a_columns_momentum(void **state) {
+    (void)state;
+    twill_world *world = rigid_world(3, VN(0));
+    sketch block = rigid_cube(1, VN(0, -0.5F));
+    block.mass = 3 * BALLS;
+    add_column(world, 1);
+    const twill_body *struck = rigid_add(world, block);
+    float momentum[21];
+    swatch_run(world, 60);
+    rigid_momentum(world, momentum);
+    assert_between(-momentum[1] / BALLS, 0.9999, 1.0001);
+    assert_between(-rigid_state(struck).velocity[1], 0.24, 0.4);
+    twill_world_destroy(world);
+}
+
+static void a_ball_rebounds_from_a_column(void **state) {
+    (void)state;
+    twill_world *world = rigid_floored(3, 0);
+    sketch s = rigid_ball(0.05F, VN(0, 14.1F));
+    s.settings.restitution = 0.8F;
+    add_column(world, 0);
+    const twill_body *ball = rigid_add(world, s);
+    double down = 0;
+    double up = 0;
+    for (uint32_t step = 0; step < 50; step++) {
+        swatch_run(world, 1);
+        down = fmax(down, -rigid_state(ball).velocity[1]);
+        up = fmax(up, rigid_state(ball).velocity[1]);
+    }
+    assert_between(up / down, 0.65, 0.82);
+    twill_world_destroy(world);
+}
+
+static void a_bin_bears_a_heap(void **state) {
+    (void)state;
+    twill_world *world = rigid_world(3, VN(0, -(float)G));
+    twill_collider *walls[5] = {rigid_floor(world, 0.6F)};
+    for (uint32_t k = 0; k < 4; k++) {
+        twill_collider_def def = swatch_shape(TWILL_SHAPE_PLANE);
+        def.normal[1] = 0;
+        def.normal[k & 2] = k % 2 ? -1 : 1;
+        def.center[k & 2] = k % 2 ? 0.8F : 0;
+        walls[k + 1] = swatch_collider(world, def);
+    }
+    rigid_jumble(world, 240, 3);
+    swatch_run(world, 300);
+    double share = 0;
+    double weight = 0;
+    double speeds = 0;
+    for (uint32_t k = 0; k < 240; k++) {
+        const twill_body_state now = rigid_state(twill_world_body(world, k));
+        weight += G * rigid_info(twill_world_body(world, k)).mass;
+        speeds += rigid_length(now.velocity, 3);
+        assert_true(now.position[1] > 0.025);
+    }
+    for (uint32_t k = 0; k < 5; k++) {
+        float force[3];
+        assert_done(twill_collider_get_force(walls[k], force, NULL, NULL));
+        share -= force[1] / weight;
+    }
+    assert_between(share, 0.98, 1.02);
+    assert_between(speeds / 240, 0, 0.003);
+    twill_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stacks_stand),
+        cmocka_unit_test(light_cubes_bear_a_heavy_one),
+        cmocka_unit_test(the_floor_alone_stops_a_column),
+        cmocka_unit_test(a_free_block_takes_a_columns_momentum),
+        cmocka_unit_test(a_ball_rebounds_from_a_column),
+        cmocka_unit_test(a_bin_bears_a_heap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
