@@ -159,9 +159,11 @@ int main(int argc, char **argv) {
     uint32_t step = 0, jumps = 0, skinned = 0;
     hem_speed(&who, hem, frame_seconds);
     while (step < 400) {
-        for (behind += frame_seconds; behind >= FRAME_SECONDS; behind -= FRAME_SECONDS) {
+        behind += frame_seconds;
+        while (behind >= FRAME_SECONDS) {
             direct(&who, ++step);
             check(twill_world_step(world, FRAME_SECONDS, &failure));
+            behind -= FRAME_SECONDS;
         }
         draw(&who, behind / FRAME_SECONDS);
 
