@@ -84,6 +84,9 @@ typedef struct strand_rule {
     real reached; /* 1/s^2; times `saturation`, the share of a fabric's modulus that edges have */
 } strand_rule;
 
+/* A squared speed that is still far from subnormal. */
+#define NEGLIGIBLE (NO_LENGTH * REAL(1e-10))
+
 /* The constants of one substep. docs/method.md derives them. */
 typedef struct substep {
     real dt;
@@ -106,6 +109,7 @@ typedef struct substep {
     real sewing;         /* m by which a stitch closes */
     real stitch_penalty; /* 1/s^2 */
     real stitch_forgiveness, stitch_retention;
+    real least_speed;      /* m/s; a slower particle stops, for its speed is only rounding */
     real least_force;      /* N; a smaller multiplier becomes 0 before it can be subnormal */
     real touched_substeps; /* for a particle that meets its leash or its backstop */
 } substep;

@@ -101,8 +101,8 @@ static void predict(const cloth_job *job, uint32_t begin, uint32_t end) {
 }
 
 /* History that decays freely would end in subnormal numbers, which are slow. */
-static vec3 unless_negligible(vec3 v) {
-    return NO_LENGTH * REAL(1e-10) < vec3_dot(v, v) ? v : (vec3){0, 0, 0};
+static vec3 unless_under(real squared, vec3 v) {
+    return squared < vec3_dot(v, v) ? v : (vec3){0, 0, 0};
 }
 
 static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
@@ -118,9 +118,10 @@ static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
                                 ? mean
                                 : vec3_step(coasting, 1 / ((1 - s->history) * s->dt), correction);
             vec3 kick = vec3_add(block_get(&motion->kick, l), vec3_sub(velocity, coasting));
-            block_set(&motion->velocity, l, unless_negligible(velocity));
-            block_set(&motion->lag, l, unless_negligible(vec3_sub(mean, velocity)));
-            block_set(&motion->kick, l, unless_negligible(kick));
+            block_set(&motion->velocity, l,
+                      unless_under(s->least_speed * s->least_speed, velocity));
+            block_set(&motion->lag, l, unless_under(NEGLIGIBLE, vec3_sub(mean, velocity)));
+            block_set(&motion->kick, l, unless_under(NEGLIGIBLE, kick));
             motion->touched[l] = real_max(motion->touched[l] - 1, 0);
         }
 }

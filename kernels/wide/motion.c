@@ -91,8 +91,8 @@ static void predict(const cloth_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
-FORCE_INLINE vec3_lanes unless_negligible(vec3_lanes v) {
-    return keep3(less(splat(NO_LENGTH * REAL(1e-10)), dot3(v, v)), v);
+FORCE_INLINE vec3_lanes unless_under(real squared, vec3_lanes v) {
+    return keep3(less(splat(squared), dot3(v, v)), v);
 }
 
 static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
@@ -108,9 +108,10 @@ static void finish(const cloth_job *job, uint32_t begin, uint32_t end) {
         vec3_lanes velocity =
             choose3(less(zeros(), touched), mean, step3(coasting, over_h, correction));
         vec3_lanes kick = add3(load3(&motion->kick, l), sub3(velocity, coasting));
-        store3(&motion->velocity, l, unless_negligible(velocity));
-        store3(&motion->lag, l, unless_negligible(sub3(mean, velocity)));
-        store3(&motion->kick, l, unless_negligible(kick));
+        store3(&motion->velocity, l,
+               unless_under(job->step.least_speed * job->step.least_speed, velocity));
+        store3(&motion->lag, l, unless_under(NEGLIGIBLE, sub3(mean, velocity)));
+        store3(&motion->kick, l, unless_under(NEGLIGIBLE, kick));
         store(motion->touched + l, larger(sub(touched, splat(1)), zeros()));
     }
 }

@@ -172,7 +172,7 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
     if (!twill_cloth_reserve_for(cloth, settings) || !twill_quick_reserve(cloth, settings))
         return NO_MEMORY(error, "the settings");
     if (settings->quality < cloth->settings.quality)
-        cloth->pace.penalty = 0;
+        cloth->pace.penalty = cloth->pace.lasting = 0;
     if (settings->paused != cloth->settings.paused || settings->contact != cloth->settings.contact)
         cloth->jumps++;
     if (settings->paused || !settings->self_contact)

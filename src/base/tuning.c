@@ -104,6 +104,9 @@ TUNING twill_tuning = {
     .rows.stitch_iterations = 6,
     /* m/s^2. A multiplier that gives a mean particle less is dropped before it is subnormal. */
     .rows.least_acceleration = REAL(1e-9),
+    /* Sizes of the cloth in a second. Rounding to float stirs up as much, and weightless cloth
+     * would wander off with it. */
+    .rows.least_speed = REAL(2e-5),
 
     /* Described in strand_rule, and searched. Retention must be under forgiveness, or hanging cloth
      * rings for ever. Here `penalty` and `reached` are shares of the edges' penalty. */
@@ -134,16 +137,19 @@ TUNING twill_tuning = {
     .pace.aim = REAL(0.6),
     .pace.band = REAL(0.7),
     /* s: by which a growing strain is looked ahead, and in which the penalty rises and falls. */
-    .pace.foresight = REAL(0.03),
+    .pace.foresight = REAL(0.08),
     .pace.rise_time = REAL(0.03),
     .pace.ease_time = 2,
+    /* s for which a higher penalty must be needed before it lasts. A whip's crack is briefer. */
+    .pace.peak_time = REAL(0.5),
     /* The least penalty of woven cloth, over the square of its flex. Cloth that shears more easily
      * than that drapes too limply. */
     .pace.woven = 16,
 
     /* Health warns when the peak of the energy has risen by this share of the kinetic energy in so
-     * many spans of so many s in a row. A swing's own ups and downs last less. */
-    .watch = {.span = REAL(0.5), .share = REAL(0.02), .spans = 4},
+     * many spans of so many s in a row. A swing's own ups and downs last less. What would lift
+     * the cloth by less than so many m is no gain: a resting drape settles by as much. */
+    .watch = {.span = REAL(0.5), .share = REAL(0.02), .lift = REAL(1e-4), .spans = 4},
 
     /* A cloth's sizes. Cloths whose paths come this near share an island, since a whip's tip
      * outruns what drives it. */

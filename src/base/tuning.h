@@ -35,7 +35,7 @@ typedef struct row_tuning {
     real leash_substeps, backstop_turn;
     real stitch_penalty, stitch_retention, stitch_time, stitch_reach, stitch_passes,
         stitch_iterations;
-    real least_acceleration;
+    real least_acceleration, least_speed;
 } row_tuning;
 
 typedef struct quality_tuning {
@@ -47,11 +47,11 @@ typedef struct quality_tuning {
 } quality_tuning;
 
 typedef struct pace_tuning {
-    real most_rate, sweeps, aim, band, foresight, rise_time, ease_time, woven;
+    real most_rate, sweeps, aim, band, foresight, rise_time, peak_time, ease_time, woven;
 } pace_tuning;
 
 typedef struct watch_tuning {
-    real span, share, spans;
+    real span, share, lift, spans;
 } watch_tuning;
 
 typedef struct pop_tuning {

@@ -22,6 +22,7 @@ typedef struct cloth_pace {
     real last_dt;      /* s, of the last substep; 0 if there is none to go by */
     real usual_dt;     /* s, the longest of late */
     real penalty;      /* 1/s^2, that the strain has called for; 0 before the first step */
+    real lasting;      /* the part of that which is no passing peak */
     real used_penalty; /* in the last substep */
     real error;        /* the mean strain that the fabric does not explain */
     real rest_time;    /* s for which it has been slow enough to sleep */
@@ -184,6 +185,14 @@ static inline void forget_past(twill_cloth *cloth) {
 
 static inline bool is_pinned(const twill_cloth *cloth, uint32_t particle) {
     return cloth->job.inverse_masses[particle / BLOCK].of[particle % BLOCK] == 0;
+}
+
+/* Whether any particle of a block is. Its padding counts as pinned too. */
+static inline bool has_pins(const twill_cloth *cloth, uint32_t block) {
+    uint32_t moving = 0;
+    for (uint32_t l = 0; l < BLOCK; l++)
+        moving += cloth->job.inverse_masses[block].of[l] != 0;
+    return moving < cloth->pattern->layout.plans[block].live;
 }
 
 /* m, at the start of the substep. */

@@ -116,7 +116,13 @@ static real sum_of(const real_block *blocks, uint32_t count) {
     return sum;
 }
 
-/* Strain falls as the penalty rises. That rises fast and falls slowly, so it follows the peaks. */
+static real share_of(const island *isle, real time) {
+    return real_min(isle->step_dt / time, 1);
+}
+
+/* Strain falls as the penalty rises. After a brief peak the penalty falls as fast as it rose. What
+ * is needed for longer, or again and again, falls slowly, for a penalty that followed each bounce
+ * would pump it. */
 void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
     const pace_tuning *table = &isle->world->tuning->pace;
     const quality_tuning *quality = quality_of(cloth);
@@ -128,13 +134,18 @@ void twill_adapt_budget(const island *isle, twill_cloth *cloth) {
     const real expected =
         error + table->foresight * real_max(error - pace->error, 0) / isle->step_dt;
     const real excess = real_min(expected / (table->aim * quality->strain), 1 + MOST_RISE);
-    const real rise = real_max(excess - 1, 0) * real_min(isle->step_dt / table->rise_time, 1);
-    const real ease =
-        real_max(table->band - excess, 0) * real_min(isle->step_dt / table->ease_time, 1);
+    const real rise = real_max(excess - 1, 0) * share_of(isle, table->rise_time);
+    const real ease = real_max(table->band - excess, 0) * share_of(isle, table->ease_time);
+    const real drop = real_max(table->band - 2 * excess, 0) * share_of(isle, table->rise_time);
     const real least = penalty_for(isle, quality->least_iterations, 1 / quality->rate);
     const real most = penalty_for(isle, quality->most_iterations, 1 / quality->rate);
-    const real penalty = rise > 0 && !cloth->levels.mesh ? pace->used_penalty : 0;
-    pace->penalty = real_max(
-        real_min((1 + rise - ease) * real_max(wanted_penalty(isle, cloth), penalty), most), least);
+    const real wanted = wanted_penalty(isle, cloth);
+    const real lasting = pace->lasting > 0 ? pace->lasting : wanted;
+    const real used = rise > 0 && !cloth->levels.mesh ? pace->used_penalty : 0;
+    const real next = (1 + rise - real_max(ease, drop)) * real_max(wanted, used);
+    const real kept =
+        real_max(real_min(next - lasting, lasting), 0) * share_of(isle, table->peak_time);
+    pace->lasting = real_max(real_min((1 - ease) * lasting + kept, most), least);
+    pace->penalty = real_max(real_min(next, most), pace->lasting);
     pace->error = error;
 }

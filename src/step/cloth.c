@@ -137,6 +137,7 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->stitch_forgiveness = rows->stitch_time / (rows->stitch_time + isle->dt);
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
+    s->least_speed = rows->least_speed * pattern->size;
     s->touched_substeps = rows->leash_substeps;
     s->sewing = pattern->scales.sewing_speed * isle->dt;
 }

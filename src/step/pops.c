@@ -56,7 +56,9 @@ static void sample_anchors(const pop_step *step, const twill_cloth *cloth, bool 
     s->count = 0;
     s->deforms = false;
     s->poses = NULL;
-    for (uint32_t b = 0; b < pattern->block_count; b++)
+    for (uint32_t b = 0; b < pattern->block_count; b++) {
+        if (by_pins && !has_pins(cloth, b))
+            continue;
         for (uint32_t p = b * BLOCK, end = p + pattern->layout.plans[b].live; p < end; p++) {
             if (!is_anchor(cloth, p, by_pins) || (seen++ & (stride - 1)) != 0)
                 continue;
@@ -67,6 +69,7 @@ static void sample_anchors(const pop_step *step, const twill_cloth *cloth, bool 
             }
             chosen[s->count++] = p;
         }
+    }
     real spread = 0;
     real rest_spread = 0;
     for (uint32_t k = 0; k < s->count; k++) {

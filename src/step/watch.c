@@ -24,7 +24,8 @@ void twill_watch_energy(const island *isle, twill_cloth *cloth, const cloth_moti
     watch->time += isle->step_dt;
     if (watch->time < table->watch.span)
         return;
-    const real negligible = motion->mass * table->sleep_speed * table->sleep_speed;
+    const real negligible = motion->mass * (table->sleep_speed * table->sleep_speed +
+                                            vec3_length(isle->world->gravity) * table->watch.lift);
     const bool gained = watch->peak > table->watch.share * motion->energy + negligible;
     watch->gains = gained && !is_driven(isle, cloth) ? watch->gains + 1 : 0;
     watch->peak = watch->energy -= watch->peak;

@@ -105,7 +105,9 @@ bool twill_change_is_near(const twill_cloth *cloth, box bounds) {
 box twill_pin_moves(const twill_cloth *cloth) {
     box moves = box_at((vec3){0, 0, 0});
     bool any = false;
-    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++) {
+        if (!has_pins(cloth, b))
+            continue;
         for (uint32_t p = b * BLOCK; p < b * BLOCK + cloth->pattern->layout.plans[b].live; p++)
             if (is_pinned(cloth, p)) {
                 const vec3 move =
@@ -113,6 +115,7 @@ box twill_pin_moves(const twill_cloth *cloth) {
                 moves = any ? box_with(moves, move) : box_at(move);
                 any = true;
             }
+    }
     return moves;
 }
 

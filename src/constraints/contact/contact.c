@@ -206,6 +206,15 @@ static void load(const island *isle) {
     twill_phase_end(isle, TWILL_PHASE_CONTACT);
 }
 
+/* Strands hold up cloth that hangs from pins, and a lone vertex on a solid is safe at any speed. */
+static bool only_leans(const island *isle, const twill_cloth *cloth) {
+    const island_contact *rows = contact_of(isle);
+    bool leans = cloth->levels.survey.pin_count > 1;
+    for (uint32_t row = 0; leans && row < rows->row_count; row++)
+        leans = rows->pairs[row]->other_feature == ON_SOLID;
+    return leans;
+}
+
 /* Moves the torques from the cloth's origin to each collider's, at the mean of the substeps' ends.
  */
 static void close_step(const island *isle, const twill_cloth *cloth) {
@@ -222,7 +231,7 @@ static void close_step(const island *isle, const twill_cloth *cloth) {
     /* In a jam, a pair may be forced to no distance at all, and is then let go without a mark. */
     c->forced |=
         contact_of(isle)->drive != LEFT_ALONE && (contact_of(isle)->jammed || c->crossings > 0);
-    c->near = c->row_count > 0;
+    c->near = c->row_count > 0 && !only_leans(isle, cloth);
     twill_note_violence(isle, cloth);
 }
 

@@ -246,7 +246,7 @@ typedef struct cloth_contact {
     bool forced;      /* it may be crossed anywhere, so all of it is to be searched */
     bool fresh;       /* it is new or has jumped, so it may be deep inside anything */
     bool surveyed;    /* whether its crossings are known */
-    bool near;        /* to a collider, in the last substep */
+    bool near;        /* to a collider that needs substeps, in the last substep */
     bool crowded;
     uint32_t crossings, first_crossings, guarded_moves, row_count, pressed_count;
     real penetration;
