@@ -13,7 +13,7 @@ typedef struct contact_tuning {
     real closing_step, driven_weight, calming_time;
 
     contact_rule rows;
-    real collider_penalty, cloth_penalty, driven_penalty, grip_penalty;
+    real ply_keep, ply_recall, collider_penalty, cloth_penalty, driven_penalty, grip_penalty;
     real impact, mean_share, ease_speed;
     real touched_substeps;
 

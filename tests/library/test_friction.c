@@ -57,6 +57,35 @@ static void above_the_angle_it_slides_as_theory_says(void **state) {
     }
 }
 
+/* With a friction of 0.3, the capstan law lets a strip go once 32% of it hangs over an edge. The
+ * rows are askew, since a whole row that lies along the edge can still catch. */
+static void a_strip_slides_over_an_edge_only_if_enough_hangs(void **state) {
+    (void)state;
+    for (uint32_t round = 0; round < 6; round++) {
+        const bool slides = round % 2;
+        const double lying = 0.6 * (slides ? 0.43 : 0.82);
+        twill_world *world = swatch_world(V3(0, -9.81, 0));
+        twill_collider_def table = swatch_box(V3(-0.5, -0.5, 0), V3(0.5, 0.5, 0.5));
+        table.friction = 0.3F;
+        swatch_collider(world, table);
+        swatch_lay(&cloth, 6, 26 + 3 * (round / 2), V3(-lying, 0.002, 0), V3(0.02, 0, 0.1),
+                   V3(0.6, 0, 0));
+        cloth.fabric.friction = 0.3F;
+        cloth.fabric.bend[0] = cloth.fabric.bend[1] = 1e-6F;
+        cloth.settings.linear_damping = 2;
+        swatch_place(world, &cloth);
+        swatch_pin(&cloth, 0, 6);
+        swatch_run(world, 150);
+        assert_done(twill_cloth_unpin(cloth.cloth, (const uint32_t[]){0, 1, 2, 3, 4, 5}, 6, NULL));
+        swatch_run(world, 120);
+        if (slides)
+            assert_between(swatch_highest(&cloth), -20, -0.01);
+        else
+            assert_between(swatch_at(&cloth, 0).x + (real)lying, -0.002, 0.02); /* a cell */
+        twill_world_destroy(world);
+    }
+}
+
 static void a_turning_table_carries_cloth_round(void **state) {
     (void)state;
     twill_world *world = swatch_world(V3(0, -9.81, 0));
@@ -122,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_creeps_below_the_angle),
         cmocka_unit_test(above_the_angle_it_slides_as_theory_says),
+        cmocka_unit_test(a_strip_slides_over_an_edge_only_if_enough_hangs),
         cmocka_unit_test(a_turning_table_carries_cloth_round),
         cmocka_unit_test(two_boxes_lift_a_towel_by_its_corner_and_drop_it),
     };

@@ -180,6 +180,29 @@ static void a_stack_rests_at_its_thickness(void **state) {
     twill_world_destroy(world);
 }
 
+/* Where one ply overhangs another, a few rows bear many particles. */
+static void coarse_squares_that_lie_askew_come_to_rest(void **state) {
+    (void)state;
+    for (uint32_t side = 8; side <= 11; side++) {
+        twill_world *world = swatch_world(DOWN);
+        swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
+        for (uint32_t i = 0; i < 3; i++) {
+            const double turn = 0.35 * i;
+            swatch_lay(&cloths[i], side, side, V3(0.02 * i, 0.02 + 0.02 * i, 0),
+                       V3(0.3 * cos(turn), 0, -0.3 * sin(turn)),
+                       V3(0.3 * sin(turn), 0, 0.3 * cos(turn)));
+            assert_done(twill_fabric_preset(&cloths[i].fabric, "cotton", NULL));
+            place_touching(world, &cloths[i]);
+        }
+        swatch_run(world, 360);
+        for (uint32_t step = 0; step < 20; step++) {
+            swatch_run(world, 1);
+            assert_between(swatch_health(&cloths[2]).max_speed, 0, 0.004);
+        }
+        twill_world_destroy(world);
+    }
+}
+
 static void plies_that_fly_together_are_not_slowed(void **state) {
     (void)state;
     twill_world *world = swatch_world(STILL);
@@ -275,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_ribbon_twisted_ten_turns_never_crosses),
         cmocka_unit_test(a_fast_hit_on_a_hanging_sheet_never_crosses),
         cmocka_unit_test(a_stack_rests_at_its_thickness),
+        cmocka_unit_test(coarse_squares_that_lie_askew_come_to_rest),
         cmocka_unit_test(plies_that_fly_together_are_not_slowed),
         cmocka_unit_test(cloths_on_other_layers_pass),
         cmocka_unit_test(a_crossed_start_is_reported_and_comes_apart_calmly),

@@ -12,9 +12,31 @@ static real clearance_of(const hit *h) {
     return h->offset + vec3_dot(h->pair.normal, pair_point(&h->pair, end_count(&h->pair)));
 }
 
+static bool is_worth_a_push(const hit *h) {
+    return -clearance_of(h) >
+           TUNED(guard_stop) / 10 * real_min(h->pair.distance - h->pair.core, h->pair.skin);
+}
+
+/* An edge or a triangle that slides over a ridge as it tilts can end clear at the point that hit,
+ * and cut the ridge elsewhere. The hit is then taken to be at its lowest corner. */
+static void move_to_lowest(hit *h) {
+    contact_pair *t = &h->pair;
+    const record *points = t->cloth->particles.points;
+    uint32_t lowest = 0;
+    for (uint32_t e = 1; e < t->own; e++)
+        if (vec3_dot(t->normal, vec3_sub(record_xyz(points[t->particles[e]]),
+                                         record_xyz(points[t->particles[lowest]]))) < 0)
+            lowest = e;
+    for (uint32_t e = 0; e < t->own; e++)
+        t->weights[e] = (real)(e == lowest);
+}
+
 static hit hit_of(const contact_pair *t) {
     const real clearance = t->height + vec3_dot(t->normal, t->slip) - guarded_gap(t);
-    return (hit){*t, clearance - vec3_dot(t->normal, pair_point(t, end_count(t)))};
+    hit h = {*t, clearance - vec3_dot(t->normal, pair_point(t, end_count(t)))};
+    if (!t->other && !is_worth_a_push(&h))
+        move_to_lowest(&h);
+    return h;
 }
 
 /* Adds what the search found to the island's hits. */
@@ -35,10 +57,7 @@ static void gather_hits(const island *isle, bool last) {
 
 /* Says whether that moved it by much. */
 static bool push_apart(const island *isle, const hit *h) {
-    const real overlap = -clearance_of(h);
-    const real little =
-        TUNED(guard_stop) / 10 * real_min(h->pair.distance - h->pair.core, h->pair.skin);
-    return overlap > little && twill_open_pair(isle, &h->pair, overlap);
+    return is_worth_a_push(h) && twill_open_pair(isle, &h->pair, -clearance_of(h));
 }
 
 static void push_all_apart(const island *isle, uint32_t first_new) {

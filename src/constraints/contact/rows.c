@@ -169,6 +169,28 @@ static vec3 turning(const contact_pair *t) {
                       vec3_step(turn, -vec3_dot(turn, t->normal), t->normal));
 }
 
+/* Flat triangles catch on a ridge where smooth cloth would slide, as if its friction were higher by
+ * the slope between the two. This gives that slope's sine, to be taken off again. */
+static real facet_slope(const contact_pair *t) {
+    const adjacency *fans = &t->cloth->contact->shared->fans;
+    vec3 smooth = {0, 0, 0};
+    for (uint32_t e = 0; e < t->own; e++) {
+        vec3 sum = {0, 0, 0};
+        for (uint32_t i = fans->starts[t->particles[e]]; i < fans->starts[t->particles[e] + 1]; i++)
+            sum = vec3_add(sum, triangle_normal(t->cloth, fans->items[i]));
+        smooth = vec3_step(smooth, t->weights[e], vec3_unit(sum));
+    }
+    return vec3_length(vec3_cross(vec3_unit(smooth), t->normal));
+}
+
+static real friction_of(const island *isle, const contact_pair *t, bool gripped) {
+    const bool holds = gripped || (t->other && contact_of(isle)->drive == LEFT_ALONE);
+    if (t->untangling || pair_marks(t) & (holds ? THREADED : SLIPS | THREADED))
+        return 0;
+    const bool on_ridge = !t->other && t->own > 1 && t->cached != NONE && !gripped;
+    return on_ridge ? real_max(t->friction - facet_slope(t), 0) : t->friction;
+}
+
 static void fill_row(const island *isle, const contact_pair *t, contact_block *b, uint32_t lane) {
     uint32_t ends = end_count(t);
     for (uint32_t e = 0; e < ends; e++) {
@@ -181,13 +203,7 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
               t->other && !t->untangling ? vec3_sub(t->slip, turning(t)) : t->slip);
     b->clearance[lane] = t->height - row_target(t, isle->dt);
     const bool gripped = is_gripped(isle, t);
-    b->friction[lane] =
-        t->untangling ||
-                pair_marks(t) & (gripped || (t->other && contact_of(isle)->drive == LEFT_ALONE)
-                                     ? THREADED
-                                     : SLIPS | THREADED)
-            ? 0
-            : t->friction;
+    b->friction[lane] = friction_of(isle, t, gripped);
     real penalty = t->other ? TUNED(cloth_penalty) : ends == 1 ? TUNED(collider_penalty) : 0;
     b->stiffness[lane] =
         real_max(penalty * (real)isle->budget.iterations, gripped ? TUNED(grip_penalty) : 1);
@@ -197,7 +213,9 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
                      TUNED(driven_penalty) * t->cloth->job.step.penalty * isle->dt * isle->dt);
     const cached_contact *m = t->untangling ? NULL : recall(t);
     if (m) {
-        block_set(&b->tangent_force, lane, vec3_scale(m->lasting, m->force));
+        const real more = t->other ? TUNED(ply_keep) / TUNED(rows).keep - 1 : 0;
+        const vec3 force = vec3_step(m->force, more * vec3_dot(m->force, t->normal), t->normal);
+        block_set(&b->tangent_force, lane, vec3_scale(m->lasting, force));
         block_set(&b->anchor, lane, m->anchor);
         b->spread[lane] = m->lasting * vec3_dot(m->force, m->normal) / t->skin;
     }

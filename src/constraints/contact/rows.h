@@ -30,7 +30,11 @@ static inline real row_target(const contact_pair *t, real dt) {
     real gap = t->skin + t->core;
     if (t->distance >= gap)
         return gap;
-    return t->distance + real_min(TUNED(rows).recall * (gap - t->distance), TUNED(ease_speed) * dt);
+    const real depth = gap - t->distance;
+    const real resting = t->other && !t->untangling ? real_min(depth, TUNED(still) * t->skin) : 0;
+    return t->distance +
+           real_min(TUNED(ply_recall) * resting + TUNED(rows).recall * (depth - resting),
+                    TUNED(ease_speed) * dt);
 }
 
 /* The distance that a pair is put back to after the sweeps. */
