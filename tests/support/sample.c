@@ -176,7 +176,8 @@ sample_totals sample_add_up(swatch *s, double gravity) {
 
 uint64_t state_of(const twill_world *world) {
     const saved snapshot = save_world(world);
-    const uint64_t hash = twill_hash(HASH_START, snapshot.bytes, snapshot.size);
+    /* From the usual start, the checksum at the file's end could cancel all before it. */
+    const uint64_t hash = twill_hash(~HASH_START, snapshot.bytes, snapshot.size);
     free(snapshot.bytes);
     return hash;
 }
