@@ -45,6 +45,11 @@ typedef struct twill_collider_def {
     /* As in twill_cloth_settings. A collider that pops arrives at once, and sweeps nothing. */
     float pop_distance; /* m [0.5] */
     float pop_angle;    /* rad [0.7] */
+
+    /* A world of other than 3 dimensions takes planes, spheres and boxes. These continue their
+     * vectors on axes 3 to 5, and in 2D axis 2 is not used. A transform acts on axes 0 to 2. */
+    float higher_center[3], higher_normal[3], higher_half_size[3];
+    uint32_t unused;
 } twill_collider_def;
 
 TWILL_API void twill_collider_defaults(twill_collider_def *def, size_t size);

@@ -162,6 +162,8 @@ typedef struct twill_scene_info {
     double step_seconds;  /* the wall time of those steps, without the animation */
     double last_step_seconds;
     uint64_t hash; /* twill_world_hash; a report gives it as 16 hexadecimal digits */
+    uint32_t body_count, joint_count, dimensions;
+    float slice_w; /* m, for twill_slice */
 } twill_scene_info;
 
 TWILL_API twill_status twill_scene_get_info(const twill_scene *loaded, twill_scene_info *info,
@@ -173,6 +175,8 @@ TWILL_API twill_world *twill_scene_world(const twill_scene *loaded);
 TWILL_API twill_cloth *twill_scene_cloth(const twill_scene *loaded, uint32_t index);
 TWILL_API twill_pattern *twill_scene_pattern(const twill_scene *loaded, uint32_t cloth);
 TWILL_API twill_collider *twill_scene_collider(const twill_scene *loaded, uint32_t index);
+TWILL_API twill_body *twill_scene_body(const twill_scene *loaded, uint32_t index);
+TWILL_API twill_joint *twill_scene_joint(const twill_scene *loaded, uint32_t index);
 
 /* The mesh that a cloth shows, before its scale and place: its render mesh, or else its own. */
 TWILL_API twill_status twill_scene_get_mesh(const twill_scene *loaded, uint32_t cloth,

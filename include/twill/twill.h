@@ -19,6 +19,7 @@
 
 #include "base.h"
 #include "body.h"
+#include "body_query.h"
 #include "character.h"
 #include "cloth.h"
 #include "collider.h"

@@ -1,6 +1,7 @@
 /* The public calls on colliders. */
 #include "api/sized.h"
 #include "base/system.h"
+#include "collide/convex/touch.h"
 #include "collide/skin.h"
 #include "constraints/contact/state.h"
 #include "constraints/quick/quick.h"
@@ -36,7 +37,8 @@ static twill_status build(twill_collider *c, const twill_collider_def *def, twil
     TRY(twill_check_range("pop_distance", def->pop_distance, 0, TWILL_MAX_COORDINATE, error));
     TRY(twill_check_range("pop_angle", def->pop_angle, 0, TWILL_MAX_COORDINATE, error));
     TRY(twill_check_transform("transform", &def->transform, error));
-    TRY(twill_collider_shape(c, def, error));
+    TRY(c->world->dimensions == 3 ? twill_collider_shape(c, def, error)
+                                  : twill_collider_shape_n(c, def, error));
     TRY(twill_collider_take_skin(c, def, error));
     if (!twill_identify_collider(c, def) || !make_room(c->world))
         return NO_MEMORY(error, "a collider");

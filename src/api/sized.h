@@ -35,6 +35,9 @@
         twill_body_info: END_OF(twill_body_info, asleep),                                          \
         twill_body_arrays: END_OF(twill_body_arrays, rotors),                                      \
         twill_body_contact: END_OF(twill_body_contact, speed),                                     \
+        twill_slice: END_OF(twill_slice, detail),                                                  \
+        twill_body_cast: END_OF(twill_body_cast, layers),                                          \
+        twill_body_hit: END_OF(twill_body_hit, distance),                                          \
         twill_joint_settings: END_OF(twill_joint_settings, break_torque),                          \
         twill_joint_def: END_OF(twill_joint_def, settings),                                        \
         twill_joint_state: END_OF(twill_joint_state, broken),                                      \

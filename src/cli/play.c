@@ -161,12 +161,20 @@ static const char *plural(uint64_t count) {
 }
 
 static void print_timings(const simulation *sim) {
-    printf("%llu particles, %u frame%s on %s with %u thread%s",
-           (unsigned long long)sim->particle_count, sim->steps_taken, plural(sim->steps_taken),
+    if (sim->s->cloth_count > 0) {
+        printf("%llu particles, ", (unsigned long long)sim->particle_count);
+    }
+    if (sim->s->body_count > 0) {
+        printf("%u %s, ", sim->s->body_count, sim->s->body_count == 1 ? "body" : "bodies");
+    }
+    printf("%u frame%s on %s with %u thread%s", sim->steps_taken, plural(sim->steps_taken),
            twill_isa_name(twill_world_isa(sim->world)), sim->threads, plural(sim->threads));
     if (sim->steps_taken > 0) {
-        printf(": %.2f ms a frame, %u substep%s of %u iteration%s", step_milliseconds(sim),
-               sim->substeps, plural(sim->substeps), sim->iterations, plural(sim->iterations));
+        printf(": %.2f ms a frame", step_milliseconds(sim));
+    }
+    if (sim->steps_taken > 0 && sim->s->cloth_count > 0) {
+        printf(", %u substep%s of %u iteration%s", sim->substeps, plural(sim->substeps),
+               sim->iterations, plural(sim->iterations));
     }
     printf("\n");
 }

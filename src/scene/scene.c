@@ -22,6 +22,7 @@ void scene_init(scene *s, context *ctx, const char *name) {
     *s = (scene){.ctx = ctx,
                  .memory = pool_in(ctx),
                  .frames = 180,
+                 .dimensions = 3,
                  .fps = 60,
                  .longest_step = 1,
                  .gravity = {0, -9.81, 0},

@@ -2,6 +2,7 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
+#include "scene/bodies.h"
 #include "scene/mesh/mesh.h"
 #include "scene/motion.h"
 
@@ -134,6 +135,7 @@ static inline const mesh *shown_mesh(const scene_cloth *cloth) {
 typedef struct scene_collider {
     twill_shape shape;
     vec3 center, normal, a, b, half_size;
+    float higher_center[3], higher_normal[3], higher_half_size[3]; /* on axes 3 to 5 */
     double radius, radius_b, friction;
     float pop_distance, pop_angle;
     uint32_t layers;
@@ -155,7 +157,10 @@ typedef struct scene {
     uint32_t frames;
     double fps;
     float longest_step; /* s */
+    uint32_t dimensions;
     vec3 gravity, wind;
+    float higher_gravity[3];
+    float slice_w;        /* m */
     double gravity_delay; /* s; negative for as long as the stitches take to close */
     uint32_t quality, substeps, iterations, multilevel, contact;
     bool sleep;
@@ -165,6 +170,10 @@ typedef struct scene {
     uint32_t cloth_count;
     scene_collider *colliders;
     uint32_t collider_count;
+    scene_body *bodies;
+    uint32_t body_count;
+    scene_joint *joints;
+    uint32_t joint_count;
     struct loaded_mesh *meshes;
     uint32_t mesh_count;
     uint64_t vertex_total, selection_total; /* counted against the limits */

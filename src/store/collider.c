@@ -3,7 +3,7 @@
 #include "store/snapshot.h"
 #include "store/store.h"
 
-static uint64_t hash_shape(const twill_collider_def *def) {
+static uint64_t hash_shape(const twill_collider_def *def, uint32_t dimensions) {
     const twill_shape shape = def->shape;
     const bool round = shape == TWILL_SHAPE_SPHERE || shape == TWILL_SHAPE_CAPSULE;
     const float radii[2] = {def->radius, shape == TWILL_SHAPE_CAPSULE && def->radius_b > 0
@@ -25,13 +25,19 @@ static uint64_t hash_shape(const twill_collider_def *def) {
         hash = twill_hash(hash, def->positions + stride * v, 3 * sizeof(float));
     if (shape == TWILL_SHAPE_MESH)
         hash = twill_hash(hash, def->triangles, 3 * sizeof(uint32_t) * def->triangle_count);
+    for (uint32_t i = 0; i + 3 < dimensions; i++) {
+        const float higher[3] = {def->higher_center[i], def->higher_normal[i],
+                                 def->higher_half_size[i]};
+        hash = twill_hash(hash, higher, sizeof higher);
+    }
     return hash;
 }
 
 bool twill_identify_collider(twill_collider *collider, const twill_collider_def *def) {
     collider->identity = TAKE(&collider->heap, collider_identity, 1);
     if (collider->identity)
-        *collider->identity = (collider_identity){hash_shape(def), twill_v1_describe_collider(def)};
+        *collider->identity = (collider_identity){hash_shape(def, collider->world->dimensions),
+                                                  twill_v1_describe_collider(def)};
     return collider->identity != NULL;
 }
 

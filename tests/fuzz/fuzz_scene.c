@@ -2,7 +2,7 @@
 #include "cli/base/message.h"
 #include "fuzz.h"
 #include "scene/base/limits.h"
-#include "scene/scene.h"
+#include "scene/play/simulation.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ static void check_vertices(vertex_list list, const mesh *shape) {
 }
 
 static void check_scene(const scene *s) {
-    REQUIRE(s->cloth_count > 0 && s->fps > 0);
+    REQUIRE(s->cloth_count + s->body_count > 0 && s->fps > 0);
     for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
         for (uint32_t g = 0; g < cloth->pin_count; g++) {
             check_vertices(cloth->pins[g].vertices, cloth->source.shape);
@@ -43,6 +43,27 @@ static void check_scene(const scene *s) {
     }
 }
 
+/* The library judges shapes and joints, so a few bodies are built, stepped and drawn too. */
+static void play_bodies(scene *s) {
+    if (s->cloth_count > 0 || s->body_count > 20 || s->collider_count > 20) {
+        return;
+    }
+    twill_world_def def;
+    twill_world_defaults(&def, sizeof def);
+    s->substeps = s->iterations = 2;
+    simulation sim;
+    bool ok = simulation_start(&sim, s, def) && simulation_step(&sim) && simulation_step(&sim) &&
+              simulation_read(&sim);
+    for (size_t k = 0; ok && k < pose_floats(&sim); k++) {
+        REQUIRE(isfinite(sim.positions[k]));
+    }
+    for (uint32_t i = 0, count = 0; ok && i < s->body_count; i++) {
+        (void)twill_body_get_triangles(sim.bodies[i], NULL, NULL, NULL, 0, &count, NULL);
+    }
+    REQUIRE(ok || failure_text()[0]);
+    simulation_stop(&sim);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* With no slash, spelled out or escaped, a scene cannot name a file outside the folder. */
     if (memchr(data, '/', size) || memchr(data, '\\', size)) {
@@ -54,6 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     failure_set("%s", "");
     if (scene_parse(&s, (bytes){memcpy(NEW(&s.memory, char, size + 1), data, size), size})) {
         check_scene(&s);
+        play_bodies(&s);
     } else {
         REQUIRE(failure_text()[0]);
     }

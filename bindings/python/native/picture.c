@@ -78,7 +78,7 @@ void twill_picture_destroy(twill_picture *picture) {
 static bool pose(void *user) {
     twill_picture *p = user;
     stage_pose(&p->set, p->loaded->sim.positions, simulation_time(&p->loaded->sim));
-    return true;
+    return stage_pose_bodies(&p->memory, &p->set, &p->loaded->sim, p->loaded->sim.positions);
 }
 
 twill_status twill_picture_watch(twill_picture *picture, twill_scene_error *error) {
@@ -113,7 +113,7 @@ static bool paint(void *user) {
     twill_picture *p = user;
     if (!p->fitted) {
         camera_fit(&p->view, &p->set);
-        p->painter = renderer_create(&p->memory, &p->set, &p->view, p->still);
+        p->painter = renderer_create(&p->memory, &p->view, p->still);
         p->fitted = true;
     }
     render(&p->painter, &p->set);

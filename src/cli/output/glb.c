@@ -52,7 +52,7 @@ static bool begin_glb(output *out, const simulation *sim) {
         json_object_set_new(gltf_item(&file->g, "nodes", 0), "rotation",
                             json_pack("[ffff]", -sqrt(0.5), 0.0, 0.0, sqrt(0.5)));
     }
-    return true;
+    return gltf_begin_bodies(&file->g, sim->s);
 }
 
 static void write_pose(gltf *g, const surface *face, const slice *s, json_t *attributes) {
@@ -100,10 +100,11 @@ static bool sample_glb(output *out, const simulation *sim) {
         gltf_fill_normals(&file->set.surfaces[i]);
         (sim->steps_taken == 0 ? add_start_pose : add_target)(file, i);
     }
-    return !file->g.failed && ((double)sim->s->frames * file->slice_count <= MAX_GLB_TARGETS ||
-                               fail("%s: a GLB's limit is %d for frames times cloths, counting "
-                                    "each material; write .pc2",
-                                    out->file.path, MAX_GLB_TARGETS));
+    return gltf_sample_bodies(&file->g, &file->set, sim) && !file->g.failed &&
+           ((double)sim->s->frames * file->slice_count <= MAX_GLB_TARGETS ||
+            fail("%s: a GLB's limit is %d for frames times cloths, counting "
+                 "each material; write .pc2",
+                 out->file.path, MAX_GLB_TARGETS));
 }
 
 /* The frames from `first` to `last`. Frame 0 is the start pose, and has no target. */
@@ -141,15 +142,15 @@ static int add_weights(gltf *g, frame_span frames) {
 }
 
 /* glTF cannot hide a node, so outside its span it shrinks to nothing. */
-static void show_during(gltf *g, int node, frame_span frames, uint32_t end) {
-    const float times[] = {0, frames.seconds[frames.first], frames.seconds[frames.last]};
+void gltf_show_during(gltf *g, int node, float from, float until, bool stays) {
+    const float times[] = {0, from, until};
     const float scales[] = {0, 0, 0, 1, 1, 1, 0, 0, 0};
-    size_t skipped = frames.first == 0;
-    size_t count = 3 - skipped - (frames.last == end);
+    size_t skipped = from == 0;
+    size_t count = 3 - skipped - stays;
     gltf_channel(
         g, node, "scale", add_times(g, times + skipped, count),
         gltf_accessor(g, (gltf_array){scales + 3 * skipped, count, 3, GLTF_FLOAT, 0, false}), true);
-    if (frames.first > 0) {
+    if (from > 0) {
         json_object_set_new(gltf_item(g, "nodes", node), "scale", json_pack("[iii]", 0, 0, 0));
     }
 }
@@ -168,7 +169,8 @@ static void add_span(glb *file, frame_span frames, uint32_t end) {
             gltf_channel(g, node, "weights", times, weights, false);
         }
         if (frames.last - frames.first < end) {
-            show_during(g, node, frames, end);
+            gltf_show_during(g, node, frames.seconds[frames.first], frames.seconds[frames.last],
+                             frames.last == end);
         }
     }
 }
@@ -182,12 +184,15 @@ static bool finish_glb(output *out, const simulation *sim) {
         seconds[i] = (float)(i / sim->s->fps);
     }
     uint32_t length = end > MOST_IN_ONE_MESH ? SPAN_FRAMES : MOST_IN_ONE_MESH;
-    for (uint32_t first = 0; first == 0 || first < end; first += length) {
+    for (uint32_t first = 0; sim->s->cloth_count > 0 && (first == 0 || first < end);
+         first += length) {
         add_span(file, (frame_span){first, (uint32_t)lesser(first + length, end), seconds}, end);
     }
-    int times = end && sim->s->collider_count ? add_times(g, seconds, end + 1) : GLTF_NONE;
-    gltf_colliders(g, &file->set, file->first_frame, end + 1, times);
-    return gltf_write(g);
+    int times = end && sim->s->collider_count + sim->s->body_count ? add_times(g, seconds, end + 1)
+                                                                   : GLTF_NONE;
+    const timeline line = {sim->s, file->first_frame, end + 1, times};
+    gltf_colliders(g, &file->set, &line);
+    return gltf_finish_bodies(g, sim, &line) && gltf_write(g);
 }
 
 const output_format glb_format = {".glb", begin_glb, sample_glb, finish_glb};

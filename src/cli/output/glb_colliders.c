@@ -5,13 +5,6 @@
 #include "cli/output/report.h"
 #include "scene/mesh/rig.h"
 
-typedef struct timeline {
-    const scene *s;
-    double first_frame;
-    uint32_t count;
-    int times; /* the accessor */
-} timeline;
-
 /* One node's transform at every frame. */
 typedef struct track {
     float *translations, *rotations, *scales;
@@ -29,8 +22,8 @@ static void track_set(track t, size_t frame, rigid pose, vec3 scale) {
     store3(t.scales, frame, scale);
 }
 
-static void add_property(gltf *g, int node, const char *name, const float *values, uint32_t width,
-                         const timeline *line) {
+void gltf_property(gltf *g, int node, const char *name, const float *values, uint32_t width,
+                   const timeline *line) {
     json_t *first = json_array();
     for (uint32_t k = 0; k < width; k++) {
         json_array_append_new(first, json_real(clamp(values[k], -TWILL_HARD, TWILL_HARD)));
@@ -48,9 +41,9 @@ static void add_property(gltf *g, int node, const char *name, const float *value
 
 static int add_moving_node(gltf *g, json_t *description, track t, const timeline *line) {
     int node = gltf_child(g, description);
-    add_property(g, node, "translation", t.translations, 3, line);
-    add_property(g, node, "rotation", t.rotations, 4, line);
-    add_property(g, node, "scale", t.scales, 3, line);
+    gltf_property(g, node, "translation", t.translations, 3, line);
+    gltf_property(g, node, "rotation", t.rotations, 4, line);
+    gltf_property(g, node, "scale", t.scales, 3, line);
     return node;
 }
 
@@ -229,16 +222,15 @@ static void add_skinned(gltf *g, pool *scratch, const scene_collider *c, surface
     }
 }
 
-void gltf_colliders(gltf *g, const stage *set, double first_frame, uint32_t count, int times) {
-    timeline line = {set->s, first_frame, count, times};
+void gltf_colliders(gltf *g, const stage *set, const timeline *line) {
     for (uint32_t i = 0; i < set->s->collider_count && !g->failed; i++) {
         const scene_collider *c = &set->s->colliders[i];
         const surface *face = &set->surfaces[set->s->cloth_count + i];
         pool scratch = pool_in(command_context());
         if (c->shape == TWILL_SHAPE_MESH && c->source.shape->rig) {
-            add_skinned(g, &scratch, c, *face, &line);
+            add_skinned(g, &scratch, c, *face, line);
         } else if (face->triangle_count > 0) {
-            add_rigid(g, &scratch, c, *face, &line);
+            add_rigid(g, &scratch, c, *face, line);
         }
         pool_free(&scratch);
     }

@@ -20,6 +20,7 @@ typedef struct gltf {
     context *told; /* of warnings */
     gltf_source *sources;
     uint32_t depth; /* of the value being copied from one */
+    struct gltf_bodies *bodies;
 } gltf;
 
 enum {
@@ -93,8 +94,28 @@ void gltf_channel(gltf *g, int node, const char *property, int times, int values
 /* glTF wants a unit normal at every vertex, even one that is in no triangle. */
 void gltf_fill_normals(surface *face);
 
-/* Adds the colliders but for planes, at `count` frames from `first_frame`. */
-void gltf_colliders(gltf *g, const stage *set, double first_frame, uint32_t count, int times);
+/* `count` frames from `first_frame`. */
+typedef struct timeline {
+    const scene *s;
+    double first_frame;
+    uint32_t count;
+    int times; /* the accessor */
+} timeline;
+
+/* Sets a node's property, and animates it if its `width` values change from frame to frame. */
+void gltf_property(gltf *g, int node, const char *name, const float *values, uint32_t width,
+                   const timeline *line);
+
+/* Shows a node between two times, or from the first on if it `stays`. */
+void gltf_show_during(gltf *g, int node, float from, float until, bool stays);
+
+/* Adds the colliders but for planes. */
+void gltf_colliders(gltf *g, const stage *set, const timeline *line);
+
+/* As an output's own three stages. */
+bool gltf_begin_bodies(gltf *g, const scene *s);
+bool gltf_sample_bodies(gltf *g, stage *set, const simulation *sim);
+bool gltf_finish_bodies(gltf *g, const simulation *sim, const timeline *line);
 
 bool gltf_write(gltf *g);
 

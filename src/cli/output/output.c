@@ -4,11 +4,11 @@
 
 #include <jansson.h>
 
-static const output_format *const formats[] = {&pc2_format, &obj_format, &png_format, &gif_format,
-                                               &glb_format};
+static const output_format *const formats[] = {&pc2_format, &obj_format, &png_format,
+                                               &gif_format, &glb_format, &csv_format};
 
 const char *output_formats(void) {
-    return ".pc2 .obj .glb .png .gif";
+    return ".pc2 .obj .glb .png .gif .csv";
 }
 
 bool output_format_for(const char *path, const output_format **format) {

@@ -26,7 +26,10 @@ struct output {
     struct json_t *json; /* freed with the output */
 };
 
-extern const output_format pc2_format, obj_format, png_format, gif_format, glb_format;
+extern const output_format pc2_format, obj_format, png_format, gif_format, glb_format, csv_format;
+
+/* Each body as an object, after the cloths. */
+bool write_obj_bodies(output *out, const simulation *sim);
 
 /* By the extension. Failing, it lists those that there are. */
 bool output_format_for(const char *path, const output_format **format);

@@ -28,10 +28,13 @@ static camera sized_camera(pool *memory, const stage *set, uint32_t usual_width)
 static bool finish_png(output *out, const simulation *sim) {
     stage set = stage_create(&out->memory, sim->s);
     stage_pose(&set, sim->positions, simulation_time(sim));
+    if (!stage_pose_bodies(&out->memory, &set, sim, sim->positions)) {
+        return false;
+    }
     camera view = sized_camera(&out->memory, &set, PNG_WIDTH);
     camera_watch(&view, &set);
     camera_fit(&view, &set);
-    renderer r = renderer_create(&out->memory, &set, &view, true);
+    renderer r = renderer_create(&out->memory, &view, true);
     render(&r, &set);
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = view.eye.width,
@@ -48,6 +51,7 @@ static bool finish_png(output *out, const simulation *sim) {
 const output_format png_format = {".png", NULL, NULL, finish_png};
 
 typedef struct film {
+    const simulation *sim;
     stage set;
     camera view;
     renderer painter;
@@ -64,8 +68,9 @@ static bool begin_gif(output *out, const simulation *sim) {
     f->view = sized_camera(&out->memory, &f->set, GIF_WIDTH);
     f->stride = (uint32_t)greater(1, floor(sim->s->fps / GIF_FPS + 0.5));
     f->first_frame = (double)twill_world_step_count(sim->world);
-    f->positions = NEW(&out->memory, float, 3 * sim->vertex_count);
-    f->pose_bytes = 3 * sim->vertex_count * sizeof(float);
+    f->positions = NEW(&out->memory, float, pose_floats(sim));
+    f->sim = sim;
+    f->pose_bytes = pose_floats(sim) * sizeof(float);
     return file_create_scratch(out->file.path, &out->spool);
 }
 
@@ -76,6 +81,9 @@ static bool sample_gif(output *out, const simulation *sim) {
     }
     f->count++;
     stage_pose(&f->set, sim->positions, simulation_time(sim));
+    if (!stage_pose_bodies(&out->memory, &f->set, sim, sim->positions)) {
+        return false;
+    }
     camera_watch(&f->view, &f->set);
     return file_write(&out->spool, sim->positions, f->pose_bytes);
 }
@@ -87,6 +95,9 @@ static bool paint(output *out, uint32_t picture) {
     }
     double frame = f->first_frame + (double)picture * f->stride;
     stage_pose(&f->set, f->positions, frame / f->set.s->fps);
+    if (!stage_pose_bodies(&out->memory, &f->set, f->sim, f->positions)) {
+        return false;
+    }
     render(&f->painter, &f->set);
     return true;
 }
@@ -134,7 +145,7 @@ static bool finish_gif(output *out, const simulation *sim) {
     (void)sim;
     film *f = out->state;
     camera_fit(&f->view, &f->set);
-    f->painter = renderer_create(&out->memory, &f->set, &f->view, false);
+    f->painter = renderer_create(&out->memory, &f->view, false);
     size_t pixels = (size_t)f->view.eye.width * f->view.eye.height;
     palette table = palette_create(&out->memory);
     if (!file_flush(&out->spool)) {

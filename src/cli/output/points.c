@@ -1,9 +1,13 @@
-/* The formats that hold only the cloths' vertices: Point Cache 2 and OBJ. */
+/* The cloths' vertices, as Point Cache 2 and OBJ. */
+#include "cli/base/message.h"
 #include "cli/output/output.h"
 
 #include <string.h>
 
 static bool begin_pc2(output *out, const simulation *sim) {
+    if (sim->s->cloth_count == 0) {
+        return fail("%s: it holds cloth, and the scene has none; write .csv", out->file.path);
+    }
     const uint32_t version_and_points[] = {1, (uint32_t)sim->vertex_count};
     const float start_and_rate[] = {(float)twill_world_step_count(sim->world), 1};
     const uint32_t samples = sim->s->frames + 1;
@@ -91,7 +95,7 @@ static bool finish_obj(output *out, const simulation *sim) {
         write_stitches(stream, cloth->stitches, cloth->render_mesh ? 0 : cloth->stitch_count,
                        first);
     }
-    return file_flush(&out->file);
+    return write_obj_bodies(out, sim) && file_flush(&out->file);
 }
 
 const output_format obj_format = {".obj", NULL, NULL, finish_obj};

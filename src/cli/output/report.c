@@ -24,6 +24,43 @@ static json_t *vector(vec3 v) {
     return json_pack("[ooo]", number(v.x), number(v.y), number(v.z));
 }
 
+static json_t *numbers(const float *values, uint32_t count) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        json_array_append_new(list, number(values[i]));
+    }
+    return list;
+}
+
+static bool add_joint(json_t *list, const simulation *sim, uint32_t index) {
+    const uint32_t n = sim->s->dimensions;
+    twill_joint_state state = {.size = sizeof state};
+    if (!accepted(twill_joint_get_state(sim->joints[index], &state, library_error()))) {
+        return false;
+    }
+    json_array_append_new(
+        list, json_pack("{ss so so so so}", "type", joint_names[sim->s->joints[index].def.type],
+                        "force", numbers(state.force, n), "torque",
+                        numbers(state.torque, planes_in(n)), "angle", number(state.angle),
+                        "broken_at", state.broken ? number(state.broken_at) : json_null()));
+    return true;
+}
+
+/* Outside 3D the torque is a bivector, about the pivot of its keys. */
+static bool add_collider_n(json_t *list, const simulation *sim, uint32_t index) {
+    const uint32_t n = sim->s->dimensions;
+    float force[TWILL_MAX_DIMENSIONS];
+    float torque[TWILL_MAX_PLANES];
+    if (!accepted(
+            twill_collider_get_wrench(sim->colliders[index], force, torque, library_error()))) {
+        return false;
+    }
+    json_array_append_new(
+        list, json_pack("{ss so so}", "type", shape_names[sim->s->colliders[index].shape], "force",
+                        numbers(force, n), "torque", numbers(torque, planes_in(n))));
+    return true;
+}
+
 static vec3 centre_of(const scene_collider *c) {
     if (c->source.shape) {
         return c->source.translate;
@@ -150,7 +187,12 @@ bool report_write(const new_file *file, const simulation *sim, const float *step
         ok = add_cloth(cloths, sim, i);
     }
     for (uint32_t i = 0; ok && i < sim->s->collider_count; i++) {
-        ok = add_collider(colliders, sim, i);
+        ok = (sim->s->dimensions == 3 ? add_collider : add_collider_n)(colliders, sim, i);
+    }
+    json_t *joints = json_array();
+    json_object_set_new(report, "joints", joints);
+    for (uint32_t i = 0; ok && i < sim->s->joint_count; i++) {
+        ok = add_joint(joints, sim, i);
     }
     (void)json_dumpf(report, file->stream, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     (void)fputc('\n', file->stream);

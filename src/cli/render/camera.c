@@ -26,10 +26,16 @@ camera camera_create(pool *memory, const stage *set, uint32_t width, uint32_t he
 }
 
 /* What a following camera tracks: the first cloth's first pins, which do not flap, or else that
- * cloth's centre. It follows only along the ground. */
+ * cloth's centre, or with no cloth the first body. It follows only along the ground. */
 static vec3 focus_of(const camera *view, const stage *set) {
     if (!set->s->view.follow) {
         return (vec3){0, 0, 0};
+    }
+    if (set->s->cloth_count == 0) {
+        const surface *body = first_body(set);
+        vec3 at = body->vertex_count ? middle(bounds_of(body->positions, body->vertex_count))
+                                     : (vec3){0, 0, 0};
+        return sub(at, mul(view->up, dot(at, view->up)));
     }
     const scene_cloth *cloth = &set->s->cloths[0];
     const float *positions = set->surfaces[0].positions;
@@ -74,8 +80,10 @@ static double diagonal(bounds box) {
 
 void camera_fit(camera *view, const stage *set) {
     bounds cloths = EMPTY_BOUNDS;
-    for (uint32_t i = 0; i < set->s->cloth_count; i++) {
-        cloths = joined(cloths, view->seen[i]);
+    for (uint32_t i = 0; i < set->count; i++) {
+        if (i < set->s->cloth_count || set->surfaces + i >= first_body(set)) {
+            cloths = joined(cloths, view->seen[i]);
+        }
     }
     if (cloths.low.x > cloths.high.x) {
         cloths = (bounds){{-1, -1, -1}, {1, 1, 1}};

@@ -8,21 +8,16 @@ enum {
 /* A smooth normal this far from its triangle's, as a cosine, is across a crease. */
 static const double crease = 0.8;
 
-renderer renderer_create(pool *memory, const stage *set, const camera *view, bool still) {
+renderer renderer_create(pool *memory, const camera *view, bool still) {
     size_t pixels = (size_t)view->eye.width * view->eye.height;
     uint32_t fineness = still && pixels <= 1 << 21 ? 3 : 2;
     size_t samples = pixels * fineness * fineness;
-    double most = 0;
-    for (uint32_t i = 0; i < set->count; i++) {
-        most = greater(most, set->surfaces[i].vertex_count);
-    }
     return (renderer){
         .memory = memory,
         .view = view,
         .lights = lighting_create(memory, view, still ? 64 : 20),
         .samples = {.heights = NEW(memory, float, samples), .hits = NEW(memory, hit, samples)},
         .fineness = fineness,
-        .scratch = NEW(memory, vec3, (size_t)most),
         .grounds = NEW(memory, ground, MOST_GROUNDS),
         .pixels = NEW(memory, uint8_t, 3 * pixels)};
 }
@@ -43,7 +38,9 @@ static void lay_grounds(renderer *r, const stage *set) {
         vec3 normal = rotate(now.rotation, unit(c->normal));
         if (c->shape == TWILL_SHAPE_PLANE && !set->surfaces[set->s->cloth_count + i].hidden &&
             dot(normal, view->eye.toward) > 0.01) {
-            add_ground(r, transform(now, c->center), normal, true);
+            double off = set->s->dimensions == 4 ? c->higher_center[0] - set->s->slice_w : 0;
+            vec3 shift = mul(unit(c->normal), off * c->higher_normal[0] / norm(c->normal));
+            add_ground(r, transform(now, add(c->center, shift)), normal, true);
         }
     }
     if (r->ground_count == 0 && dot(view->up, view->eye.toward) > 0.01) {
@@ -145,6 +142,9 @@ static uint8_t encode(double linear) {
 }
 
 void render(renderer *r, const stage *set) {
+    for (uint32_t i = 0; i < set->count; i++) {
+        GROW(r->memory, r->scratch, (size_t)set->surfaces[i].vertex_count + 1);
+    }
     lens eye = camera_lens(r->view, set);
     r->samples.eye = eye;
     r->samples.eye.scale *= r->fineness;

@@ -17,7 +17,7 @@ typedef struct renderer {
 } renderer;
 
 /* The camera must be fitted. A still gets more care than each frame of a film. */
-renderer renderer_create(pool *memory, const stage *set, const camera *view, bool still);
+renderer renderer_create(pool *memory, const camera *view, bool still);
 void render(renderer *r, const stage *set);
 
 #endif

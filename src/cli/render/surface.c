@@ -111,8 +111,23 @@ static surface collider_surface(pool *memory, const scene_collider *c, uint32_t 
     return face;
 }
 
+/* In 2D a box is given some depth, and in 4D it is cut as the bodies are. */
+static surface shown_collider(pool *memory, const scene *s, scene_collider c, uint32_t rows) {
+    double off = s->dimensions == 4 ? fabs((double)s->slice_w - c.higher_center[0]) : 0;
+    if (s->dimensions == 2) {
+        c.half_size.z = lesser(c.half_size.x, c.half_size.y);
+    }
+    if (off > 0 && c.shape != TWILL_SHAPE_PLANE) {
+        if (off > c.radius + c.higher_half_size[0]) {
+            return (surface){.name = shape_names[c.shape]};
+        }
+        c.radius = sqrt(greater(c.radius * c.radius - off * off, 0));
+    }
+    return collider_surface(memory, &c, rows);
+}
+
 stage stage_create(pool *memory, const scene *s) {
-    stage set = {.s = s, .count = s->cloth_count + s->collider_count};
+    stage set = {.s = s, .count = s->cloth_count + s->collider_count + s->body_count};
     set.surfaces = NEW(memory, surface, set.count);
     for (uint32_t i = 0; i < s->cloth_count; i++) {
         set.surfaces[i] = cloth_surface(memory, &s->cloths[i], i);
@@ -120,7 +135,10 @@ stage stage_create(pool *memory, const scene *s) {
     uint32_t rows = s->collider_count <= 8 ? 32 : 16; /* each of many is small in the picture */
     rows = s->collider_count <= 1000 ? rows : 4;
     for (uint32_t i = 0; i < s->collider_count; i++) {
-        set.surfaces[s->cloth_count + i] = collider_surface(memory, &s->colliders[i], rows);
+        set.surfaces[s->cloth_count + i] = shown_collider(memory, s, s->colliders[i], rows);
+    }
+    for (uint32_t i = 0; i < s->body_count; i++) {
+        first_body(&set)[i] = body_surface(s, i);
     }
     return set;
 }

@@ -1,8 +1,8 @@
-/* Cloths and colliders as triangles to look at. */
+/* Cloths, colliders and bodies as triangles to look at. */
 #ifndef CLI_SURFACE_H
 #define CLI_SURFACE_H
 
-#include "scene/scene.h"
+#include "scene/play/simulation.h"
 
 typedef struct surface {
     const char *name;
@@ -16,7 +16,7 @@ typedef struct surface {
     bool creased;     /* whether sharp edges are drawn sharp */
 } surface;
 
-/* The scene's cloths, then its colliders. A plane has no triangles. */
+/* The scene's cloths, its colliders, then its bodies. A plane has no triangles. */
 typedef struct stage {
     const scene *s;
     surface *surfaces;
@@ -29,6 +29,19 @@ stage stage_create(pool *memory, const scene *s);
 /* `positions` holds every cloth's vertices. */
 void stage_pose_cloths(stage *set, const float *positions);
 void stage_pose(stage *set, const float *positions, double time);
+
+static inline surface *first_body(const stage *set) {
+    return set->surfaces + set->s->cloth_count + set->s->collider_count;
+}
+
+/* A body has no triangles until it is shaped, which grows its arrays in `memory`. `state` is its
+ * pose, or NULL for where it is. No two triangles share a vertex. */
+surface body_surface(const scene *s, uint32_t index);
+bool shape_body(pool *memory, const simulation *sim, uint32_t index, const twill_body_state *state,
+                surface *face);
+
+/* `positions` is laid out as the simulation's. */
+bool stage_pose_bodies(pool *memory, stage *set, const simulation *sim, const float *positions);
 
 /* Takes a surface with `positions`, and gives it `twins` and its own oriented `triangles`. */
 void surface_connect(pool *memory, surface *face, const uint32_t *triangles);

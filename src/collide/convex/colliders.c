@@ -1,6 +1,7 @@
 /* Rigid bodies against colliders. A convex collider becomes a part, and is met as a body is. */
 #include "collide/convex/colliders.h"
 
+#include "base/error.h"
 #include "base/sort.h"
 #include "base/stream.h"
 #include "base/tuning.h"
@@ -102,14 +103,97 @@ bool twill_collider_admit_bodies(twill_collider *collider) {
     return true;
 }
 
+static void join_vector(const float *first, const float *higher, float *whole) {
+    for (uint32_t i = 0; i < MOST_AXES; i++)
+        whole[i] = i < 3 ? first[i] : higher[i - 3];
+}
+
+/* No cloth will meet it, but it has a place among those that cloth does, as a point. */
+twill_status twill_collider_shape_n(twill_collider *collider, const twill_collider_def *def,
+                                    twill_error *error) {
+    const uint32_t n = collider->world->dimensions;
+    if (def->shape != TWILL_SHAPE_PLANE && def->shape != TWILL_SHAPE_SPHERE &&
+        def->shape != TWILL_SHAPE_BOX)
+        return REFUSE(error, "shape must be a plane, a sphere or a box in %u dimensions", n);
+    float center[MOST_AXES];
+    float normal[MOST_AXES];
+    float half[MOST_AXES];
+    join_vector(def->center, def->higher_center, center);
+    join_vector(def->normal, def->higher_normal, normal);
+    join_vector(def->half_size, def->higher_half_size, half);
+    TRY(twill_check_ranges("center", center, n, -TWILL_MAX_COORDINATE, TWILL_MAX_COORDINATE,
+                           error));
+    const part_def given = {.kind = def->shape == TWILL_SHAPE_PLANE ? PART_PLANE
+                                    : def->shape == TWILL_SHAPE_BOX ? PART_BOX
+                                                                    : PART_SPHERE,
+                            .radius = def->radius,
+                            .half_size = half,
+                            .normal = normal,
+                            .position = center};
+    shape_mass unused;
+    collider->part = TAKE(&collider->heap, collider_part, 1);
+    if (!collider->part)
+        return NO_MEMORY(error, "a collider");
+    TRY(twill_shape_build(&collider->heap, n, &given, 1, &collider->part->shape, &unused, error));
+    return twill_collider_shape(collider, &(twill_collider_def){.shape = TWILL_SHAPE_SPHERE},
+                                error);
+}
+
+/* Its origin and its turn in n dimensions. In 2, only the turn about axis 2 is left. */
+static void place_collider(uint32_t n, rigid pose, double *at, real *turn) {
+    if (n == 2) {
+        const quat flat = {{0, 0, pose.turn.v.z}, pose.turn.w};
+        pose.turn = flat.v.z == 0 && flat.w == 0 ? (quat){{0, 0, 0}, 1} : quat_unit(flat);
+    }
+    vec3 rows[3];
+    undoing_rows(quat_inverse(pose.turn), rows);
+    for (uint32_t i = 0; i < n; i++) {
+        real row[MOST_AXES] = {0};
+        row[i] = 1;
+        if (i < 3)
+            vec3_put(row, rows[i]);
+        for (uint32_t j = 0; j < n; j++)
+            turn[i * n + j] = row[j];
+        at[i] = i == 0 ? pose.origin.x : i == 1 ? pose.origin.y : i == 2 ? pose.origin.z : 0;
+    }
+}
+
+static bool is_near_n(const twill_collider *collider, const double *low, const double *high) {
+    const body_shape *shape = &collider->part->shape;
+    const uint32_t n = shape->n;
+    double at[MOST_AXES];
+    real turn[MOST_AXES * MOST_AXES];
+    place_collider(n, collider->poses[0], at, turn);
+    if (collider_moves(collider))
+        return true;
+    if (shape->parts->kind == PART_PLANE) {
+        double height = 0;
+        for (uint32_t i = 0; i < n; i++) {
+            double normal = 0;
+            for (uint32_t j = 0; j < n; j++)
+                normal += turn[i * n + j] * shape->parts->half[j];
+            height += normal * ((normal > 0 ? low[i] : high[i]) - at[i]) -
+                      (double)shape->parts->half[i] * shape->parts->at[i];
+        }
+        return height <= 0;
+    }
+    real ends[2][MOST_AXES];
+    twill_shape_bounds(shape, turn, ends[0], ends[1]);
+    bool near = true;
+    for (uint32_t i = 0; i < n; i++)
+        near &= at[i] + ends[0][i] <= high[i] && low[i] <= at[i] + ends[1][i];
+    return near;
+}
+
 /* m by which a point of the collider may stray from the straight line between its ends. */
 static real swing_of(const twill_collider *collider, real reach) {
     const quat change = quat_mul(collider->poses[1].turn, quat_inverse(collider->poses[0].turn));
     return reach * vec3_dot(change.v, change.v);
 }
 
-bool twill_collider_near(const twill_collider *collider, const double low[3],
-                         const double high[3]) {
+bool twill_collider_near(const twill_collider *collider, const double *low, const double *high) {
+    if (collider->world->dimensions != 3)
+        return is_near_n(collider, low, high);
     const place middle = {(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2};
     const vec3 half = place_sub((place){high[0], high[1], high[2]}, middle);
     const bool moves = collider_moves(collider);
@@ -147,12 +231,14 @@ typedef struct relay {
     const touch_query *query;
     quat back;
     real time, until;
+    uint32_t n;
 } relay;
 
 static void add_moves(void *context, const manifold *touch) {
     const relay *r = context;
     manifold moving = *touch;
     for (touch_point *p = moving.points; p < moving.points + moving.count; p++) {
+        p->arm_b[2] = r->n > 2 ? p->arm_b[2] : 0;
         const vec3 way = twill_collider_carries(
             r->collider, quat_rotate(r->back, vec3_at(p->arm_b)), (vec3){0}, r->time, r->until);
         vec3_put(p->moves, vec3_scale(1 / (r->until - r->time), way));
@@ -170,23 +256,22 @@ void twill_collider_touch(const placed_shape *a, const twill_collider *b, real t
     }
     const bool moves = collider_moves(b) && until > time;
     const rigid pose = moves ? collider_pose(b, time) : b->poses[0];
-    const double at[3] = {pose.origin.x, pose.origin.y, pose.origin.z};
-    vec3 rows[3];
-    real turn[9];
-    undoing_rows(quat_inverse(pose.turn), rows);
-    for (size_t k = 0; k < 3; k++)
-        vec3_put(turn + 3 * k, rows[k]);
+    const uint32_t n = a->shape->n;
+    double at[MOST_AXES];
+    real turn[MOST_AXES * MOST_AXES];
+    place_collider(n, pose, at, turn);
     const placed_shape other = {&b->part->shape, at, turn};
     if (!moves) {
         twill_shapes_touch(a, &other, query);
         return;
     }
-    relay r = {b, query, quat_inverse(pose.turn), time, until};
-    const vec3 here =
-        quat_rotate(r.back, place_sub((place){a->at[0], a->at[1], a->at[2]}, pose.origin));
-    real travel[3];
-    vec3_put(travel, vec3_sub(query->travel ? vec3_at(query->travel) : (vec3){0},
-                              twill_collider_carries(b, here, (vec3){0}, time, until)));
+    relay r = {b, query, quat_inverse(pose.turn), time, until, n};
+    const place centre = {a->at[0], a->at[1], n > 2 ? a->at[2] : pose.origin.z};
+    const vec3 here = quat_rotate(r.back, place_sub(centre, pose.origin));
+    real travel[MOST_AXES] = {0};
+    vec3_put(travel, twill_collider_carries(b, here, (vec3){0}, time, until));
+    for (uint32_t i = 0; i < n; i++)
+        travel[i] = (query->travel ? query->travel[i] : 0) - travel[i];
     const real turned = 2 * vec3_length(quat_mul(collider_pose(b, until).turn, r.back).v);
     const touch_query against = {query->margin + turned * a->shape->reach, travel, query->hint,
                                  add_moves, &r};

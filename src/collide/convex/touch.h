@@ -38,15 +38,43 @@ typedef struct touch_query {
 /* Only b may be a plane. */
 void twill_shapes_touch(const placed_shape *a, const placed_shape *b, const touch_query *query);
 
+/* Takes the place of twill_collider_shape in a world of other than 3 dimensions. */
+twill_status twill_collider_shape_n(twill_collider *collider, const twill_collider_def *def,
+                                    twill_error *error);
+
 /* Once for a collider, before the two calls below, and on one thread. False if memory ran out. */
 bool twill_collider_admit_bodies(twill_collider *collider);
 
-/* Whether a box in the world may meet a collider during the step. */
-bool twill_collider_near(const twill_collider *collider, const double low[3], const double high[3]);
+/* Whether a box in the world, of at least 3 axes, may meet a collider during the step. */
+bool twill_collider_near(const twill_collider *collider, const double *low, const double *high);
 
-/* In 3D, with a collider of any kind as b, where it is at the share `time` of the step. `travel` is
+/* With a collider of any kind as b, where it is at the share `time` of the step. `travel` is
  * a's own, and the collider's up to the share `until` is taken from it. */
 void twill_collider_touch(const placed_shape *a, const twill_collider *b, real time, real until,
                           const touch_query *query);
+
+/* A vertex, a segment or a triangle of cloth, measured from a shape's origin. */
+typedef struct cloth_query {
+    vec3 corners[3];
+    uint32_t count;
+    vec3 travel; /* m, of the shape against it */
+    real margin; /* m */
+    real grain;  /* m, which stands for the pair's thickness */
+} cloth_query;
+
+typedef struct cloth_touch {
+    real weights[3]; /* of the corners */
+    vec3 normal;     /* toward the cloth */
+    vec3 arm;        /* from the shape's origin to its surface */
+    real gap;
+} cloth_touch;
+
+enum {
+    MOST_CLOTH_TOUCHES = 4
+};
+
+/* In 3D, with one part of a shape that has this turn. Gives how many points it wrote. */
+uint32_t twill_part_meets_cloth(const shape_part *own, const real *turn, const cloth_query *query,
+                                cloth_touch *found);
 
 #endif

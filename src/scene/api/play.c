@@ -38,7 +38,11 @@ twill_status twill_scene_get_info(const twill_scene *loaded, twill_scene_info *i
                                    .steps_taken = sim->steps_taken,
                                    .step_seconds = sim->step_seconds,
                                    .last_step_seconds = sim->last_step_seconds,
-                                   .hash = twill_world_hash(sim->world)};
+                                   .hash = twill_world_hash(sim->world),
+                                   .body_count = sim->s->body_count,
+                                   .joint_count = sim->s->joint_count,
+                                   .dimensions = sim->s->dimensions,
+                                   .slice_w = sim->s->slice_w};
     return give_struct("info", info, &ours, error);
 }
 
@@ -58,6 +62,14 @@ twill_pattern *twill_scene_pattern(const twill_scene *loaded, uint32_t cloth) {
 twill_collider *twill_scene_collider(const twill_scene *loaded, uint32_t index) {
     return loaded && index < loaded->description.collider_count ? loaded->sim.colliders[index]
                                                                 : NULL;
+}
+
+twill_body *twill_scene_body(const twill_scene *loaded, uint32_t index) {
+    return loaded && index < loaded->description.body_count ? loaded->sim.bodies[index] : NULL;
+}
+
+twill_joint *twill_scene_joint(const twill_scene *loaded, uint32_t index) {
+    return loaded && index < loaded->description.joint_count ? loaded->sim.joints[index] : NULL;
 }
 
 static twill_status check_cloth(const twill_scene *loaded, uint32_t cloth,

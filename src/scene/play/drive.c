@@ -159,10 +159,11 @@ static span falling(const simulation *sim) {
 }
 
 bool apply_gravity(simulation *sim) {
-    float gravity[3];
+    float gravity[TWILL_MAX_DIMENSIONS];
     bool falls = span_holds(sim->s, falling(sim), (double)twill_world_step_count(sim->world));
     store3(gravity, 0, falls ? sim->s->gravity : (vec3){0, 0, 0});
-    return succeeded(sim->ctx, twill_world_set_gravity(sim->world, gravity, &sim->ctx->library));
+    store3(gravity, 1, falls ? load3(sim->s->higher_gravity, 0) : (vec3){0, 0, 0});
+    return succeeded(sim->ctx, twill_world_set_gravity_n(sim->world, gravity, &sim->ctx->library));
 }
 
 bool drive_step(simulation *sim) {

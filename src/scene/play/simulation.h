@@ -21,8 +21,10 @@ typedef struct simulation {
     twill_world *world;
     running_cloth *cloths;
     twill_collider **colliders;
+    twill_body **bodies;
+    twill_joint **joints;
     float *scratch, *spare; /* each has room for the largest mesh, group or skin */
-    float *positions;       /* of every cloth's shown mesh, after simulation_read */
+    float *positions;       /* after simulation_read: see pose_floats */
     size_t vertex_count;
     uint64_t particle_count;
     double gravity_delay;
@@ -32,6 +34,12 @@ typedef struct simulation {
     uint32_t substeps, iterations; /* the most that simulation_check has seen */
     bool warned_of_contacts;
 } simulation;
+
+/* In `positions`: every cloth's shown mesh, then the bodies' positions, then their rotations. */
+static inline size_t pose_floats(const simulation *sim) {
+    const size_t n = sim->s->dimensions;
+    return 3 * sim->vertex_count + sim->s->body_count * (n + n * n);
+}
 
 /* `def` has all but gravity, wind and the longest step. Call simulation_stop
  * whether or not this succeeds. */
@@ -59,6 +67,9 @@ bool simulation_restore(simulation *sim, const void *snapshot, size_t size);
 /* Between the files that implement the above. */
 bool bake_cloth(simulation *sim, uint32_t index);
 twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth);
+bool start_bodies(simulation *sim);
+bool reapply_body_settings(simulation *sim);
+bool read_body_poses(simulation *sim);
 bool drive_step(simulation *sim);
 bool drive_controls(simulation *sim, const scene_cloth *cloth, twill_cloth *handle, double step);
 float leash_scale_in(const scene *s, const scene_cloth *cloth, double step);

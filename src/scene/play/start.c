@@ -158,7 +158,11 @@ static bool start_collider(simulation *sim, uint32_t index) {
     twill_collider_defaults(&def, sizeof def);
     def.shape = c->shape;
     store3(def.center, 0, sub(c->center, origin));
-    store3(def.normal, 0, unit(c->normal));
+    const bool higher = !is_zero(load3(c->higher_normal, 0));
+    store3(def.normal, 0, higher ? c->normal : unit(c->normal));
+    memcpy(def.higher_center, c->higher_center, sizeof def.higher_center);
+    memcpy(def.higher_normal, c->higher_normal, sizeof def.higher_normal);
+    memcpy(def.higher_half_size, c->higher_half_size, sizeof def.higher_half_size);
     store3(def.a, 0, sub(c->a, origin));
     store3(def.b, 0, sub(c->b, origin));
     store3(def.half_size, 0, c->half_size);
@@ -229,8 +233,9 @@ bool simulation_start(simulation *sim, const scene *s, twill_world_def def) {
     sim->gravity_delay = s->gravity_delay < 0 ? sewing_time(s) : s->gravity_delay;
     store3(def.wind, 0, s->wind);
     def.longest_step = s->longest_step;
+    def.dimensions = s->dimensions;
     if (!succeeded(s->ctx, twill_world_create(&def, &sim->world, &s->ctx->library)) ||
-        !apply_gravity(sim)) {
+        !apply_gravity(sim) || !start_bodies(sim)) {
         return false;
     }
     for (uint32_t i = 0; i < s->cloth_count; i++) {
@@ -244,7 +249,7 @@ bool simulation_start(simulation *sim, const scene *s, twill_world_def def) {
             return refuse_in(s->ctx, "%s: colliders[%u]", s->name, i);
         }
     }
-    sim->positions = NEW(&sim->memory, float, 3 * sim->vertex_count);
+    sim->positions = NEW(&sim->memory, float, pose_floats(sim));
     return true;
 }
 

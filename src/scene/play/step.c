@@ -60,7 +60,7 @@ bool simulation_read(simulation *sim) {
             return false;
         }
     }
-    return true;
+    return read_body_poses(sim);
 }
 
 static bool pass_on_warnings(simulation *sim, uint32_t index, const twill_health *health) {
@@ -116,7 +116,7 @@ static bool reapply_settings(simulation *sim) {
     float wind[3];
     store3(wind, 0, sim->s->wind);
     return succeeded(sim->ctx, twill_world_set_wind(sim->world, wind, &sim->ctx->library)) &&
-           apply_gravity(sim);
+           apply_gravity(sim) && reapply_body_settings(sim);
 }
 
 static bool restore_at_its_time(simulation *sim, const void *snapshot, size_t size) {

@@ -230,7 +230,7 @@ bool read_span_end(scene *s, json_t *value, const field *f) {
     return read_double(s, value, &(field){NUMBER(f->name, &when->until, when->from, LARGEST)});
 }
 
-static bool read_rotation(scene *s, json_t *value, const field *f) {
+bool read_rotation(scene *s, json_t *value, const field *f) {
     (void)s;
     double q[4];
     if (!read_numbers(s->ctx, value, q, 4, &(field){RANGE(-LARGEST, LARGEST)})) {
@@ -245,9 +245,9 @@ static bool read_key(scene *s, json_t *value, const field *f) {
     motion *path = f->out;
     key k = {.rotate = NO_TURN};
     const field fields[] = {{NUMBER("time", &k.time, -LARGEST, LARGEST), REQUIRED},
-                            {VECTOR("translate", &k.translate)},
+                            {SPLIT("translate", &k.translate, NULL)},
                             {FIELD("rotate", read_rotation, &k.rotate)},
-                            {VECTOR("pivot", &k.pivot)},
+                            {SPLIT("pivot", &k.pivot, NULL)},
                             {END_OF_FIELDS}};
     if (!read_object(s, value, fields)) {
         return false;

@@ -16,6 +16,7 @@ struct field {
     bool required;
     const char *const *names;  /* for read_choice */
     field_reader *item_reader; /* for read_each */
+    float *higher;             /* for read_split_vector: axes 3 to 5, or NULL if they must be 0 */
 };
 
 #define LARGEST ((double)TWILL_MAX_COORDINATE)
@@ -29,6 +30,9 @@ struct field {
 #define FLOAT(key, to, least, most) FIELD(key, read_float, to), RANGE(least, most)
 #define WHOLE(key, to, least, most) FIELD(key, read_whole, to), RANGE(least, most)
 #define VECTOR(key, to) FIELD(key, read_vector, to), RANGE(-LARGEST, LARGEST)
+#define AXES(key, to) FIELD(key, read_axes, to), RANGE(-LARGEST, LARGEST)
+#define SPLIT(key, to, more)                                                                       \
+    FIELD(key, read_split_vector, to), .higher = (more), RANGE(-LARGEST, LARGEST)
 #define FLAG(key, to) FIELD(key, read_flag, to)
 #define CHOICE(key, to, list) FIELD(key, read_choice, to), .names = (list)
 #define EACH(key, reader, to, most)                                                                \
@@ -50,7 +54,20 @@ field_reader read_text;      /* a const char * in the scene's pool */
 field_reader read_names;     /* one name or a list: a const char ** that ends with NULL */
 field_reader read_elsewhere; /* only allows the key */
 field_reader read_span_end, read_motion, read_fabric;
-field_reader read_cloth, read_collider; /* each adds one to the scene */
+field_reader read_cloth, read_collider, read_body, read_joint; /* each adds one to the scene */
+field_reader read_rotation;                                    /* a quat */
+field_reader read_axes, read_split_vector; /* a number for each dimension: floats, or a vec3 */
+field_reader read_body_number;             /* of a body that has been read */
+
+/* At most TWILL_MAX_PLANES. */
+bool read_floats(scene *s, json_t *value, float *out, uint32_t count, const field *range);
+
+/* Reads an object's "type", which decides its other keys. `what` is such as "a body". */
+bool read_type(scene *s, json_t *value, const char *what, const field *type);
+
+/* Each refuses what it does not find so. `instead` is the key to use in other dimensions. */
+bool needs_3d(const scene *s, const char *instead);
+bool at_most_one(context *ctx, const json_t *object, const char *first, const char *second);
 
 /* Two keys for the start and the end of a span. The end is checked against the start. */
 #define SPAN_FIELDS(start, end, to)                                                                \

@@ -33,30 +33,38 @@ static bool finish_source(scene *s, json_t *value, scene_collider *c, mesh_reque
     return c->shape < TWILL_SHAPE_HULL || load_requested(s, value, request, &c->source.shape);
 }
 
+static bool read_normal(scene *s, json_t *value, const field *f) {
+    scene_collider *c = f->out;
+    return read_split_vector(s, value, &(field){SPLIT(f->name, &c->normal, c->higher_normal)}) &&
+           (norm(c->normal) + norm(load3(c->higher_normal, 0)) > TINY ||
+            refuse(s->ctx, "a direction cannot be zero"));
+}
+
 bool read_collider(scene *s, json_t *value, const field *f) {
     (void)f;
     uint32_t type = 0;
     const field type_field = {CHOICE("type", &type, shape_names)};
-    json_t *type_value = json_object_get(value, "type");
-    if (!type_value) {
-        return refuse(s->ctx, "a collider must be an object with the key \"type\"");
+    if (!read_type(s, value, "a collider", &type_field)) {
+        return false;
     }
-    if (!read_choice(s, type_value, &type_field)) {
-        return refuse_in(s->ctx, "type");
+    if (s->dimensions != 3 && (type == TWILL_SHAPE_CAPSULE || type >= TWILL_SHAPE_HULL)) {
+        return refuse(s->ctx, "type: in %u dimensions it must be plane, sphere or box",
+                      s->dimensions);
     }
     scene_collider *c = scene_add_collider(s, (twill_shape)type);
     mesh_request request = {0};
     mesh cloud = {.name = "hull"};
     const field radius = {NUMBER("radius", &c->radius, TINY, LARGEST), REQUIRED};
     const field by_type[][9] = {
-        {{VECTOR("point", &c->center)}, {FIELD("normal", read_direction, &c->normal)}},
-        {{VECTOR("center", &c->center)}, radius},
+        {{SPLIT("point", &c->center, c->higher_center)}, {FIELD("normal", read_normal, c)}},
+        {{SPLIT("center", &c->center, c->higher_center)}, radius},
         {{VECTOR("a", &c->a), REQUIRED},
          {VECTOR("b", &c->b), REQUIRED},
          radius,
          {NUMBER("radius_b", &c->radius_b, TINY, LARGEST)}},
-        {{VECTOR("center", &c->center)},
-         {FIELD("half_size", read_vector, &c->half_size), RANGE(0, LARGEST), REQUIRED}},
+        {{SPLIT("center", &c->center, c->higher_center)},
+         {FIELD("half_size", read_split_vector, &c->half_size), .higher = c->higher_half_size,
+          RANGE(0, LARGEST), REQUIRED}},
         {{EACH("points", read_point, &cloud, TWILL_MAX_VERTICES)}, MESH_FIELDS(request, c->source)},
         {MESH_FIELDS(request, c->source)}};
     field fields[17] = {type_field,
@@ -91,6 +99,19 @@ static bool read_view(scene *s, json_t *value, const field *f) {
     return read_object(s, value, fields);
 }
 
+static bool read_slice(scene *s, json_t *value, const field *f) {
+    const field fields[] = {{FLOAT("w", f->out, -LARGEST, LARGEST)}, {END_OF_FIELDS}};
+    return (s->dimensions == 4 ||
+            refuse(s->ctx, "it is for 4 dimensions, and the scene has %u", s->dimensions)) &&
+           read_object(s, value, fields);
+}
+
+static bool read_cloths(scene *s, json_t *value, const field *f) {
+    return (s->dimensions == 3 || json_array_size(value) == 0 ||
+            refuse(s->ctx, "cloth needs 3 dimensions, and the scene has %u", s->dimensions)) &&
+           read_each(s, value, &(field){EACH(f->name, read_cloth, NULL, MAX_CLOTHS)});
+}
+
 static double grid_vertices(const json_t *list) {
     double total = 0;
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -122,18 +143,23 @@ static bool read_top_level(scene *s, json_t *root) {
         {FIELD("version", read_elsewhere, NULL)},
         {WHOLE("frames", &s->frames, 0, MAX_FRAMES)},
         {NUMBER("fps", &s->fps, MIN_FPS, MAX_FPS)},
-        {VECTOR("gravity", &s->gravity)},
+        {WHOLE("dimensions", &s->dimensions, 2, TWILL_MAX_DIMENSIONS)},
+        {SPLIT("gravity", &s->gravity, s->higher_gravity)},
         {NUMBER("gravity_delay", &s->gravity_delay, 0, LARGEST)},
         {FLOAT("longest_step", &s->longest_step, TWILL_MIN_STEP, TWILL_MAX_STEP)},
         {VECTOR("wind", &s->wind)},
         {FIELD("solver", read_solver, NULL)},
         {FLAG("sleep", &s->sleep)},
         {FIELD("view", read_view, &s->view)},
-        {EACH("cloths", read_cloth, NULL, MAX_CLOTHS), REQUIRED},
+        {FIELD("slice", read_slice, &s->slice_w)},
+        {EACH("bodies", read_body, NULL, MAX_BODIES)},
+        {EACH("joints", read_joint, NULL, MAX_BODY_JOINTS)},
+        {FIELD("cloths", read_cloths, NULL), .required = !json_object_get(root, "bodies")},
         {EACH("colliders", read_collider, NULL, MAX_COLLIDERS)},
         {END_OF_FIELDS}};
     return check_grids(s->ctx, root) && read_object(s, root, fields) &&
-           (s->cloth_count > 0 || refuse(s->ctx, "cloths: there are none"));
+           (s->cloth_count + s->body_count > 0 ||
+            refuse(s->ctx, "cloths: there are none, and no bodies"));
 }
 
 bool scene_parse(scene *s, bytes text) {
