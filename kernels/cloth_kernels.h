@@ -112,6 +112,7 @@ typedef struct substep {
     real least_speed;      /* m/s; a slower particle stops, for its speed is only rounding */
     real least_force;      /* N; a smaller multiplier becomes 0 before it can be subnormal */
     real touched_substeps; /* for a particle that meets its leash or its backstop */
+    real pressure;         /* Pa */
 } substep;
 
 /* What the kernels on a cloth as one body are given for one call. */
@@ -169,7 +170,8 @@ typedef struct cloth_job {
     sum_block *pushes;       /* the outside force is xyz - w velocity; or NULL */
     sphere_block *tethers;   /* or NULL */
     ref_block *tether_pins;
-    real_block *loose; /* 1 in a piece that has no pin; NULL for cloth in one piece */
+    real_block *loose;   /* 1 in a piece that has no pin; NULL for cloth in one piece */
+    real_block *outward; /* 1 in a piece that is wound outward, or else -1; NULL until inflated */
     real_block *edge_errors, *yarn_errors; /* sums of the strain that the fabric does not explain */
 
     /* Scratch, of which each line shares its memory with the others. A block of zeros follows the
@@ -240,6 +242,7 @@ typedef struct cloth_kernels {
     cloth_kernel *begin_rows;     /* edges */
     cloth_kernel *face_normals;   /* triangles: unit normals at `points`, to `faces` */
     cloth_kernel *sum_bending;    /* at `points`, to `bend_forces` */
+    cloth_kernel *add_pressure;   /* adds to those, from the area vectors in `faces` */
     cloth_kernel *begin_stitches; /* stitches */
     cloth_kernel *measure_reel;   /* to `excess`, so it cannot be shared among workers */
     cloth_kernel *reel;

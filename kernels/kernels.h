@@ -2,6 +2,7 @@
 #ifndef TWILL_KERNELS_KERNELS_H
 #define TWILL_KERNELS_KERNELS_H
 
+#include "kernels/attachment_kernels.h"
 #include "kernels/body_kernels.h"
 #include "kernels/cloth_kernels.h"
 #include "kernels/contact_kernels.h"
@@ -9,6 +10,7 @@
 #include "kernels/level_kernels.h"
 #include "kernels/query_kernels.h"
 #include "kernels/quick_kernels.h"
+#include "kernels/rope_kernels.h"
 
 typedef struct kernel_table {
     cloth_kernels cloth;
@@ -17,6 +19,8 @@ typedef struct kernel_table {
     level_kernels levels;
     query_kernels query;
     body_kernels bodies, bodies_3d; /* for any n, and the same with n fixed */
+    rope_kernels rope;
+    attachment_kernels attachments;
     bool (*fuses)(void);
 } kernel_table;
 

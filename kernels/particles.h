@@ -43,10 +43,11 @@ typedef struct particles {
     uint8_t *loaded;      /* for each block: the bits below; the visit clears this too */
 } particles;
 
-/* Whether a block has loads of contact, and of rows that join the cloth only to itself. */
+/* Whether a block has loads of contact, of rows within the cloth, and of attachments. */
 enum {
     LOADED_BY_CONTACT = 1,
-    LOADED_WITHIN = 2
+    LOADED_WITHIN = 2,
+    LOADED_BY_ATTACHMENT = 4
 };
 
 static inline void clear_loads(const particles *p, uint32_t block) {

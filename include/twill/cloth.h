@@ -67,6 +67,8 @@ typedef struct twill_cloth_settings {
      * follows its pose, pins too: it touches nothing, and costs almost nothing. */
     float leash_scale; /* [1] */
     float reel_speed;  /* m/s at which the radii follow a change of that; 0 is at once [1] */
+
+    float pressure; /* Pa over the outside's, in a closed mesh; at most 1e7 [0] */
 } twill_cloth_settings;
 
 TWILL_API void twill_cloth_defaults(twill_cloth_settings *settings, size_t size);

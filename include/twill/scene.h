@@ -47,6 +47,9 @@ typedef struct twill_mesh_data {
     const float *uvs;            /* six for each triangle, with v up; or NULL */
     const float *paint;          /* the red of each vertex's colour, 0 to 1; or NULL */
     const twill_stitch *stitches;
+    const uint32_t *lines; /* of a rope, which has no triangles: each one's vertex count; or NULL */
+    uint32_t line_count;
+    uint32_t unused;
 } twill_mesh_data;
 
 TWILL_API void twill_mesh_defaults(twill_mesh_def *def, size_t size);

@@ -17,6 +17,7 @@
 #ifndef TWILL_TWILL_H
 #define TWILL_TWILL_H
 
+#include "attachment.h"
 #include "base.h"
 #include "body.h"
 #include "body_query.h"
@@ -30,6 +31,7 @@
 #include "pattern.h"
 #include "query.h"
 #include "render.h"
+#include "rope.h"
 #include "snapshot.h"
 #include "world.h"
 

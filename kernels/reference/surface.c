@@ -76,6 +76,16 @@ static void sum_bending(const cloth_job *job, uint32_t begin, uint32_t end) {
         }
 }
 
+/* The slope of the volume, so the push has no sum and no torque. */
+static void add_pressure(const cloth_job *job, uint32_t begin, uint32_t end) {
+    const real share = job->step.pressure / 6;
+    for (uint32_t b = begin; b < end; b++)
+        for (uint32_t l = 0; l < job->layout.plans[b].live; l++)
+            block_set(&job->bend_forces[b], l,
+                      vec3_step(block_get(&job->bend_forces[b], l), share * job->outward[b].of[l],
+                                record_xyz(sum_faces(job, &job->layout.fans, b, l))));
+}
+
 static void list_velocities(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_ITEM(b, l, begin, end) {
         vec3 velocity = block_get(&job->particles.motion[b].velocity, l);
@@ -126,6 +136,7 @@ void twill_reference_surface(cloth_kernels *table) {
     table->sum_normals = sum_normals;
     table->face_normals = face_normals;
     table->sum_bending = sum_bending;
+    table->add_pressure = add_pressure;
     table->list_velocities = list_velocities;
     table->face_air = face_air;
     table->sum_pushes = sum_pushes;

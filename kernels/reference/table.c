@@ -13,6 +13,8 @@ void twill_reference_kernels(kernel_table *table) {
     twill_reference_character(&table->cloth);
     twill_reference_query(&table->query);
     twill_reference_controls(&table->cloth);
+    twill_reference_rope(&table->rope);
+    twill_reference_attachments(&table->attachments);
     twill_reference_contact(&table->contact);
     twill_reference_quick_plies(&table->quick);
     twill_reference_quick_colliders(&table->quick);

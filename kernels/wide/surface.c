@@ -68,6 +68,15 @@ static void sum_bending(const cloth_job *job, uint32_t begin, uint32_t end) {
     }
 }
 
+static void add_pressure(const cloth_job *job, uint32_t begin, uint32_t end) {
+    const lanes share = splat(job->step.pressure / 6);
+    EACH_LIVE_PART(job, b, l, begin, end) {
+        store3(&job->bend_forces[b], l,
+               step3(load3(&job->bend_forces[b], l), mul(share, load(job->outward[b].of + l)),
+                     sum_faces(job, &job->layout.fans, b, l, false).xyz));
+    }
+}
+
 static void list_velocities(const cloth_job *job, uint32_t begin, uint32_t end) {
     EACH_PART(b, l, begin, end) {
         store_records(job->particles.points + item_at(b, l),
@@ -117,6 +126,7 @@ void WIDE(_surface)(cloth_kernels *table) {
     table->sum_normals = sum_normals;
     table->face_normals = face_normals;
     table->sum_bending = sum_bending;
+    table->add_pressure = add_pressure;
     table->list_velocities = list_velocities;
     table->face_air = face_air;
     table->sum_pushes = sum_pushes;

@@ -15,6 +15,8 @@ void WIDE(_kernels)(kernel_table *table) {
     WIDE(_character)(&table->cloth);
     WIDE(_query)(&table->query);
     WIDE(_controls)(&table->cloth);
+    WIDE(_rope)(&table->rope);
+    WIDE(_attachments)(&table->attachments);
     WIDE(_contact)(&table->contact);
     WIDE(_quick_plies)(&table->quick);
     WIDE(_quick_colliders)(&table->quick);

@@ -165,6 +165,8 @@ twill_status twill_binding_create_mesh(twill_pattern *pattern, const twill_rende
                                        twill_binding **binding, twill_error *error) {
     REQUIRE(pattern);
     REQUIRE(binding);
+    if (pattern->rope)
+        return REFUSE(error, "pattern is a rope; skin its mesh by twill_cloth_get_rotations");
     twill_render_mesh whole = {0};
     TRY(TAKE_SIZED("rest", rest, &whole, error));
     TRY(check_mesh(&whole, blends, vertex_count, error));

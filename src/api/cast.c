@@ -2,6 +2,7 @@
  * triangles costs less than fitting a tree around them would. */
 #include "api/given.h"
 #include "api/sized.h"
+#include "bake/rope.h"
 #include "base/system.h"
 #include "kernels/bits.h"
 #include "kernels/reference/contact_closest.h"
@@ -58,19 +59,20 @@ static bool meet(const flight *f, const uint32_t corners[3], real *along, closes
 
 static void try_cloth(twill_cloth *cloth, const twill_cast *cast, mat3 axes, meeting *best) {
     const twill_pattern *pattern = cloth->pattern;
-    const uint32_t count = pattern->triangle_count;
+    const uint32_t count = pattern->rope ? pattern->rope->segment_count : pattern->triangle_count;
+    const uint32_t *items = pattern->rope ? pattern->rope->segments : pattern->layout.triangles;
     const float *d = cast->direction;
     const place origin = {cast->origin[0] - cloth->origin.x, cast->origin[1] - cloth->origin.y,
                           cast->origin[2] - cloth->origin.z};
     const double length = sqrt((double)d[0] * d[0] + (double)d[1] * d[1] + (double)d[2] * d[2]);
     const double passing = -(origin.x * d[0] + origin.y * d[1] + origin.z * d[2]) / length;
-    flight f = {.path = {shown_points(cloth), pattern->layout.triangles, .axes = axes},
+    flight f = {.path = {shown_points(cloth), items, .axes = axes},
                 .from = {(real)(origin.x + passing / length * d[0]),
                          (real)(origin.y + passing / length * d[1]),
                          (real)(origin.z + passing / length * d[2])},
                 .first = (real)-passing,
                 .last = real_min((real)(best->distance - passing), UNLIMITED),
-                .radius = cast->radius};
+                .radius = cast->radius + rope_radius(pattern)};
     f.tolerance = twill_tuning.casts.rounding * (pattern->size + f.radius + vec3_length(f.from));
     const real reach = f.radius + 2 * f.tolerance;
     const vec3 middle = mat3_apply(axes, f.from);
@@ -106,12 +108,14 @@ static twill_status describe(const meeting *m, real radius, vec3 direction, twil
                              twill_error *error) {
     twill_cloth *cloth = m->cloth;
     const twill_pattern *pattern = cloth->pattern;
-    TRY(twill_unpack_mesh(cloth, error));
-    hit->triangle = cloth->given->sources[m->item];
-    memcpy(hit->spot.vertices, cloth->given->triangles + 3 * (size_t)hit->triangle,
+    if (!pattern->rope)
+        TRY(twill_unpack_mesh(cloth, error));
+    hit->triangle = pattern->rope ? m->corners[0] : cloth->given->sources[m->item];
+    memcpy(hit->spot.vertices,
+           pattern->rope ? m->corners : cloth->given->triangles + 3 * (size_t)hit->triangle,
            sizeof hit->spot.vertices);
-    const vec3 normal = normal_of(m, radius, direction);
-    vec3 point = {0, 0, 0};
+    const vec3 normal = normal_of(m, radius + rope_radius(pattern), direction);
+    vec3 point = vec3_scale(rope_radius(pattern), normal);
     for (uint32_t k = 0; k < 3; k++) {
         const real weight = clamp_to_unit(-m->near.weights[k + 1]);
         uint32_t at = 0;

@@ -3,8 +3,11 @@
 #include "base/system.h"
 #include "constraints/contact/contact.h"
 #include "constraints/leash.h"
+#include "constraints/pressure.h"
 #include "constraints/quick/state.h"
+#include "constraints/rope.h"
 #include "constraints/tether.h"
+#include "model/attachment.h"
 #include "step/step.h"
 
 void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
@@ -78,7 +81,7 @@ static bool take_state(twill_cloth *cloth) {
     job->clamps = TAKE(own, uint32_t, blocks);
     take_scratch(cloth);
     take_optional_state(cloth);
-    return !own->failed;
+    return !own->failed && (!pattern->rope || twill_reserve_rope(cloth));
 }
 
 static void start_at_rest(twill_cloth *cloth) {
@@ -115,6 +118,7 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
     if (settings)
         TRY(TAKE_SIZED("settings", settings, &chosen, error));
     TRY(twill_check_settings(&chosen, error));
+    TRY(twill_check_pressure(pattern, &chosen, error));
     if (!twill_heap_reserve(&world->heap, &world->cloths, world->cloth_count + 1,
                             sizeof(twill_cloth *)) ||
         !twill_reserve_islands(world, world->cloth_count + 1))
@@ -147,6 +151,10 @@ void twill_cloth_destroy(twill_cloth *cloth) {
     if (!cloth)
         return;
     twill_world *world = cloth->world;
+    if (cloth->attached.first) {
+        twill_part_cloths(cloth, NULL);
+        twill_relist_attachments(world, 0);
+    }
     twill_contact_forget_cloth(cloth);
     twill_quick_release(cloth);
     twill_quick_forget_body(world, CLOTH_BODY | cloth->index);
@@ -167,6 +175,8 @@ twill_status twill_cloth_set_settings(twill_cloth *cloth, const twill_cloth_sett
     TRY(TAKE_SIZED("settings", settings, &whole, error));
     settings = &whole;
     TRY(twill_check_settings(settings, error));
+    if (!cloth->job.outward)
+        TRY(twill_check_pressure(cloth->pattern, settings, error));
     if (twill_same_settings(settings, &cloth->settings))
         return TWILL_OK;
     if (!twill_cloth_reserve_for(cloth, settings) || !twill_quick_reserve(cloth, settings))

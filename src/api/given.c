@@ -51,7 +51,7 @@ twill_status twill_unpack_mesh(twill_cloth *cloth, twill_error *error) {
     uint8_t *file = TAKE(&scratch, uint8_t, bytes);
     v1_pattern source = {0};
     if (file && twill_write_pattern(cloth->pattern, file, bytes, &bytes, NULL) == TWILL_OK &&
-        twill_unpack_source(file, bytes, &scratch, &source, NULL) == TWILL_OK)
+        twill_unpack_source(file, bytes, &scratch, &source, &(line_list){0}, NULL) == TWILL_OK)
         cloth->given = keep_mesh(cloth, &source.def);
     twill_heap_release(&scratch);
     return cloth->given ? TWILL_OK : NO_MEMORY(error, "the cloth's triangles");

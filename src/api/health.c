@@ -27,6 +27,13 @@ static real explained_share(real most, real own) {
     return real_min(most / own, 1);
 }
 
+/* A rope has no penalty, and takes all of its own stiffness. */
+static real explained_edge(const twill_cloth *cloth, real inverse_masses, real spring) {
+    if (cloth->pattern->rope)
+        return cloth->pattern->fabrics->stretch[0] < TWILL_HARD ? 1 : 0;
+    return explained_share(cloth->pace.used_penalty / inverse_masses, spring);
+}
+
 static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
     const layout *shape = &cloth->job.layout;
     const block_plan *plan = &shape->plans[p / BLOCK];
@@ -42,7 +49,7 @@ static void add_edges(const twill_cloth *cloth, uint32_t p, strain_sum *sum) {
         const real w =
             inverse_masses[p / BLOCK].of[l] + inverse_masses[other / BLOCK].of[other % BLOCK];
         add_strain(sum, real_sqrt(scale * vec3_dot(d, d)) - 1,
-                   w > 0 ? explained_share(cloth->pace.used_penalty / w, spring) : 0);
+                   w > 0 ? explained_edge(cloth, w, spring) : 0);
     }
 }
 
@@ -97,7 +104,7 @@ static real widest_stitch(const twill_cloth *cloth) {
 
 /* Substeps that the fabric's bending needs, over those that the last step took. */
 static real bending_shortfall(const twill_cloth *cloth) {
-    if (cloth->budget.iterations == 0 || cloth->levels.mesh)
+    if (cloth->budget.iterations == 0 || cloth->levels.mesh || cloth->pattern->rope)
         return 0;
     return cloth->scales.flex * cloth->pace.last_dt /
            (cloth->world->tuning->resolved_flex * real_sqrt((real)cloth->budget.iterations));

@@ -2,6 +2,7 @@
 #include "api/given.h"
 #include "base/system.h"
 #include "constraints/contact/state.h"
+#include "model/attachment.h"
 
 typedef struct pen {
     twill_line *lines;
@@ -54,6 +55,19 @@ static void draw_limits(pen *p, const twill_cloth *cloth, uint32_t own) {
         const vec3 center = block_get(&job->backstops.now[b].center, l);
         draw(p, TWILL_LINE_BACKSTOP, posed,
              vec3_step(center, radius, vec3_unit(vec3_sub(posed, center))), radius);
+    }
+}
+
+static void draw_attachments(pen *p, const attachment_set *set) {
+    twill_cloth *const *cloths = set->cloths;
+    p->space = (rigid){cloths[0]->origin, {.w = 1}};
+    for (uint32_t row = 0; row < set->count; row++) {
+        const vec3 from = record_xyz(twill_attached_spot(set, row, 0, cloths[0]->particles.start));
+        const vec3 to =
+            vec3_add(record_xyz(twill_attached_spot(set, row, 1, cloths[1]->particles.start)),
+                     place_sub(cloths[1]->origin, cloths[0]->origin));
+        draw(p, TWILL_LINE_STITCH, from, to,
+             real_max(vec3_length(vec3_sub(to, from)) - set->lengths[row], 0));
     }
 }
 
@@ -177,6 +191,8 @@ twill_status twill_world_get_lines(twill_world *world, uint32_t kinds, twill_lin
         const world_contact *w = kinds & TWILL_LINE_COLLIDER ? world->contact : NULL;
         for (uint32_t k = 0; k < world->cloth_count; k++)
             draw_cloth(&p, world->cloths[k]);
+        for (uint32_t k = 0; k < world->attachment_count; k++)
+            draw_attachments(&p, &world->attachments[k]);
         for (uint32_t k = 0; w && k < w->collider_count; k++)
             draw_collider(&p, w->colliders[k]);
         *count = p.count;

@@ -44,7 +44,7 @@ twill_status twill_pattern_create(const twill_pattern_def *def, twill_pattern **
     heap scratch = twill_heap(&whole.allocator, NULL);
     twill_status status = take_fabrics(&whole, &scratch, error);
     if (status == TWILL_OK)
-        status = twill_make_pattern(&whole, pattern, error);
+        status = twill_make_pattern(&whole, (line_list){0}, pattern, error);
     twill_heap_release(&scratch);
     return status;
 }

@@ -25,6 +25,7 @@
         twill_leash_def: END_OF(twill_leash_def, backstop_distances),                              \
         twill_collider_def: END_OF(twill_collider_def, layers),                                    \
         twill_contact: END_OF(twill_contact, force),                                               \
+        twill_rope_def: END_OF(twill_rope_def, allocator),                                         \
         twill_cast: END_OF(twill_cast, layers),                                                    \
         twill_hit: END_OF(twill_hit, distance),                                                    \
         twill_render_mesh: END_OF(twill_render_mesh, tangent_stride),                              \

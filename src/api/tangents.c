@@ -29,8 +29,9 @@ twill_status twill_cloth_get_tangents(twill_cloth *cloth, float *tangents, size_
                                       twill_error *error) {
     REQUIRE(cloth);
     TRY(twill_check_wide_stride("tangents", tangents, stride, error));
-    TRY(twill_unpack_mesh(cloth, error));
-    if (!cloth->given->uvs)
+    if (!cloth->pattern->rope)
+        TRY(twill_unpack_mesh(cloth, error));
+    if (!cloth->given || !cloth->given->uvs)
         return REFUSE(error, "cloth has no tangents, since its pattern was given no uvs");
     const twill_pattern *pattern = cloth->pattern;
     const float_mode mode = twill_enter_float_mode();

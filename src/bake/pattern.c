@@ -107,8 +107,10 @@ void twill_pattern_complete(twill_pattern *pattern) {
         }
     }
     block_stitches(pattern);
-    find_pieces(pattern);
-    twill_bake_levels(pattern);
+    if (!pattern->rope) {
+        find_pieces(pattern);
+        twill_bake_levels(pattern);
+    }
     pattern->layout.triangles = pattern->triangles[0];
     info->size = sizeof *info;
     info->vertex_count = pattern->vertex_count;

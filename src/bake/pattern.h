@@ -46,6 +46,7 @@ struct twill_pattern {
     record *rest; /* the start pose, measured from `origin`; w is the mass */
     layout layout;
     level_layout levels;
+    struct rope_layout *rope; /* NULL for a mesh */
 
     uint32_t triangle_count;
     uint32_t (*triangles)[3]; /* particles; wound alike where possible, and in Morton order */

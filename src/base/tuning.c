@@ -178,6 +178,84 @@ TUNING twill_tuning = {
     /* A cloth's sizes from its pins, within which other things may follow its pop. */
     .pops.reach = 2,
 
+    /* For each quality: a rope's substeps in a second, and the Newton steps in each. */
+    .ropes.rates = {60, 120, 240, 480},
+    .ropes.newtons = {3, 3, 4, 4},
+    /* Flex times the substep. With more, float would lose a particle's inertia beside its bending.
+     */
+    .ropes.most_flex = 400,
+    /* m/s, in steel. No rope is stiffer, so one that pins pull taut has a tension. */
+    .ropes.sound_speed = 5000,
+    /* Of a diagonal entry: a few of float's roundings, which keeps the pivots' signs. */
+    .ropes.rounding = REAL(4e-7),
+    /* rad, about. A segment that turns by this in one Newton step grows by a fifth. */
+    .ropes.most_turn = REAL(0.7),
+    /* Of a particle's inertia, for a leash or a backstop that it is past. */
+    .ropes.limit_penalty = 100,
+    /* rad, about, and a count. A line takes Newton steps until one turns it less, or so many. */
+    .ropes.settled_turn = REAL(0.1),
+    .ropes.most_steps = 8,
+    /* A particle has a row on another rope if it has this share of the point that is nearest. With
+     * less, rows push particles that cannot part the ropes, and a heap never rests. */
+    .ropes.least_share = REAL(0.1),
+    /* A rope's load is the mass that its tension would hold up, and this share of its burden. */
+    .ropes.carried_burden = REAL(0.3),
+    /* The shares of that load which a row stops: on a collider, and on another rope. With more, a
+     * rope that slides over a bar sticks and jumps. */
+    .ropes.carried_collider = REAL(0.07),
+    .ropes.carried_pair = REAL(0.2),
+    /* Particles that a row on a collider stops too, for each root of the flex. */
+    .ropes.carried_flex = 10,
+    /* Of the stiffness that all this gives a row, for its friction. With less, a rope creeps. */
+    .ropes.carried_grip = REAL(0.3),
+    /* m. A shorter segment has no direction. */
+    .ropes.least_length = REAL(1e-6),
+    /* m/s at which a rope's attachments close: a mesh's default. */
+    .ropes.sewing_speed = REAL(0.5),
+
+    /* That pressure may give hard fabric, unless the quality allows less. */
+    .pressure.strain = REAL(0.005),
+    /* What a visit is told of its rows' stiffness, and the fewest sweeps in a substep. With fewer,
+     * a ball that rocks gains speed. */
+    .pressure.caution = REAL(0.7),
+    .pressure.sweeps = 12,
+    /* Of the tension, for a row on a collider: about what holds a vertex in a taut net. With less,
+     * a squeezed ball sinks in and is thrown out. Quick contact's friction has a share of that. */
+    .pressure.contact = 4,
+    .pressure.grip = REAL(0.3),
+    /* The most that such a row stops, over the mass of the cloth. With much more, the errors of the
+     * sweeps drive a hard ball along the floor. */
+    .pressure.contact_mass = 8,
+    /* Rolling resistance over weight, about that of a tyre on a road. */
+    .pressure.rolling = REAL(0.015),
+    /* Of the tension over the strain and a particle's mass: 2 / sqrt(3), for even triangles. */
+    .pressure.penalty = REAL(1.15),
+    /* The mean strain of elastic fabric at which the gas gives way. At 1 a ball has no size at
+     * which it rests. Until it has swollen, a shape counts as at least this share of its ball's
+     * radius. */
+    .pressure.most_strain = REAL(0.5),
+    .pressure.least_radius = REAL(0.1),
+    /* Of an edge. A closed mesh that is thinner has no inside to go by. */
+    .pressure.flat = REAL(1e-3),
+    /* Of a cloth's inertia, for a pin in a move of the whole. */
+    .pressure.pin_stiffness = REAL(1e5),
+
+    /* Over an attachment's own m/dt^2, and over that of the load that it carries. With less, a
+     * heavy load opens it; more would slow the cloth there. */
+    .attachments.penalty = 8,
+    .attachments.carried = 1,
+    /* s for which it stays as firm as its last load. If that followed a swing, it would drive it.
+     */
+    .attachments.memory = 10,
+    /* How many times its stiffness a visit is told of, since both ends may move at once. */
+    .attachments.caution = 2,
+    /* The share of its multiplier that it keeps for the next substep. */
+    .attachments.retention = REAL(0.9),
+    /* s in which the last of a gap closes. */
+    .attachments.closing_time = REAL(0.02),
+    /* Thicknesses between attached cloths that meet by exact contact. */
+    .attachments.clearance = REAL(1.5),
+
     /* Of a cloth's size. A cast that comes this near has hit, so none slips between triangles. */
     .casts.rounding = REAL(1e-6),
     /* Newton steps toward one triangle. Each halves what is left of the way to a grazing touch. */

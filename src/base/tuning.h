@@ -58,6 +58,23 @@ typedef struct pop_tuning {
     real usual_step, same_share, most_misfit, slight_turn, least_spread, reach;
 } pop_tuning;
 
+typedef struct rope_tuning {
+    real rates[QUALITY_COUNT], newtons[QUALITY_COUNT];
+    real most_flex, sound_speed, rounding, most_turn, limit_penalty;
+    real settled_turn, most_steps, least_share;
+    real carried_burden, carried_flex, carried_collider, carried_pair, carried_grip;
+    real least_length, sewing_speed;
+} rope_tuning;
+
+typedef struct pressure_tuning {
+    real strain, penalty, caution, sweeps, rolling, contact, contact_mass, grip;
+    real most_strain, least_radius, flat, pin_stiffness;
+} pressure_tuning;
+
+typedef struct attachment_tuning {
+    real penalty, carried, caution, retention, memory, closing_time, clearance;
+} attachment_tuning;
+
 typedef struct cast_tuning {
     real rounding, most_steps;
 } cast_tuning;
@@ -79,6 +96,9 @@ typedef struct tuning {
     pop_tuning pops;
     cast_tuning casts;
     convex_tuning convex;
+    rope_tuning ropes;
+    pressure_tuning pressure;
+    attachment_tuning attachments;
     contact_tuning contact;
     quick_tuning quick;
     level_tuning levels;

@@ -5,6 +5,9 @@
  * it. Paths along edges alone would be up to 41% too long. */
 #include "constraints/tether.h"
 
+#include "bake/rope.h"
+#include "constraints/pressure.h"
+
 typedef struct tether_work {
     sphere_block *spheres;
     ref_block *pins;
@@ -16,6 +19,8 @@ typedef struct tether_work {
 bool twill_cloth_reserve_for(twill_cloth *cloth, const twill_cloth_settings *settings) {
     const uint32_t blocks = cloth->pattern->block_count;
     if (settings->interpolate && !twill_cloth_reserve_past(cloth))
+        return false;
+    if (!twill_reserve_pressure(cloth, settings))
         return false;
     if (!settings->tethers)
         return true;
@@ -127,6 +132,10 @@ static void measure_tethers(const twill_cloth *cloth, tether_work *work) {
             offer(work, p, 0, ref_of(p));
     while (work->queued > 0) {
         const uint32_t p = take_nearest(work);
+        for (uint32_t after = 0; pattern->rope && after < 2; after++)
+            if (rope_rest(pattern->rope, p, after) > 0)
+                offer(work, p + 2 * after - 1,
+                      *distance_of(work, p) + rope_rest(pattern->rope, p, after), *pin_of(work, p));
         const span slots = fans->spans[p / BLOCK];
         for (uint32_t slot = slots.first; slot < slots.first + slots.count; slot++) {
             const uint32_t t = index_of(fans->refs[slot].of[p % BLOCK]);

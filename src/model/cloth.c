@@ -1,4 +1,5 @@
 /* Changes of a cloth's state that both the public calls and the step make. */
+#include "bake/rope.h"
 #include "model/world.h"
 
 bool twill_cloth_reserve_loads(twill_cloth *cloth) {
@@ -45,8 +46,11 @@ void twill_cloth_forget_forces(twill_cloth *cloth) {
     clear(job->old_values, blocks_for(pattern->triangle_count), sizeof *job->old_values);
     clear(job->tensions, pattern->layout.strands.slot_count, sizeof *job->tensions);
     clear(job->stitch_states, blocks_for(pattern->stitch_count), sizeof *job->stitch_states);
+    if (pattern->rope)
+        clear(cloth->rope.tensions, pattern->rope->slot_count, sizeof *cloth->rope.tensions);
     cloth->pace.center = cloth->pace.spin = (vec3){0, 0, 0};
     cloth->pace.error = cloth->pace.last_dt = 0;
+    cloth->solved = false;
     cloth->jumps++;
 }
 

@@ -84,6 +84,19 @@ typedef struct cloth_pop {
     bool carried;
 } cloth_pop;
 
+/* What a rope has beside a cloth's state. */
+typedef struct cloth_rope {
+    real_block *tensions; /* N, for each of its slots */
+    real *work;
+} cloth_rope;
+
+typedef struct cloth_attached {
+    uint32_t first;  /* 1 more than the place of its first set of attachments; 0 for none */
+    bool held;       /* in this substep, something holds it up, or what it is attached to */
+    real mass;       /* kg, of all those */
+    uint32_t *marks; /* for each block, a bit for each particle at or beside a short attachment */
+} cloth_attached;
+
 struct twill_cloth {
     heap heap;
     twill_world *world;
@@ -101,6 +114,8 @@ struct twill_cloth {
     struct cloth_contact *contact; /* belongs to contact, and lies in this cloth's heap */
     struct cloth_quick *quick;     /* the same for quick contact */
     cloth_levels levels;           /* belongs to the multilevel pass */
+    cloth_rope rope;
+    cloth_attached attached;
 
     cloth_job job; /* owns the rest of the state; twill_cloth_job keeps its particles current */
     uint32_t load_changes; /* counts changes of pins and masses */
@@ -120,6 +135,7 @@ struct twill_cloth {
     uint32_t pops;
     cloth_pace pace;
     budget budget; /* of the last step */
+    bool solved;   /* its rows are those of its last substep. It is no state */
     bool recovered;
     uint32_t recoveries;
     struct given_mesh *given; /* for casts and tangents; NULL until they need it */
@@ -130,8 +146,9 @@ static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
     return &cloth->job;
 }
 
+/* Exact contact needs triangles. */
 static inline bool is_quick(const twill_cloth *cloth) {
-    return cloth->settings.contact == TWILL_CONTACT_QUICK;
+    return cloth->settings.contact == TWILL_CONTACT_QUICK || cloth->pattern->rope;
 }
 
 /* It is in no island, and touches nothing. */
@@ -169,6 +186,10 @@ static inline uint32_t passing_lanes(const twill_cloth *cloth, const record_ref 
     for (uint32_t l = 0; cloth->paint.layers && l < count; l++)
         lanes |= (uint32_t) !(cloth->paint.layers[index_of(own[l])] & layers) << l;
     return lanes;
+}
+
+static inline bool is_fastened(const twill_cloth *cloth, uint32_t particle) {
+    return cloth->attached.first && cloth->attached.marks[particle / BLOCK] >> particle % BLOCK & 1;
 }
 
 /* The positions that are drawn: those now, or at the moment that the host has asked for. */

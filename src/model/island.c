@@ -68,6 +68,14 @@ void twill_sum_bending(const island *isle, twill_cloth *cloth) {
         twill_run_kernel(isle, cloth, kernels->face_normals, 0,
                          blocks_for(cloth->pattern->triangle_count));
     twill_run_on_particles(isle, cloth, kernels->sum_bending);
+    if (!(cloth->settings.pressure > 0))
+        return;
+    record *start = cloth->particles.start;
+    cloth->particles.start = cloth->particles.points;
+    twill_run_kernel(isle, cloth, kernels->face_areas, 0,
+                     blocks_for(cloth->pattern->triangle_count));
+    cloth->particles.start = start;
+    twill_run_on_particles(isle, cloth, kernels->add_pressure);
 }
 
 typedef struct cloth_call {

@@ -28,6 +28,10 @@ typedef struct island {
     real step_dt;                /* s, of the whole step */
     real dt;                     /* s, of one substep */
     uint32_t substep, iteration; /* from 0 */
+
+    /* Islands that attachments join take every sweep in turn, and the first leads them. */
+    struct island *next;
+    bool led;
 } island;
 
 /* The island as exact contact sees it: without the quick cloths, unless it has no others. */
@@ -55,7 +59,7 @@ void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kern
 /* The same, over all of its blocks of particles. */
 void twill_run_on_particles(const island *isle, twill_cloth *cloth, cloth_kernel *kernel);
 
-/* Sets the part of a cloth's bending that no row carries, at its `points`. */
+/* Sets the part of a cloth's bending that no row carries, and its gas's push, at its `points`. */
 void twill_sum_bending(const island *isle, twill_cloth *cloth);
 
 /* Does some work on every cloth. Many run side by side; a few take the workers in turn. */

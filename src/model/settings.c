@@ -6,19 +6,33 @@
 
 /* This order is part of the format: a new setting goes last. */
 const setting_field twill_setting_fields[] = {
-    {AT(quality), WORD_SETTING},         {AT(multilevel), WORD_SETTING},
-    {AT(substeps), WORD_SETTING},        {AT(iterations), WORD_SETTING},
-    {AT(layers), WORD_SETTING},          {AT(linear_damping), FLOAT_SETTING},
-    {AT(linear_inertia), FLOAT_SETTING}, {AT(angular_inertia), FLOAT_SETTING},
-    {AT(wind[0]), FLOAT_SETTING},        {AT(wind[1]), FLOAT_SETTING},
-    {AT(wind[2]), FLOAT_SETTING},        {AT(tethers), FLAG_SETTING},
-    {AT(self_contact), FLAG_SETTING},    {AT(sleep), FLAG_SETTING},
-    {AT(paused), FLAG_SETTING},          {AT(contact), WORD_SETTING},
-    {AT(pop_distance), FLOAT_SETTING},   {AT(pop_angle), FLOAT_SETTING},
-    {AT(layer_order), WORD_SETTING},     {AT(interpolate), FLAG_SETTING},
-    {AT(local_damping), FLOAT_SETTING},  {AT(speed_limit), FLOAT_SETTING},
-    {AT(spin_limit), FLOAT_SETTING},     {AT(leash_scale), FLOAT_SETTING},
-    {AT(reel_speed), FLOAT_SETTING},     {0, NO_SETTING},
+    {AT(quality), WORD_SETTING},
+    {AT(multilevel), WORD_SETTING},
+    {AT(substeps), WORD_SETTING},
+    {AT(iterations), WORD_SETTING},
+    {AT(layers), WORD_SETTING},
+    {AT(linear_damping), FLOAT_SETTING},
+    {AT(linear_inertia), FLOAT_SETTING},
+    {AT(angular_inertia), FLOAT_SETTING},
+    {AT(wind[0]), FLOAT_SETTING},
+    {AT(wind[1]), FLOAT_SETTING},
+    {AT(wind[2]), FLOAT_SETTING},
+    {AT(tethers), FLAG_SETTING},
+    {AT(self_contact), FLAG_SETTING},
+    {AT(sleep), FLAG_SETTING},
+    {AT(paused), FLAG_SETTING},
+    {AT(contact), WORD_SETTING},
+    {AT(pop_distance), FLOAT_SETTING},
+    {AT(pop_angle), FLOAT_SETTING},
+    {AT(layer_order), WORD_SETTING},
+    {AT(interpolate), FLAG_SETTING},
+    {AT(local_damping), FLOAT_SETTING},
+    {AT(speed_limit), FLOAT_SETTING},
+    {AT(spin_limit), FLOAT_SETTING},
+    {AT(leash_scale), FLOAT_SETTING},
+    {AT(reel_speed), FLOAT_SETTING},
+    {AT(pressure), FLOAT_SETTING},
+    {0, NO_SETTING},
 };
 
 bool twill_same_settings(const twill_cloth_settings *a, const twill_cloth_settings *b) {
@@ -57,6 +71,7 @@ twill_status twill_check_settings(const twill_cloth_settings *settings, twill_er
     TRY(twill_check_range("spin_limit", settings->spin_limit, 0, 1e9F, error));
     TRY(twill_check_range("leash_scale", settings->leash_scale, 0, 1e9F, error));
     TRY(twill_check_range("reel_speed", settings->reel_speed, 0, 1e9F, error));
+    TRY(twill_check_range("pressure", settings->pressure, 0, 1e7F, error));
     TRY(twill_check_vector("wind", settings->wind, error));
     TRY(twill_check_range("linear_inertia", settings->linear_inertia, 0, 1, error));
     return twill_check_range("angular_inertia", settings->angular_inertia, 0, 1, error);

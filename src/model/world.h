@@ -35,6 +35,8 @@ struct twill_world {
     uint64_t last_id;  /* the highest that any of its objects has had */
     twill_cloth **cloths;
     uint32_t cloth_count;
+    struct attachment_set *attachments;
+    uint32_t attachment_count;
     struct world_contact *contact; /* belongs to contact, and lies in this world's heap */
     struct world_bodies *bodies;   /* NULL until it has had one */
     budget body_budget;            /* as the host set it */

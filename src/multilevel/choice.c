@@ -1,4 +1,5 @@
 /* Which cloths use the levels of their mesh in a step. Costs are counted in sweeps. */
+#include "constraints/rope.h"
 #include "model/paint.h"
 #include "multilevel/levels.h"
 #include "multilevel/mesh.h"
@@ -84,7 +85,7 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
 
 real twill_load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
-    if (!(survey->burden > 0) || cloth->settings.tethers ||
+    if (!(survey->burden > 0) || cloth->settings.tethers || cloth->pattern->rope ||
         !(survey->pin_count > 0 || cloth->contact || cloth->quick))
         return 0;
     const real pull = survey->heaviest / survey->share * vec3_length(isle->world->gravity);
@@ -101,6 +102,8 @@ uint32_t twill_own_substeps(const island *isle, const twill_cloth *cloth) {
     const real rate = real_min(real_max(least, quality->flex * flex),
                                isle->world->tuning->pace.most_rate * quality->rate);
     const uint32_t set = cloth->settings.substeps;
+    if (pattern->rope && !set)
+        return twill_rope_budget(isle, cloth).substeps;
     return set ? set : whole_count(rate * isle->step_dt, TWILL_MAX_SUBSTEPS);
 }
 
@@ -140,7 +143,8 @@ static real island_cost(const island *isle) {
 
 /* Where the host has set the substeps, there are none to replace. */
 static bool is_left_to_choose(const twill_cloth *cloth) {
-    return cloth->settings.multilevel == TWILL_MULTILEVEL_AUTO && cloth->settings.substeps == 0;
+    return cloth->settings.multilevel == TWILL_MULTILEVEL_AUTO && cloth->settings.substeps == 0 &&
+           !cloth->pattern->rope;
 }
 
 /* Tries the levels on each cloth that asks for more work without them, and keeps all or none. */
@@ -168,7 +172,8 @@ void twill_levels_begin_step(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
         survey_loads(cloth);
-        cloth->levels.used = cloth->settings.multilevel == TWILL_MULTILEVEL_ON;
+        cloth->levels.used =
+            cloth->settings.multilevel == TWILL_MULTILEVEL_ON && !cloth->pattern->rope;
         cloth->levels.mesh = cloth->levels.used && has_work(isle, cloth);
     }
     choose(isle);

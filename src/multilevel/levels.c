@@ -78,12 +78,18 @@ void twill_levels_correct(const island *isle) {
     if (any_on_mesh(isle) && newton_precedes(isle, isle->iteration)) {
         twill_contact_rows.load(&exact);
         twill_quick_rows.load(isle);
+        twill_attachment_rows.load(isle);
         twill_each_cloth(isle, TWILL_PHASE_LEVELS, correct_mesh);
     }
 }
 
+static bool moves_at_once(const twill_cloth *cloth) {
+    return cloth->levels.mesh || cloth->settings.pressure > 0 ||
+           (cloth->pattern->rope && cloth->levels.survey.burden > 0);
+}
+
 static void mark_all_touched(twill_cloth *cloth) {
-    if (!cloth || !cloth->levels.mesh || cloth->levels.pushed)
+    if (!cloth || !moves_at_once(cloth) || cloth->levels.pushed)
         return;
     cloth->levels.pushed = true;
     for (uint32_t p = 0; p < padded_count(cloth->pattern); p++)
@@ -106,9 +112,9 @@ void twill_levels_end_substep(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
         cloth->levels.pushed = false;
-        if (cloth->supported && twill_quick_row_count(cloth) > 0)
+        if (cloth->supported && (!cloth->levels.mesh || twill_quick_row_count(cloth) > 0))
             mark_all_touched(cloth);
-        any = any || cloth->levels.mesh;
+        any = any || moves_at_once(cloth);
     }
     if (any && touching(isle))
         spread_pushes(isle);

@@ -17,6 +17,8 @@ static inline real twill_rate_share(const twill_cloth *cloth) {
 }
 
 static inline real twill_least_iterations(const twill_cloth *cloth) {
+    if (cloth->settings.pressure > 0)
+        return twill_tuning.pressure.sweeps;
     return cloth->levels.mesh ? LEVELS(least_sweeps) : 1;
 }
 

@@ -188,8 +188,9 @@ vertex_list select_top(scene *s, const mesh *shape, double share) {
     vec3 up = scene_up(s);
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
-    for (size_t k = 0; k < 3 * (size_t)shape->triangle_count; k++) {
-        double height = dot(load3(shape->positions, shape->triangles[k]), up);
+    size_t count = shape->lines ? shape->vertex_count : 3 * (size_t)shape->triangle_count;
+    for (size_t k = 0; k < count; k++) {
+        double height = dot(load3(shape->positions, shape->lines ? k : shape->triangles[k]), up);
         low = lesser(low, height);
         high = greater(high, height);
     }

@@ -110,6 +110,7 @@ typedef struct scene_cloth {
     twill_fabric fabric;
     panel *panels;
     uint32_t panel_count;
+    twill_rope_def rope;    /* its figures, if the source has lines */
     twill_stitch *stitches; /* beside the mesh's own */
     uint32_t stitch_count;
     pin_group *pins;
@@ -144,6 +145,12 @@ typedef struct scene_collider {
     span present;
 } scene_collider;
 
+typedef struct scene_attachment {
+    uint32_t cloths[2];
+    twill_attachment *pairs;
+    uint32_t count;
+} scene_attachment;
+
 typedef struct scene_view {
     double azimuth, elevation; /* degrees */
     uint32_t width, height;    /* 0 leaves them to the format */
@@ -168,6 +175,8 @@ typedef struct scene {
     scene_view view;
     scene_cloth *cloths;
     uint32_t cloth_count;
+    scene_attachment *attachments;
+    uint32_t attachment_count;
     scene_collider *colliders;
     uint32_t collider_count;
     scene_body *bodies;

@@ -3,6 +3,7 @@
  * iterations are what that penalty needs. */
 #include "constraints/contact/contact.h"
 #include "constraints/quick/quick.h"
+#include "constraints/rope.h"
 #include "multilevel/levels.h"
 #include "step/step.h"
 
@@ -43,6 +44,8 @@ static uint32_t own_substeps(const island *isle, const twill_cloth *cloth) {
 }
 
 static uint32_t own_iterations(const island *isle, const twill_cloth *cloth, real dt) {
+    if (cloth->pattern->rope)
+        return twill_rope_budget(isle, cloth).iterations;
     const quality_tuning *quality = quality_of(cloth);
     const real needed = real_sqrt(wanted_penalty(isle, cloth) / penalty_for(isle, 1, dt));
     const real sewn =

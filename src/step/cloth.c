@@ -1,4 +1,6 @@
 /* What a cloth does once in a step, before and after the substeps, and their constants. */
+#include "constraints/pressure.h"
+#include "constraints/rope.h"
 #include "constraints/tether.h"
 #include "multilevel/levels.h"
 #include "step/step.h"
@@ -14,8 +16,11 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
     twill_update_tethers(cloth);
     if (twill_follow_frame(cloth, isle->step_dt))
         twill_run_on_particles(isle, cloth, kernels->carry);
+    if (is_inflated(cloth) && twill_resist_rolling(cloth, isle->step_dt))
+        twill_run_on_particles(isle, cloth, kernels->carry);
 
-    job->pushes = pattern->layout.air || job->host_forces ? cloth->pushes : NULL;
+    const bool blown = pattern->rope && pattern->fabrics->drag > 0;
+    job->pushes = pattern->layout.air || blown || job->host_forces ? cloth->pushes : NULL;
     if (pattern->layout.air) {
         const float *own = cloth->settings.wind;
         job->step.wind = vec3_add(isle->world->wind, (vec3){own[0], own[1], own[2]});
@@ -26,6 +31,8 @@ void twill_begin_cloth_step(const island *isle, twill_cloth *cloth) {
     }
     if (job->pushes)
         twill_run_on_particles(isle, cloth, kernels->sum_pushes);
+    if (blown)
+        twill_blow_on_rope(cloth);
 }
 
 /* Of the mass of a cloth that takes Newton steps; or 0. */
@@ -118,6 +125,8 @@ static void plan_strands(const island *isle, twill_cloth *cloth, real brevity) {
 static real fall_share(const twill_cloth *cloth) {
     if (cloth->supported || cloth->job.controls.frequencies)
         return 0;
+    if (cloth->attached.first && cloth->attached.held)
+        return burden_share(cloth);
     return cloth->levels.survey.pin_count == 0 ? 1 : burden_share(cloth);
 }
 
@@ -133,13 +142,15 @@ void twill_plan_substep(const island *isle, twill_cloth *cloth) {
     s->remaining = (left - 1) / left;
     s->gravity = isle->world->gravity;
     s->fall = fall_share(cloth);
-    s->apart = cloth->job.loose && !cloth->supported && s->fall == 0;
+    s->apart = cloth->job.loose && !cloth->attached.first && !cloth->supported && s->fall == 0;
     s->stitch_forgiveness = rows->stitch_time / (rows->stitch_time + isle->dt);
     s->least_force =
         rows->least_acceleration * pattern->info.mass / (real)pattern->info.particle_count;
     s->least_speed = rows->least_speed * pattern->size;
     s->touched_substeps = rows->leash_substeps;
     s->sewing = pattern->scales.sewing_speed * isle->dt;
+    if (is_inflated(cloth))
+        twill_plan_pressure(isle, cloth);
 }
 
 bool twill_wings_lag(const island *isle, const twill_cloth *cloth) {
@@ -158,6 +169,7 @@ static void recover(twill_cloth *cloth) {
 void twill_end_cloth_step(const island *isle, twill_cloth *cloth) {
     const cloth_motion motion = twill_cloth_motion(cloth);
     cloth->budget = isle->budget;
+    cloth->solved = true;
     twill_adapt_budget(isle, cloth);
     if (!motion.finite || cloth->pace.error - cloth->pace.error != 0) {
         recover(cloth);

@@ -1,6 +1,7 @@
 /* Sorts a world's cloths into islands, and shares those among the workers. */
 #include "collide/tree.h"
 #include "constraints/contact/contact.h"
+#include "model/attachment.h"
 #include "step/step.h"
 
 /* Blocks below which waking the workers, or splitting one island among them, costs more than it
@@ -112,6 +113,33 @@ static void link_cloths(twill_world *world, uint32_t count, real dt) {
     }
 }
 
+/* Chains the islands that attachments join. The links' parents serve again, for islands. */
+static void join_islands(twill_world *world) {
+    island_link *links = world->search->links;
+    for (uint32_t i = 0; i < world->island_count; i++)
+        links[i].parent = i;
+    for (uint32_t k = 0; k < world->attachment_count; k++) {
+        twill_cloth *const *cloths = world->attachments[k].cloths;
+        for (uint32_t side = 0; side < 2; side++)
+            if (cloths[side]->pose.following && cloths[!side]->asleep)
+                twill_cloth_wake(cloths[!side]);
+        if (is_left_out(cloths[0]) || is_left_out(cloths[1]))
+            continue;
+        const uint32_t roots[2] = {root_of(links, links[cloths[0]->index].island),
+                                   root_of(links, links[cloths[1]->index].island)};
+        links[roots[roots[0] < roots[1]]].parent = roots[roots[0] >= roots[1]];
+    }
+    for (uint32_t i = world->island_count; i-- > 0;) {
+        island *first = &world->islands[root_of(links, i)];
+        island *isle = &world->islands[i];
+        if (first == isle)
+            continue;
+        isle->led = true;
+        isle->next = first->next;
+        first->next = isle;
+    }
+}
+
 void twill_form_islands(twill_world *world, real dt) {
     if (!world->search)
         return;
@@ -149,6 +177,8 @@ void twill_form_islands(twill_world *world, real dt) {
                 island *isle = &world->islands[links[k].island];
                 isle->cloths[isle->cloth_count++] = world->cloths[k];
             }
+    if (world->attachment_count > 0)
+        join_islands(world);
 }
 
 static uint64_t busy_blocks(twill_cloth *const *cloths, uint32_t count) {
@@ -167,7 +197,9 @@ uint32_t twill_schedule_islands(twill_world *world) {
     uint32_t large = 0;
     for (uint32_t i = 0; i < world->island_count; i++) {
         island *isle = &world->islands[i];
-        const uint64_t blocks = busy_blocks(isle->cloths, isle->cloth_count);
+        uint64_t blocks = 0;
+        for (const island *part = isle; part && !isle->led; part = part->next)
+            blocks += busy_blocks(part->cloths, part->cloth_count);
         world->schedule[i] = isle;
         if (blocks >= WORTH_SHARING && blocks * world->threads > total) {
             world->schedule[i] = world->schedule[large];

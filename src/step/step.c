@@ -2,9 +2,12 @@
 #include "step/step.h"
 
 #include "bodies/bodies.h"
+#include "constraints/attachment.h"
 #include "constraints/contact/contact.h"
 #include "constraints/leash.h"
+#include "constraints/pressure.h"
 #include "constraints/quick/quick.h"
+#include "constraints/rope.h"
 #include "constraints/rows.h"
 #include "multilevel/levels.h"
 
@@ -34,13 +37,15 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     const cloth_job *job = &cloth->job;
     const bool cold = cloth->pace.last_dt == 0;
     twill_plan_substep(isle, cloth);
-    if (cold)
+    if (cold && !cloth->pattern->rope)
         recall_rows(isle, cloth);
     twill_run_on_particles(isle, cloth, kernels->predict);
     if (job->step.chords)
         twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
-    begin_rows(isle, cloth);
-    twill_sum_bending(isle, cloth);
+    if (!cloth->pattern->rope) {
+        begin_rows(isle, cloth);
+        twill_sum_bending(isle, cloth);
+    }
     if (cloth->pose.reeling)
         twill_reel_leash(isle, cloth);
     if (job->tethers || job->leashes.now)
@@ -50,17 +55,28 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     cloth->supported = twill_leash_acts(cloth);
 }
 
-static void sweep(const island *isle, twill_cloth *cloth) {
+static void visit_colours(const island *isle, twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
-    if (isle->iteration > 0 && isle->iteration % 2 == 0 && twill_wings_lag(isle, cloth))
+    if (is_inflated(cloth) && !twill_carry_inflated(isle, cloth))
+        return;
+    if (!is_inflated(cloth) && isle->iteration > 0 && isle->iteration % 2 == 0 &&
+        twill_wings_lag(isle, cloth))
         twill_sum_bending(isle, cloth);
-    const uint8_t *loaded = cloth->particles.loaded;
-    for (uint32_t b = 0; loaded && !cloth->supported && b < pattern->block_count; b++)
-        cloth->supported = loaded[b] & LOADED_BY_CONTACT;
     for (uint32_t c = 0, first = 0; c < pattern->info.colour_count;
          first = pattern->colour_ends[c++])
         twill_run_kernel(isle, cloth, isle->world->kernels.cloth.visit, first,
                          pattern->colour_ends[c] - first);
+}
+
+static void sweep(const island *isle, twill_cloth *cloth) {
+    const twill_pattern *pattern = cloth->pattern;
+    const uint8_t *loaded = cloth->particles.loaded;
+    for (uint32_t b = 0; loaded && !cloth->supported && b < pattern->block_count; b++)
+        cloth->supported = loaded[b] & LOADED_BY_CONTACT;
+    if (pattern->rope)
+        twill_solve_rope(isle, cloth);
+    else
+        visit_colours(isle, cloth);
     isle->world->profiles[isle->worker].visits += pattern->info.particle_count;
 }
 
@@ -68,7 +84,7 @@ static void sweep(const island *isle, twill_cloth *cloth) {
  * the sweeps. One rigid visit to the whole cloth undoes it. */
 static void visit_rigidly(const island *isle, twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
-    if (cloth->supported || survey->pin_count > 1)
+    if (cloth->supported || survey->pin_count > 1 || cloth->attached.first)
         return;
     const cloth_motion drift = twill_cloth_drift(cloth, survey->pin);
     if (!drift.finite)
@@ -86,63 +102,123 @@ static void end_substep(const island *isle, twill_cloth *cloth) {
     cloth->particles.points = old;
 }
 
-static void take_substep(island *isle) {
-    const row_kind *const *kind = NULL;
+/* An island, and those that step with it. */
+#define EACH_JOINED(isle, first) for (island * (isle) = (first); (isle); (isle) = (isle)->next)
+
+static void open_substep(const island *isle) {
     twill_each_cloth(isle, TWILL_PHASE_PREDICT, begin_substep);
-    for (kind = twill_row_kinds; *kind; kind++)
+    for (const row_kind *const *kind = twill_row_kinds; *kind; kind++)
         if ((*kind)->begin)
             (*kind)->begin(isle);
-    for (isle->iteration = 0; isle->iteration < isle->budget.iterations; isle->iteration++) {
-        twill_levels_correct(isle);
-        for (kind = twill_row_kinds; *kind; kind++)
+}
+
+static void take_sweep(const island *isle) {
+    twill_levels_correct(isle);
+    for (const row_kind *const *kind = twill_row_kinds; *kind; kind++)
+        if ((*kind)->load)
             (*kind)->load(isle);
-        twill_each_cloth(isle, TWILL_PHASE_SWEEP, sweep);
-        for (kind = twill_row_kinds; *kind; kind++)
-            if ((*kind)->update && twill_levels_allow_update(isle))
-                (*kind)->update(isle);
-    }
+    twill_each_cloth(isle, TWILL_PHASE_SWEEP, sweep);
+    for (const row_kind *const *kind = twill_row_kinds; *kind; kind++)
+        if ((*kind)->update && twill_levels_allow_update(isle))
+            (*kind)->update(isle);
+}
+
+static void close_substep(const island *isle) {
+    const row_kind *const *kind = twill_row_kinds;
     twill_each_cloth(isle, TWILL_PHASE_FINISH, visit_rigidly);
     twill_levels_end_substep(isle);
+    while (*kind)
+        kind++;
     while (kind-- != twill_row_kinds)
         if ((*kind)->end)
             (*kind)->end(isle);
     twill_each_cloth(isle, TWILL_PHASE_FINISH, end_substep);
 }
 
-static bool all_asleep(const island *isle) {
-    for (uint32_t k = 0; k < isle->cloth_count; k++)
-        if (!isle->cloths[k]->asleep)
-            return false;
-    return true;
-}
-
-/* Cloths that can touch sleep together or not at all. */
-static void consider_sleep(const island *isle) {
-    for (uint32_t k = 0; k < isle->cloth_count; k++)
-        if (isle->cloths[k]->pace.rest_time < isle->world->tuning->sleep_time)
-            return;
-    for (uint32_t k = 0; k < isle->cloth_count; k++) {
-        twill_cloth *cloth = isle->cloths[k];
-        cloth->asleep = true;
-        for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
-            memset(&cloth->particles.motion[b].velocity, 0, sizeof(vec3_block));
+static void take_substep(island *first, uint32_t index) {
+    const bool attached = first->world->attachment_count > 0;
+    if (attached)
+        twill_survey_attachments(first);
+    EACH_JOINED(isle, first) {
+        isle->substep = index;
+        open_substep(isle);
+    }
+    if (attached)
+        twill_begin_attachments(first);
+    for (uint32_t iteration = 0; iteration < first->budget.iterations; iteration++) {
+        bool update = attached;
+        EACH_JOINED(isle, first) {
+            isle->iteration = iteration;
+            take_sweep(isle);
+            update = update && twill_levels_allow_update(isle);
+        }
+        if (update)
+            twill_update_attachments(first);
+    }
+    if (attached)
+        twill_end_attachments(first);
+    EACH_JOINED(isle, first) {
+        isle->iteration = isle->budget.iterations;
+        close_substep(isle);
     }
 }
 
-static void step_island(island *isle) {
-    if (all_asleep(isle))
-        return;
+static bool all_asleep(island *first) {
+    EACH_JOINED(isle, first) {
+        for (uint32_t k = 0; k < isle->cloth_count; k++)
+            if (!isle->cloths[k]->asleep)
+                return false;
+    }
+    return true;
+}
+
+/* Cloths that can touch, or are attached, sleep together or not at all. */
+static void consider_sleep(island *first) {
+    EACH_JOINED(isle, first) {
+        for (uint32_t k = 0; k < isle->cloth_count; k++)
+            if (isle->cloths[k]->pace.rest_time < isle->world->tuning->sleep_time)
+                return;
+    }
+    EACH_JOINED(isle, first) {
+        for (uint32_t k = 0; k < isle->cloth_count; k++) {
+            twill_cloth *cloth = isle->cloths[k];
+            cloth->asleep = true;
+            for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+                memset(&cloth->particles.motion[b].velocity, 0, sizeof(vec3_block));
+        }
+    }
+}
+
+/* Gives the budget that it asks for. */
+static budget open_step(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++)
         if (isle->cloths[k]->asleep)
             twill_cloth_wake(isle->cloths[k]);
     twill_each_cloth(isle, TWILL_PHASE_PREPARE, twill_begin_cloth_step);
     twill_levels_begin_step(isle);
-    isle->budget = twill_choose_budget(isle);
-    isle->dt = isle->step_dt / (real)isle->budget.substeps;
-    for (isle->substep = 0; isle->substep < isle->budget.substeps; isle->substep++)
-        take_substep(isle);
-    twill_each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
-    consider_sleep(isle);
+    return twill_choose_budget(isle);
+}
+
+static void step_island(island *first) {
+    if (all_asleep(first))
+        return;
+    budget most = {0, 0};
+    EACH_JOINED(isle, first) {
+        const budget own = open_step(isle);
+        most.substeps = own.substeps > most.substeps ? own.substeps : most.substeps;
+        most.iterations = own.iterations > most.iterations ? own.iterations : most.iterations;
+    }
+    EACH_JOINED(isle, first) {
+        isle->budget = most;
+        isle->dt = isle->step_dt / (real)most.substeps;
+    }
+    for (uint32_t index = 0; index < most.substeps; index++)
+        take_substep(first, index);
+    EACH_JOINED(isle, first) {
+        isle->substep = most.substeps;
+        twill_each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
+    }
+    consider_sleep(first);
 }
 
 typedef struct step_plan {
@@ -153,11 +229,15 @@ typedef struct step_plan {
 } step_plan;
 
 static void run_island(const step_plan *plan, uint32_t index, team *crew, uint32_t worker) {
-    island *isle = plan->world->schedule[index];
-    isle->crew = crew;
-    isle->worker = worker;
-    isle->step_dt = plan->dt;
-    step_island(isle);
+    island *first = plan->world->schedule[index];
+    if (first->led)
+        return;
+    EACH_JOINED(isle, first) {
+        isle->crew = crew;
+        isle->worker = worker;
+        isle->step_dt = plan->dt;
+    }
+    step_island(first);
 }
 
 static void run_small(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

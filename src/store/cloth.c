@@ -1,6 +1,7 @@
 /* A cloth's durable sections. The order of the calls below is the format. Arrays have an entry for
  * each of the caller's vertices, with zeros for unused ones. */
 #include "constraints/leash.h"
+#include "constraints/pressure.h"
 #include "constraints/quick/quick.h"
 #include "constraints/tether.h"
 #include "model/paint.h"
@@ -106,7 +107,10 @@ static void transfer_setting_fields(void *object, stream *s) {
 static void transfer_settings(stream *s, twill_cloth *cloth) {
     twill_cloth_settings settings = cloth->settings;
     twill_stream_ahead(s, transfer_setting_fields, &settings);
-    if (s->mode == STREAM_CHECK && twill_check_settings(&settings, NULL) != TWILL_OK)
+    if (s->mode == STREAM_CHECK &&
+        (twill_check_settings(&settings, NULL) != TWILL_OK ||
+         (!cloth->job.outward &&
+          twill_check_pressure(cloth->pattern, &settings, NULL) != TWILL_OK)))
         twill_stream_fail(s, TWILL_BAD_DATA, "has settings that cannot be right");
     if (s->mode == STREAM_CHECK && s->status == TWILL_OK)
         twill_stream_need(s, twill_cloth_reserve_for(cloth, &settings) &&
@@ -376,8 +380,10 @@ static void transfer_rest(stream *s, twill_cloth *cloth) {
     twill_stream_indices(s, &cloth->recoveries, 1, STREAM_ANY);
     twill_stream_flag(s, &cloth->recovered);
     twill_stream_flag(s, &cloth->asleep);
-    if (s->mode == STREAM_READ)
+    if (s->mode == STREAM_READ) {
         cloth->pops = 0;
+        cloth->solved = false;
+    }
     if (twill_stream_more(s))
         twill_stream_indices(s, &cloth->pops, 1, STREAM_ANY);
 }

@@ -42,7 +42,7 @@ static void put_object(twill_world *world, object_kind kind, uint32_t index, voi
 
 static void skip_section(stream *s, const char *tag) {
     section part;
-    if (twill_stream_open(s, tag, true, &part)) {
+    while (twill_stream_open(s, tag, true, &part)) {
         twill_stream_skip(s);
         twill_stream_close(s, &part);
     }
@@ -60,6 +60,7 @@ void twill_walk_ids(void *walk, stream *s) {
             twill_stream_skip(s);
             twill_stream_close(s, &object);
         }
+    skip_section(s, "ATTA");
     skip_section(s, "CACH");
 }
 

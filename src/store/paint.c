@@ -9,7 +9,7 @@ static bool unpack(const twill_pattern *pattern, heap *scratch, v1_pattern *sour
         return false;
     uint8_t *file = TAKE(scratch, uint8_t, bytes);
     return file && twill_write_pattern(pattern, file, bytes, &bytes, NULL) == TWILL_OK &&
-           twill_unpack_source(file, bytes, scratch, source, NULL) == TWILL_OK;
+           twill_unpack_source(file, bytes, scratch, source, &(line_list){0}, NULL) == TWILL_OK;
 }
 
 /* The first stages of the bake give the same faces as they did, in the same order. */

@@ -6,7 +6,7 @@
 
 /* A pattern from release 1.0's file has its vertices only to rounding, and has welded ones at one
  * point. It must still take the snapshots of one that was baked from the mesh. */
-static void identify(const twill_pattern_def *def, const twill_pattern_info *info,
+static void identify(const twill_pattern_def *def, line_list lines, const twill_pattern_info *info,
                      pattern_source *source) {
     const uint32_t counts[] = {def->vertex_count, def->stitch_count};
     uint64_t hash = twill_hash(HASH_START, counts, sizeof counts);
@@ -15,6 +15,8 @@ static void identify(const twill_pattern_def *def, const twill_pattern_info *inf
         for (uint32_t n = 0; n < FIRST_FABRIC_FIGURES; n++)
             hash = twill_hash(hash, twill_fabric_figure(&fabric, n), sizeof(float));
     }
+    if (lines.count > 0)
+        hash = twill_hash(hash, lines.counts, lines.count * sizeof *lines.counts);
     double shape = 0;
     double size = 0;
     for (uint32_t v = 0; v < def->vertex_count; v++) {
@@ -26,7 +28,8 @@ static void identify(const twill_pattern_def *def, const twill_pattern_info *inf
             size += fabs(parts[k]);
         }
     }
-    const double cell = sqrt((double)info->area / info->triangle_count);
+    const double cell =
+        sqrt((double)info->area / (lines.count > 0 ? info->row_count : info->triangle_count));
     source->identity = (pattern_identity){hash, shape / def->vertex_count, info->area};
     source->shape_tolerance = 1e-3 * cell + 2e-7 * size / def->vertex_count;
 }
@@ -95,13 +98,15 @@ static void pack(const twill_pattern *pattern, unpacked_source *whole) {
     pattern->source->size = s.at;
 }
 
-static bool keep_source(twill_pattern *pattern, twill_pattern_def def, v1_order order) {
+static bool keep_source(twill_pattern *pattern, twill_pattern_def def, line_list lines,
+                        v1_order order) {
     pattern_source *source = pattern->source = TAKE(&pattern->heap, pattern_source, 1);
-    unpacked_source whole = {&def, &order, NULL, TAKE(&pattern->heap, uint32_t, def.vertex_count)};
+    unpacked_source whole = {&def, &order, NULL, TAKE(&pattern->heap, uint32_t, def.vertex_count),
+                             &lines};
     if (!source || !whole.last_corners)
         return false;
     def.fabrics = def.fabrics ? def.fabrics : &twill_default_fabric;
-    identify(&def, &pattern->info, source);
+    identify(&def, lines, &pattern->info, source);
     pack(pattern, &whole);
     source->bytes = TAKE(&pattern->heap, uint8_t, source->size);
     if (!source->bytes)
@@ -117,12 +122,13 @@ static bool keep_source(twill_pattern *pattern, twill_pattern_def def, v1_order 
     return true;
 }
 
-static twill_status make(const twill_pattern_def *def, v1_order order, twill_pattern **pattern,
-                         twill_error *error) {
+static twill_status make(const twill_pattern_def *def, line_list lines, v1_order order,
+                         twill_pattern **pattern, twill_error *error) {
     twill_pattern *made = NULL;
-    TRY(twill_bake(def, &twill_tuning.bake, &made, error));
+    TRY(lines.count > 0 ? twill_bake_rope(def, lines, &made, error)
+                        : twill_bake(def, &twill_tuning.bake, &made, error));
     const float_mode mode = twill_enter_float_mode();
-    const bool kept = keep_source(made, *def, order);
+    const bool kept = keep_source(made, *def, lines, order);
     twill_leave_float_mode(mode);
     if (!kept) {
         twill_pattern_release(made);
@@ -132,9 +138,9 @@ static twill_status make(const twill_pattern_def *def, v1_order order, twill_pat
     return TWILL_OK;
 }
 
-twill_status twill_make_pattern(const twill_pattern_def *def, twill_pattern **pattern,
-                                twill_error *error) {
-    return make(def, (v1_order){0}, pattern, error);
+twill_status twill_make_pattern(const twill_pattern_def *def, line_list lines,
+                                twill_pattern **pattern, twill_error *error) {
+    return make(def, lines, (v1_order){0}, pattern, error);
 }
 
 twill_status twill_write_pattern(const twill_pattern *pattern, void *buffer, size_t capacity,
@@ -147,11 +153,11 @@ twill_status twill_write_pattern(const twill_pattern *pattern, void *buffer, siz
 }
 
 twill_status twill_unpack_source(const void *buffer, size_t bytes, heap *scratch,
-                                 v1_pattern *pattern, twill_error *error) {
+                                 v1_pattern *pattern, line_list *lines, twill_error *error) {
     contents file;
     TRY(twill_open_file(&twill_pattern_format, buffer, bytes, &file, error));
     if (file.version > 1) {
-        unpacked_source source = {&pattern->def, &pattern->order, scratch, NULL};
+        unpacked_source source = {&pattern->def, &pattern->order, scratch, NULL, lines};
         return twill_read_file(&file, STREAM_READ, twill_transfer_source, &source, error);
     }
     v1_file old = {file.bytes, file.size, file.bits, TWILL_OK, NULL};
@@ -162,10 +168,10 @@ twill_status twill_unpack_source(const void *buffer, size_t bytes, heap *scratch
                                   : FAIL(error, old.status, "the pattern %s", old.problem);
 }
 
-static twill_status bake_stored(const v1_pattern *source, twill_pattern **pattern,
+static twill_status bake_stored(const v1_pattern *source, line_list lines, twill_pattern **pattern,
                                 twill_error *error) {
     twill_error cause;
-    const twill_status status = make(&source->def, source->order, pattern, &cause);
+    const twill_status status = make(&source->def, lines, source->order, pattern, &cause);
     if (status == TWILL_OUT_OF_MEMORY)
         return NO_MEMORY(error, "the pattern");
     return status == TWILL_OK
@@ -177,9 +183,10 @@ twill_status twill_read_pattern(const void *buffer, size_t bytes, const twill_pa
                                 twill_pattern **pattern, twill_error *error) {
     heap scratch = twill_heap(&defaults->allocator, NULL);
     v1_pattern source = {.def = *defaults};
-    twill_status status = twill_unpack_source(buffer, bytes, &scratch, &source, error);
+    line_list lines = {0};
+    twill_status status = twill_unpack_source(buffer, bytes, &scratch, &source, &lines, error);
     if (status == TWILL_OK)
-        status = bake_stored(&source, pattern, error);
+        status = bake_stored(&source, lines, pattern, error);
     twill_heap_release(&scratch);
     return status;
 }

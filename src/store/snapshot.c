@@ -75,8 +75,10 @@ static void transfer_world(void *object, stream *s) {
         twill_stream_close(s, &part);
     }
     twill_transfer_space(s, t->world);
-    for (object_kind kind = OBJECT_CLOTH; kind < OBJECT_KINDS; kind++)
+    const uint32_t named = transfer_objects(s, t, OBJECT_CLOTH);
+    for (object_kind kind = OBJECT_COLLIDER; kind < OBJECT_KINDS; kind++)
         transfer_objects(s, t, kind);
+    twill_transfer_attachments(s, t->world, named, t->by_id);
     if (!twill_stream_open(s, "CACH", true, &part)) {
         t->warm = false;
         return;

@@ -73,4 +73,7 @@ twill_status twill_match_ids(const twill_world *world, const contents *file, hea
 /* Gives the world that order, and leaves its old one in `order`. */
 void twill_swap_order(twill_world *world, const object_order *order);
 
+/* Reading replaces those between the first `named` cloths, and leaves the others. */
+void twill_transfer_attachments(stream *s, twill_world *world, uint32_t named, bool by_id);
+
 #endif

@@ -137,6 +137,13 @@ static void transfer_stitches(stream *s, const unpacked_source *source) {
     def->stitches = stitches;
 }
 
+static void transfer_lines(stream *s, const unpacked_source *source) {
+    line_list *lines = source->lines;
+    lines->count = twill_stream_count(s, lines->count, TWILL_MAX_VERTICES, 1);
+    lines->counts =
+        transfer_indices(s, source, lines->counts, lines->count, source->def->vertex_count + 1);
+}
+
 static void transfer_order(stream *s, const unpacked_source *source) {
     v1_order *order = source->order;
     const uint32_t count = source->def->vertex_count;
@@ -168,6 +175,10 @@ void twill_transfer_source(void *object, stream *s) {
     for (size_t k = 0;
          k < sizeof parts / sizeof *parts && twill_stream_enter(s, parts[k].tag, &part); k++) {
         parts[k].transfer(s, source);
+        twill_stream_close(s, &part);
+    }
+    if (twill_stream_open(s, "ROPE", source->lines->count > 0, &part)) {
+        transfer_lines(s, source);
         twill_stream_close(s, &part);
     }
     if (twill_stream_open(s, "REL1", source->order->particle_of != NULL, &part)) {

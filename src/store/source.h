@@ -2,7 +2,7 @@
 #ifndef TWILL_STORE_SOURCE_H
 #define TWILL_STORE_SOURCE_H
 
-#include "bake/pattern.h"
+#include "bake/rope.h"
 #include "store/file.h"
 #include "store/v1/v1.h"
 
@@ -30,6 +30,7 @@ typedef struct unpacked_source {
     v1_order *order;        /* has no particles, unless it came from release 1.0's file */
     heap *scratch;
     uint32_t *last_corners; /* for writing UVs: one for each vertex */
+    line_list *lines;       /* of a rope */
 } unpacked_source;
 
 /* Reads an unpacked_source, or writes all of it but the positions. It takes no STREAM_CHECK. */
@@ -37,7 +38,7 @@ void twill_transfer_source(void *object, stream *s);
 
 /* Version 1 or 2 of a pattern. `pattern->def` keeps what the file lacks. */
 twill_status twill_unpack_source(const void *buffer, size_t bytes, heap *scratch,
-                                 v1_pattern *pattern, twill_error *error);
+                                 v1_pattern *pattern, line_list *lines, twill_error *error);
 
 /* The figures of a fabric, in the order in which files hold them. A new one goes last. */
 enum {

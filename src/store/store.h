@@ -2,11 +2,12 @@
 #ifndef TWILL_STORE_STORE_H
 #define TWILL_STORE_STORE_H
 
+#include "bake/rope.h"
 #include "twill/twill.h"
 
 /* Bakes a definition, and gives the pattern its source. */
-twill_status twill_make_pattern(const twill_pattern_def *def, twill_pattern **pattern,
-                                twill_error *error);
+twill_status twill_make_pattern(const twill_pattern_def *def, line_list lines,
+                                twill_pattern **pattern, twill_error *error);
 twill_status twill_write_pattern(const twill_pattern *pattern, void *buffer, size_t capacity,
                                  size_t *bytes, twill_error *error);
 

@@ -7,6 +7,8 @@
 
 static twill_status unpack(const twill_pattern *pattern, heap *scratch, v1_pattern **unpacked,
                            twill_error *error) {
+    if (pattern->rope)
+        return FAIL(error, TWILL_BAD_DATA, "the snapshot is of release 1.0, which had no ropes");
     size_t size = 0;
     TRY(twill_write_pattern(pattern, NULL, 0, &size, error));
     uint8_t *file = TAKE(scratch, uint8_t, size);
@@ -15,7 +17,7 @@ static twill_status unpack(const twill_pattern *pattern, heap *scratch, v1_patte
         return NO_MEMORY(error, "the snapshot");
     (*unpacked)->def.allocator = scratch->allocator;
     TRY(twill_write_pattern(pattern, file, size, &size, error));
-    return twill_unpack_source(file, size, scratch, *unpacked, error);
+    return twill_unpack_source(file, size, scratch, *unpacked, &(line_list){0}, error);
 }
 
 /* Cloths of one source share what is unpacked. */

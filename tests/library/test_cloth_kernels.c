@@ -2,6 +2,7 @@
  * time is swapped into the reference's table, so a failure names the entry. The cloths are seeded,
  * and have partial blocks, pinned lanes, coincident particles, clamped moves and wild fabrics. */
 #include "base/stream.h"
+#include "constraints/pressure.h"
 #include "model/world.h"
 #include "support/timing.h"
 
@@ -117,6 +118,10 @@ static uint64_t outcome(uint32_t round, const cloth_kernels *kernels) {
     assert_done(twill_binding_create(pattern, render, 0, NULL, 0, RENDER_VERTICES, &binding, NULL));
     if (round % 3 == 2)
         put_on_leash();
+    if (round == 4) { /* the push of a gas needs no closed mesh; only the public calls do */
+        s.settings.pressure = 20;
+        assert_true(twill_reserve_pressure(s.cloth, &s.settings));
+    }
     disturb(round);
     for (int step = 0; step < 3; step++) {
         const twill_transform frame =

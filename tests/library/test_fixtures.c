@@ -173,7 +173,8 @@ static void each_triangle_gets_its_fabric_and_its_grain_back(void **state) {
         const saved file = read_part(stored, "pattern");
         heap scratch = twill_heap(NULL, NULL);
         v1_pattern found = {0};
-        assert_read(twill_unpack_source(file.bytes, file.size, &scratch, &found, &refusal));
+        assert_read(twill_unpack_source(file.bytes, file.size, &scratch, &found, &(line_list){0},
+                                        &refusal));
         const twill_pattern_def *def = &found.def;
         assert_int_equal(def->triangle_count, q.def.triangle_count);
         for (uint32_t given = 0; given < 2 * (stored->side - 1) * (stored->side - 1); given++) {

@@ -10,5 +10,6 @@
 {"levels", 0x95A0BBBB2E861AC2U},
 {"stitches", 0xC3AF7842B9551F44U},
 {"sleeper", 0x566476A56AF4916DU},
-{"snapshots", 0x666BBABD6F95998FU},
+{"snapshots", 0xA6FB23E6302664D7U},
 {"quick", 0x09E4CCFDC6A7D2B6U},
+{"balloon", 0x38E0B4F59F20E402U},

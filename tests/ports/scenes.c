@@ -346,6 +346,34 @@ static void quick(stage *on) {
     require(on, health.crossings > 0 && health.contacts > 0, "the sheets did not cross and land");
 }
 
+/* An inflated tetrahedron swings on a stiff rope, and lands. */
+static void balloon(stage *on) {
+    static const float corners[4][3] = {
+        {0, 0.05F, 0}, {0.1F, 0.05F, 0.3F}, {0.25F, 0.05F, 0.05F}, {0.1F, 0.25F, 0.1F}};
+    static const uint32_t faces[12] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
+    static const float points[3][3] = {{0.5F, 0.4F, 0}, {0.3F, 0.3F, 0}, {0.1F, 0.25F, 0.1F}};
+    twill_rope_def def;
+    twill_pattern *pattern = NULL;
+    twill_cloth *rope = NULL;
+    twill_rope_defaults(&def, sizeof def);
+    def.positions = points[0];
+    def.vertex_count = 3;
+    def.bend = 1e-3F;
+    def.clamped = first_vertices();
+    def.clamped_count = 1;
+    check(on, twill_pattern_create_rope(&def, &pattern, &on->error));
+    check(on, twill_cloth_create(on->world, pattern, NULL, &rope, &on->error));
+    twill_pattern_destroy(pattern);
+    on->pattern.positions = corners[0];
+    on->pattern.triangles = faces;
+    on->pattern.vertex_count = on->pattern.triangle_count = 4;
+    on->settings.pressure = 5000;
+    const twill_attachment knot = {{{2}, {1}}, {{3}, {1}}, 0};
+    check(on, twill_cloth_attach(rope, add_cloth(on, 0), &knot, 1, &on->error));
+    add_floor(on);
+    run(on, 20);
+}
+
 /* The saved bytes are hashed too, so a file from one platform is the file of every other. */
 static void snapshots(stage *on) {
     enum {
@@ -380,5 +408,5 @@ const scene scenes[] = {{"curtain", curtain},   {"tube", tube},       {"crowd", 
                         {"woven", woven},       {"shapes", shapes},   {"swelling", swelling},
                         {"cape", cape},         {"plies", plies},     {"levels", levels},
                         {"stitches", stitches}, {"sleeper", sleeper}, {"snapshots", snapshots},
-                        {"quick", quick}};
+                        {"quick", quick},       {"balloon", balloon}};
 const uint32_t scene_count = sizeof scenes / sizeof scenes[0];

@@ -72,7 +72,7 @@ static void add_start_pose(glb *file, uint32_t index) {
     looks style = {.cloth = true,
                    .materials = source->color.x < 0,
                    .colors = !source->leash.radii || source->render_mesh};
-    cloth->cut = gltf_slices(g, face, shown_mesh(source), style);
+    cloth->cut = gltf_slices(g, face, face->shape, style);
     for (const slice *s = cloth->cut.slices; s < cloth->cut.slices + cloth->cut.count; s++) {
         write_pose(g, face, s, s->attributes);
     }

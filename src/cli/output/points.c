@@ -61,6 +61,16 @@ static void write_faces(FILE *stream, const mesh *shape, size_t first_vertex, si
     }
 }
 
+static void write_lines(FILE *stream, const mesh *shape, size_t vertex) {
+    for (uint32_t k = 0; k < shape->line_count; k++) {
+        (void)fputc('l', stream);
+        for (uint32_t i = 0; i < shape->lines[k]; i++) {
+            (void)fprintf(stream, " %zu", ++vertex);
+        }
+        (void)fputc('\n', stream);
+    }
+}
+
 static void write_stitches(FILE *stream, const twill_stitch *stitches, uint32_t count,
                            size_t first) {
     for (uint32_t i = 0; i < count; i++) {
@@ -90,6 +100,7 @@ static bool finish_obj(output *out, const simulation *sim) {
                           uv_scale * shape->uvs[2 * k + 1]);
         }
         write_faces(stream, shape, first, first_uv);
+        write_lines(stream, shape, first);
         first_uv += uv_count;
         write_stitches(stream, shape->stitches, shape->stitch_count, first);
         write_stitches(stream, cloth->stitches, cloth->render_mesh ? 0 : cloth->stitch_count,

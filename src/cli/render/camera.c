@@ -39,8 +39,9 @@ static vec3 focus_of(const camera *view, const stage *set) {
     }
     const scene_cloth *cloth = &set->s->cloths[0];
     const float *positions = set->surfaces[0].positions;
-    vec3 focus = mesh_centre(shown_mesh(cloth), positions);
-    if (!cloth->render_mesh && cloth->pin_count > 0 && cloth->pins[0].vertices.count > 0) {
+    vec3 focus = mesh_centre(set->surfaces[0].shape, positions);
+    if (set->surfaces[0].shape == cloth->source.shape && cloth->pin_count > 0 &&
+        cloth->pins[0].vertices.count > 0) {
         vertex_list pins = cloth->pins[0].vertices;
         focus = (vec3){0, 0, 0};
         for (uint32_t i = 0; i < pins.count; i++) {

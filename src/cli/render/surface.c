@@ -1,5 +1,7 @@
 #include "cli/render/surface.h"
 
+#include "cli/render/tube.h"
+
 #include <string.h>
 
 static const vec3 cloth_colors[] = {{0.80, 0.25, 0.22},
@@ -16,11 +18,13 @@ static vec3 linear(vec3 color) {
 
 static surface cloth_surface(pool *memory, const scene_cloth *cloth, uint32_t index) {
     const mesh *shape = shown_mesh(cloth);
+    shape = shape->lines ? tube_create(memory, shape, cloth->rope.radius) : shape;
     size_t floats = 3 * (size_t)shape->vertex_count;
     vec3 color = cloth->color.x >= 0
                      ? cloth->color
                      : cloth_colors[index % (sizeof cloth_colors / sizeof *cloth_colors)];
     surface face = {.name = shape->name,
+                    .shape = shape,
                     .vertex_count = shape->vertex_count,
                     .triangle_count = shape->triangle_count,
                     .positions = NEW(memory, float, floats),
@@ -160,8 +164,14 @@ static void pose_collider(surface *face, const scene_collider *c, double time) {
 void stage_pose_cloths(stage *set, const float *positions) {
     const scene *s = set->s;
     for (surface *face = set->surfaces; face < set->surfaces + s->cloth_count; face++) {
-        memcpy(face->positions, positions, 3 * (size_t)face->vertex_count * sizeof(float));
-        positions += 3 * (size_t)face->vertex_count;
+        const scene_cloth *cloth = &s->cloths[face - set->surfaces];
+        const mesh *shown = shown_mesh(cloth);
+        if (shown->lines) {
+            tube_pose(shown, cloth->rope.radius, positions, face->positions);
+        } else {
+            memcpy(face->positions, positions, 3 * (size_t)face->vertex_count * sizeof(float));
+        }
+        positions += 3 * (size_t)shown->vertex_count;
         surface_find_normals(face);
     }
 }

@@ -6,6 +6,7 @@
 
 typedef struct surface {
     const char *name;
+    const mesh *shape; /* of a cloth: its shown mesh, or the tube around its rope */
     uint32_t vertex_count, triangle_count;
     uint32_t *triangles; /* neighbours wind the same way, where the surface allows it */
     uint32_t *twins;     /* the first vertex that starts at the same point as each */

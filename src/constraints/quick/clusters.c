@@ -1,4 +1,5 @@
 /* Cuts a pattern into clusters, and finds the particles that are too near in it to meet. */
+#include "bake/rope.h"
 #include "constraints/contact/recovery.h"
 #include "constraints/quick/state.h"
 
@@ -71,6 +72,15 @@ static void lay_out_particle(const workshop *w, uint32_t p, cluster_layout *bake
             baked->ring[count][l] = ref_of(next);
             baked->over_rests[count++][l] = 1 / (length * length + NO_LENGTH);
         }
+    for (uint32_t after = 0; pattern->rope && after < 2; after++) {
+        const real length = rope_rest(pattern->rope, p, after);
+        if (length == 0)
+            continue;
+        baked->longest[l] = real_max(length, baked->longest[l]);
+        shortest = real_min(length, shortest);
+        baked->ring[count][l] = ref_of(p + 2 * after - 1);
+        baked->over_rests[count++][l] = 1 / (length * length);
+    }
     const real thickness = thickness_at(pattern, p);
     const real gap = real_max(QUICK(ply_gap) * real_sqrt(shortest * baked->longest[l]),
                               real_min(thickness, (WIDEST_SEARCH - 2) * shortest));

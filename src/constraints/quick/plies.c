@@ -1,6 +1,7 @@
 /* Finds the particles of cloth that are beside each particle, and makes their rows. A pair belongs
  * to the earlier of its two clusters. */
 #include "constraints/quick/rows.h"
+#include "constraints/rope.h"
 
 static bool may_meet(const twill_cloth *a, const twill_cloth *b) {
     if (!takes_part(b) || !(is_quick(a) || is_quick(b)))
@@ -76,9 +77,30 @@ static real height_of(const ply_search *s, const row_plan *plan, uint32_t other_
     return vec3_dot(plan->normal, vec3_sub(block_get(&s->pair.own->at[end], plan->lane), there));
 }
 
+static bool joins_ropes(const ply_search *s) {
+    return s->cloth->pattern->rope && s->other->pattern->rope;
+}
+
+/* Beads would slip between each other. So two ropes' particles may close only by the room between
+ * their segments, along the normal of those, which keeps the side that it had. Gives false if the
+ * segments are nearest at other particles. */
+static bool meet_segments(const ply_search *s, row_plan *plan, uint32_t other_slot) {
+    rope_gap near = twill_rope_gap(s->cloth, particle_at(s->cloth, s->index, plan->lane), s->other,
+                                   plan->other_particle);
+    const real radii = rope_radius(s->cloth->pattern) + rope_radius(s->other->pattern);
+    if (plan->last && vec3_dot(plan->last->normal, near.normal) < -QUICK(same_side))
+        near = (rope_gap){vec3_scale(-1, near.normal), -near.centers};
+    plan->normal = near.normal;
+    plan->gap = height_of(s, plan, other_slot, 0) - (near.centers - radii);
+    return real_abs(near.centers) < UNLIMITED;
+}
+
 static void add_pair(ply_search *s, uint32_t other_index, const near_pair *found) {
     const uint32_t other_slot = other_index * BLOCK + found->other;
     row_plan plan = plan_pair(s, found->lane, other_slot);
+    if (s->other != s->cloth && is_fastened(s->other, plan.other_particle) &&
+        is_fastened(s->cloth, particle_at(s->cloth, s->index, plan.lane)))
+        return;
     plan.last = recall(s, &plan);
 
     /* Deep in each other, the shapes no longer say which side is which. */
@@ -86,6 +108,8 @@ static void add_pair(ply_search *s, uint32_t other_index, const near_pair *found
                       vec3_dot(plan.last->normal, found->normal) < QUICK(same_side);
     plan.normal = lost ? plan.last->normal : found->normal;
     plan.gap = lost ? plan.last->gap : found->gap;
+    if (joins_ropes(s) && !meet_segments(s, &plan, other_slot))
+        return;
     plan.height = height_of(s, &plan, other_slot, 0);
     if (plan.last || height_of(s, &plan, other_slot, 1) < plan.gap)
         twill_add_row(s->isle, s->cloth, s->index, &plan);
@@ -95,7 +119,7 @@ static void add_pair(ply_search *s, uint32_t other_index, const near_pair *found
 
 /* Two calm clusters are searched only in a step's first substep. After it, what pressed goes on. */
 static bool goes_on(const ply_search *s, uint32_t other_index) {
-    return s->isle->substep > 0 && s->cloth->quick->clusters[s->index].calm &&
+    return s->isle->substep > 0 && !joins_ropes(s) && s->cloth->quick->clusters[s->index].calm &&
            s->other->quick->clusters[other_index].calm;
 }
 

@@ -1,6 +1,7 @@
 #include "constraints/quick/rows.h"
 
 #include "constraints/contact/rows.h"
+#include "constraints/rope.h"
 
 #include <float.h>
 
@@ -71,6 +72,18 @@ void twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
     if (!other)
         b->stiffness[l] += plan->firmness * cloth->levels.carried_mass / (isle->dt * isle->dt);
     b->traction[l] = unit * QUICK(ply_penalty) / 2;
+    if (!other && cloth->settings.pressure > 0)
+        b->traction[l] = twill_tuning.pressure.grip * b->stiffness[l];
+    if (cloth->pattern->rope) {
+        const rope_tuning *table = &isle->world->tuning->ropes;
+        real carried = twill_rope_carries(isle, cloth, particle, !other);
+        if (other)
+            carried =
+                real_min(twill_rope_carries(isle, other, plan->other_particle, false), carried);
+        const real firm = plan->firmness * carried / (isle->dt * isle->dt);
+        b->stiffness[l] += firm;
+        b->traction[l] += table->carried_grip * firm;
+    }
     b->friction[l] = plan->friction;
     b->caution[l] = (real)((first->w > 0) + (second->w > 0));
 }

@@ -45,7 +45,7 @@ bool twill_quick_state(twill_cloth *cloth) {
 }
 
 bool twill_quick_reserve(twill_cloth *cloth, const twill_cloth_settings *settings) {
-    if (settings->contact != TWILL_CONTACT_QUICK)
+    if (settings->contact != TWILL_CONTACT_QUICK && !cloth->pattern->rope)
         return true;
     const float_mode mode = twill_enter_float_mode();
     const bool made = twill_quick_state(cloth);

@@ -190,7 +190,9 @@ void twill_add_collider_rows(const island *isle, twill_cloth *cloth, uint32_t in
         const uint32_t l = take_bit(&left);
         const touch *t = touches_of(own, l);
         const bool pierced = own->pierced >> l & 1;
-        const int32_t way = pierced || q->threaded ? find_way(cloth, index, l, pierced) : 0;
+        const bool sided = !cloth->pattern->rope;
+        const int32_t way =
+            sided && (pierced || q->threaded) ? find_way(cloth, index, l, pierced) : 0;
         own->inside += pierced || t->distance < 0;
         own->depth = real_max(-t->distance, own->depth);
         own->ways[l] = (int16_t)(way != 0 ? way : own->ways[l]);

@@ -65,7 +65,9 @@ twill_status give_mesh_data(const mesh *shape, twill_mesh_data *data, twill_scen
                             .triangles = shape->triangles,
                             .uvs = shape->uvs,
                             .paint = shape->paint,
-                            .stitches = shape->stitches};
+                            .stitches = shape->stitches,
+                            .lines = shape->lines,
+                            .line_count = shape->line_count};
     return give_struct("data", data, &ours, error);
 }
 

@@ -62,6 +62,7 @@
 #define list_frequencies twill_s_list_frequencies
 #define list_name twill_s_list_name
 #define load_requested twill_s_load_requested
+#define load_rope twill_s_load_rope
 #define mesh_centre twill_s_mesh_centre
 #define mesh_disc twill_s_mesh_disc
 #define mesh_formats twill_s_mesh_formats
@@ -95,6 +96,7 @@
 #define primitive_triangles twill_s_primitive_triangles
 #define quality_names twill_s_quality_names
 #define quat_unit twill_s_quat_unit
+#define read_attachment twill_s_read_attachment
 #define read_axes twill_s_read_axes
 #define read_body twill_s_read_body
 #define read_body_number twill_s_read_body_number
@@ -120,9 +122,11 @@
 #define read_names twill_s_read_names
 #define read_numbers twill_s_read_numbers
 #define read_object twill_s_read_object
+#define read_point twill_s_read_point
 #define read_rotation twill_s_read_rotation
 #define read_span_end twill_s_read_span_end
 #define read_split_vector twill_s_read_split_vector
+#define read_stretch twill_s_read_stretch
 #define read_text twill_s_read_text
 #define read_type twill_s_read_type
 #define read_vector twill_s_read_vector

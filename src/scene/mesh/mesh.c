@@ -78,5 +78,12 @@ vec3 mesh_centre(const mesh *shape, const float *positions) {
         }
         total += 3 * area;
     }
+    for (uint32_t k = 0, first = 0; k < shape->line_count; first += shape->lines[k++]) {
+        for (uint32_t v = first + 1; v < first + shape->lines[k]; v++) {
+            double length = norm(sub(load3(positions, v), load3(positions, v - 1)));
+            moment = add(moment, mul(add(load3(positions, v), load3(positions, v - 1)), length));
+            total += 2 * length;
+        }
+    }
     return total > 0 ? mul(moment, 1 / total) : moment;
 }

@@ -22,6 +22,8 @@ typedef struct mesh {
     uint32_t vertex_count;
     uint32_t *triangles;
     uint32_t triangle_count;
+    uint32_t *lines; /* of a rope, which has no triangles: how many vertices each has; or NULL */
+    uint32_t line_count;
     float *uvs;   /* six for each triangle, or NULL */
     float *paint; /* the red of each vertex's colour, 0 to 1, or NULL */
     mesh_part *parts;
@@ -76,7 +78,7 @@ static inline vec3 area_vector(const float *positions, const uint32_t *triangle)
 
 bool part_is_named(const mesh_part *part, const char *name);
 
-/* The centre of the area. */
+/* The centre of the area, or of a rope's length. */
 vec3 mesh_centre(const mesh *shape, const float *positions);
 
 #endif

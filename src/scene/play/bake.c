@@ -121,6 +121,20 @@ static void report_repairs(context *ctx, const mesh *shape, const twill_pattern_
     }
 }
 
+static twill_status create(const scene_cloth *cloth, const twill_pattern_def *def,
+                           twill_pattern **pattern, twill_error *error) {
+    twill_rope_def rope = cloth->rope;
+    rope.positions = def->positions;
+    rope.vertex_count = def->vertex_count;
+    rope.lines = cloth->source.shape->lines;
+    rope.line_count = cloth->source.shape->line_count;
+    rope.clamped = def->clamped;
+    rope.clamped_count = def->clamped_count;
+    rope.allocator = def->allocator;
+    return rope.lines ? twill_pattern_create_rope(&rope, pattern, error)
+                      : twill_pattern_create(def, pattern, error);
+}
+
 static bool find_or_create(simulation *sim, uint32_t index, const twill_pattern_def *def) {
     const scene_cloth *cloths = sim->s->cloths;
     running_cloth *running = &sim->cloths[index];
@@ -133,7 +147,7 @@ static bool find_or_create(simulation *sim, uint32_t index, const twill_pattern_
         }
     }
     running->owns_pattern =
-        succeeded(sim->ctx, twill_pattern_create(def, &running->pattern, &sim->ctx->library));
+        succeeded(sim->ctx, create(&cloths[index], def, &running->pattern, &sim->ctx->library));
     return running->owns_pattern;
 }
 

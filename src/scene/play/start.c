@@ -244,6 +244,14 @@ bool simulation_start(simulation *sim, const scene *s, twill_world_def def) {
                              s->cloths[i].source.shape->name);
         }
     }
+    for (uint32_t i = 0; i < s->attachment_count; i++) {
+        const scene_attachment *set = &s->attachments[i];
+        if (!succeeded(s->ctx, twill_cloth_attach(sim->cloths[set->cloths[0]].handle,
+                                                  sim->cloths[set->cloths[1]].handle, set->pairs,
+                                                  set->count, &s->ctx->library))) {
+            return refuse_in(s->ctx, "%s: attachments[%u]", s->name, i);
+        }
+    }
     for (uint32_t i = 0; i < s->collider_count; i++) {
         if (!start_collider(sim, i)) {
             return refuse_in(s->ctx, "%s: colliders[%u]", s->name, i);

@@ -263,6 +263,7 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
     twill_cloth_settings *settings = &cloth->settings;
     mesh_request request = {0};
     const field fields[] = {MESH_FIELDS(request, cloth->source),
+                            {FIELD("rope", read_elsewhere, NULL)},
                             {VECTOR("velocity", &cloth->velocity)},
                             {VECTOR("spin", &cloth->spin)},
                             {VECTOR("wind", &cloth->wind)},
@@ -285,13 +286,16 @@ bool read_cloth(scene *s, json_t *value, const field *f) {
                             {WHOLE("layer_order", &settings->layer_order, 0, UINT32_MAX)},
                             {FLOAT("linear_damping", &settings->linear_damping, 0, LARGEST)},
                             {FLOAT("local_damping", &settings->local_damping, 0, LARGEST)},
+                            {FLOAT("pressure", &settings->pressure, 0, 1e7)},
                             POP_FIELDS(settings),
                             {FIELD("render_mesh", read_later, (void *)&cloth->render_mesh),
                              .item_reader = read_render_mesh},
                             {FIELD("color", read_vector, &cloth->color), RANGE(0, 1)},
                             {END_OF_FIELDS}};
     if (!read_object(s, value, fields) ||
-        !load_requested(s, value, request, &cloth->source.shape)) {
+        !(json_object_get(value, "rope")
+              ? load_rope(s, value, cloth)
+              : load_requested(s, value, request, &cloth->source.shape))) {
         return false;
     }
     if (cloth->flat_uvs && !is_zero(cloth->warp)) {

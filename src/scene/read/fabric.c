@@ -8,7 +8,7 @@
 
 #define HUGE_FIGURE 1e30
 
-static bool read_stretch(scene *s, json_t *value, const field *f) {
+bool read_stretch(scene *s, json_t *value, const field *f) {
     if (!json_is_string(value)) {
         return read_float(s, value, f);
     }

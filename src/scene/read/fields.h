@@ -53,7 +53,10 @@ field_reader read_direction; /* a vec3 that is not zero */
 field_reader read_text;      /* a const char * in the scene's pool */
 field_reader read_names;     /* one name or a list: a const char ** that ends with NULL */
 field_reader read_elsewhere; /* only allows the key */
+field_reader read_point;     /* adds a vertex to a mesh */
+field_reader read_stretch;   /* a float above 0, or "hard" */
 field_reader read_span_end, read_motion, read_fabric;
+field_reader read_attachment;
 field_reader read_cloth, read_collider, read_body, read_joint; /* each adds one to the scene */
 field_reader read_rotation;                                    /* a quat */
 field_reader read_axes, read_split_vector; /* a number for each dimension: floats, or a vec3 */
@@ -95,5 +98,8 @@ bool at_most_one(context *ctx, const json_t *object, const char *first, const ch
         VECTOR("translate", &(source).translate)                                                   \
     }
 bool load_requested(scene *s, json_t *object, mesh_request request, const mesh **out);
+
+/* In place of that, for a cloth that has the key "rope". */
+bool load_rope(scene *s, json_t *object, scene_cloth *cloth);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static bool read_point(scene *s, json_t *value, const field *f) {
+bool read_point(scene *s, json_t *value, const field *f) {
     mesh *cloud = f->out;
     vec3 point;
     if (!read_vector(s, value, &(field){VECTOR(f->name, &point)})) {
@@ -155,6 +155,7 @@ static bool read_top_level(scene *s, json_t *root) {
         {EACH("bodies", read_body, NULL, MAX_BODIES)},
         {EACH("joints", read_joint, NULL, MAX_BODY_JOINTS)},
         {FIELD("cloths", read_cloths, NULL), .required = !json_object_get(root, "bodies")},
+        {EACH("attachments", read_attachment, NULL, MAX_CLOTHS)},
         {EACH("colliders", read_collider, NULL, MAX_COLLIDERS)},
         {END_OF_FIELDS}};
     return check_grids(s->ctx, root) && read_object(s, root, fields) &&
