@@ -17,6 +17,8 @@ static uint32_t work_lanes(const rope_layout *rope) {
 bool twill_reserve_rope(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     const size_t slots = pattern->rope->slot_count;
+    cloth->rope.slots = pattern->rope->slots;
+    cloth->rope.compliance = pattern->rope->compliance;
     return twill_cloth_reserve_loads(cloth) &&
            RESERVE(&cloth->heap, cloth->pushes, pattern->block_count) &&
            RESERVE(&cloth->heap, cloth->rope.tensions, slots) &&
@@ -45,7 +47,7 @@ real twill_rope_carries(const island *isle, const twill_cloth *cloth, uint32_t p
     const real load = real_max(tension, 0) / STANDARD_GRAVITY +
                       table->carried_burden * cloth->levels.survey.burden / (real)rope->line_count;
     return (on_collider ? table->carried_collider : table->carried_pair) * load +
-           (on_collider ? table->carried_flex : 1) * reached * cloth->pattern->rest[particle].w;
+           (on_collider ? table->carried_flex : 1) * reached * fabric_mass(cloth, particle);
 }
 
 /* Half of a segment is a cylinder in the wind across it. The drag is implicit, as a triangle's. */
@@ -57,8 +59,9 @@ static void blow_on(twill_cloth *cloth, uint32_t p, uint32_t other, vec3 wind) {
     const vec3 velocity = block_get(&cloth->particles.motion[p / BLOCK].velocity, p % BLOCK);
     const vec3 u = vec3_sub(wind, velocity);
     const vec3 across = vec3_step(u, -vec3_dot(u, along), along);
-    const real slope = cloth->world->tuning->bake.air_density / 2 * fabric->drag *
-                       fabric->thickness * vec3_length(d) * vec3_length(across);
+    const real slope = cloth->world->tuning->bake.air_density / 2 *
+                       (fabric->drag * factor_at(cloth, TWILL_PAINT_DRAG, p)) * fabric->thickness *
+                       vec3_length(d) * vec3_length(across);
     sum_block *sum = &cloth->pushes[p / BLOCK];
     block_set(
         &sum->xyz, p % BLOCK,
@@ -155,7 +158,7 @@ void twill_solve_rope(const island *isle, twill_cloth *cloth) {
     const rope_layout *rope = pattern->rope;
     const particles *p = &cloth->particles;
     rope_call call = {isle->world->kernels.rope,
-                      {.slots = rope->slots,
+                      {.slots = cloth->rope.slots,
                        .spans = rope->spans,
                        .line_count = rope->line_count,
                        .work_lanes = work_lanes(rope),
@@ -164,7 +167,7 @@ void twill_solve_rope(const island *isle, twill_cloth *cloth) {
                        .start = p->start,
                        .points = p->points,
                        .loads = p->loads,
-                       .compliance = rope->compliance,
+                       .compliance = cloth->rope.compliance,
                        .viscosity = cloth->job.step.viscosity,
                        .turn = cloth->job.step.turn,
                        .rounding = isle->world->tuning->ropes.rounding,
@@ -196,7 +199,7 @@ vec3 twill_rope_force(const twill_cloth *cloth, uint32_t particle) {
     vec3 force = {0, 0, 0};
     for (uint32_t after = 0; after < 2; after++) {
         const uint32_t at = rope->places[particle] / BLOCK + after;
-        const rope_slot *slot = &rope->slots[at];
+        const rope_slot *slot = &cloth->rope.slots[at];
         const vec3 own = slope_at(cloth, slot, l);
         const vec3 bent =
             vec3_sub(vec3_scale(slot[-1].hinge[l], vec3_sub(own, slope_at(cloth, slot - 1, l))),

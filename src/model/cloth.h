@@ -88,6 +88,8 @@ typedef struct cloth_pop {
 typedef struct cloth_rope {
     real_block *tensions; /* N, for each of its slots */
     real *work;
+    const struct rope_slot *slots; /* the pattern's, under the cloth's paint */
+    real compliance;               /* likewise */
 } cloth_rope;
 
 typedef struct cloth_attached {

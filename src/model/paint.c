@@ -20,6 +20,11 @@ static bool copy_once(heap *from, void *own, const void *baked, size_t count, si
 static bool reserve_figures(twill_cloth *cloth, twill_paint kind) {
     const layout *baked = &cloth->pattern->layout;
     const uint32_t faces = blocks_for(cloth->pattern->triangle_count);
+    const rope_layout *rope = cloth->pattern->rope;
+    if (rope && kind == TWILL_PAINT_BEND &&
+        !copy_once(&cloth->heap, (void *)&cloth->paint.room->rope_slots, rope->slots,
+                   rope->slot_count, sizeof *rope->slots))
+        return false;
 #define COPY(array, count)                                                                         \
     copy_once(&cloth->heap, (void *)&cloth->paint.room->own.array, baked->array, count,            \
               sizeof *baked->array)
@@ -198,6 +203,8 @@ void twill_apply_paint(twill_cloth *cloth, uint32_t kinds) {
     if (used & air && kinds & air)
         paint_air(cloth);
     if (kinds & (rows | bending)) {
+        if (cloth->pattern->rope)
+            twill_paint_rope(cloth);
         paint_scales(cloth);
         cloth->load_changes++;
     }

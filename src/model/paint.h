@@ -3,6 +3,7 @@
 #ifndef TWILL_MODEL_PAINT_H
 #define TWILL_MODEL_PAINT_H
 
+#include "bake/rope.h"
 #include "bake/surface.h"
 #include "model/cloth.h"
 
@@ -13,6 +14,7 @@ typedef struct paint_room {
     layout own;       /* only the arrays of figures */
     bend_term *terms; /* on particles; NULL until bending differs from one to the next */
     uint32_t term_count;
+    rope_slot *rope_slots;
 } paint_room;
 
 /* A mass or a stretch stiffness cannot be 0. */
@@ -33,5 +35,6 @@ void twill_apply_paint(twill_cloth *cloth, uint32_t kinds);
 
 /* Between the files that implement that. */
 void twill_paint_bending(twill_cloth *cloth);
+void twill_paint_rope(twill_cloth *cloth);
 
 #endif

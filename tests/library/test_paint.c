@@ -1,6 +1,6 @@
 /* Fabric that changes while it runs, and the layers of each vertex. */
+#include "support/cord.h"
 #include "support/ledger.h"
-#include "support/sample.h"
 
 #include <stdlib.h>
 
@@ -71,6 +71,35 @@ static void paint_moves_cloth_as_a_baked_fabric_does(void **state) {
         assert_between(swatch_at(&s, 60).y, -1, start - 0.01);
         twill_world_destroy(world);
     }
+}
+
+static void paint_moves_a_rope_as_a_baked_one(void **state) {
+    (void)state;
+    static const float wet[] = {4, 0.25F, 16, 1, 2};
+    twill_world *world = swatch_world(DOWN);
+    cord_start(&s);
+    cord_extend(&s, 20, NOTHING, V3(1, 0, 0));
+    s.settings.wind[2] = 9;
+    twin = s;
+    twill_rope_def def = cord_def(&s);
+    def.stretch = 200;
+    def.bend = 0.01F;
+    def.drag = 1;
+    cord_place(world, &s, def);
+    def.density *= wet[TWILL_PAINT_DENSITY];
+    def.stretch *= wet[TWILL_PAINT_STRETCH];
+    def.bend *= wet[TWILL_PAINT_BEND];
+    def.drag *= wet[TWILL_PAINT_DRAG];
+    cord_place(world, &twin, def);
+    swatch_pin(&s, 0, 2);
+    swatch_pin(&twin, 0, 2);
+    paint_at_random(TWILL_PAINT_BEND, 9, 1);
+    for (uint32_t kind = 0; kind < COUNT_OF(wet); kind++)
+        paint_all(&s, (twill_paint)kind, wet[kind]);
+    swatch_run(world, 30);
+    assert_between(sample_distance(&s, &twin), 0, 1e-4);
+    assert_between(swatch_lowest(&s), -2, -0.3);
+    twill_world_destroy(world);
 }
 
 static void paint_that_is_taken_off_leaves_nothing(void **state) {
@@ -369,6 +398,7 @@ static void paint_that_finds_no_memory_changes_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paint_moves_cloth_as_a_baked_fabric_does),
+        cmocka_unit_test(paint_moves_a_rope_as_a_baked_one),
         cmocka_unit_test(paint_that_is_taken_off_leaves_nothing),
         cmocka_unit_test(painted_bending_leaves_the_rest_shape_at_rest),
         cmocka_unit_test(a_strip_bends_by_the_stiffness_of_each_part),
