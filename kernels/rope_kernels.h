@@ -18,6 +18,7 @@ enum {
 #if defined(__GNUC__) && !defined(__clang__) && !defined(TWILL_NO_FORCED_INLINE)
 #define EACH_BEFORE(j, end) _Pragma("GCC unroll 8") for (int j = 0; (j) < (end); (j)++)
 #else
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): j is a name */
 #define EACH_BEFORE(j, end) for (int j = 0; (j) < (end); (j)++)
 #endif
 

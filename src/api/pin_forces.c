@@ -42,7 +42,7 @@ static void add_joins(const twill_cloth *cloth, record *sums) {
             for (uint32_t k = 0; k < 3; k++) {
                 const attachment_block *b = &set->blocks[row / BLOCK];
                 add_to(sums, b->corners[side][k][row % BLOCK],
-                       (side ? 1 : -1) * b->weights[side][k][row % BLOCK],
+                       (side ? 1 : REAL(-1)) * b->weights[side][k][row % BLOCK],
                        block_get(&b->multiplier, row % BLOCK));
             }
     }

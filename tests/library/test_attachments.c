@@ -20,10 +20,10 @@ static void pins_bear_the_weight_however_it_is_held(void **state) {
         upper.settings.linear_damping = 8;
         swatch_place(world, &upper);
         swatch_pin(&upper, 0, 11);
-        cord_load(&upper, 115, k >= 2 ? 2 : 0);
+        cord_load(&upper, 115, k >= 2 ? 2.0F : 0);
         assert_at(cord_pin_force(&upper, 0, 11), NOTHING, 0);
         swatch_run(world, 150);
-        const double weight = (upper.fabric.density + (k >= 2 ? 2 : 0)) * GRAVITY;
+        const double weight = (upper.fabric.density + (k >= 2 ? 2.0 : 0)) * GRAVITY;
         assert_at(cord_pin_force(&upper, 0, 11), V3(0, -weight, 0), 0.02 * weight);
         assert_at(cord_pin_force(&upper, 11, 110), NOTHING, 0);
         twill_world_destroy(world);
