@@ -10,7 +10,7 @@ struct body_groups;
 /* src/base/body_tuning.inc gives each value with its reason. */
 typedef struct body_rule {
     real retention, recovery, recovery_speed;
-    real touch_penalty, joint_penalty, load_penalty, pile_penalty;
+    real touch_penalty, joint_penalty, load_penalty, most_load, pile_penalty;
     real slow_speed, bounce_speed, sway;
     real least_passes, passes, most_turn, thin_share, least_pivot, most_speed;
 } body_rule;

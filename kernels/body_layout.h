@@ -14,7 +14,7 @@ enum {
     MOST_FREEDOMS = 21,
     MOST_ROTOR = 32,
     MOST_TRIANGLE = 231,
-    MOST_WRENCH = 252
+    MOST_WRENCH = 256
 };
 
 FORCE_INLINE uint32_t planes_of(uint32_t n) {
@@ -49,6 +49,11 @@ FORCE_INLINE uint32_t padded(uint32_t reals) {
     return (reals + 3) / 4 * 4;
 }
 
+/* Whole registers, at any width. */
+FORCE_INLINE uint32_t wrench_stride(uint32_t n) {
+    return blocks_for(wrench_reals(n)) * BLOCK;
+}
+
 /* n along its directions, k in its planes, and a hinge's limit. The first plane has the motor. */
 FORCE_INLINE uint32_t joint_rows(uint32_t n) {
     return freedoms_of(n) + 1;
@@ -74,9 +79,10 @@ FORCE_INLINE uint32_t joint_rows(uint32_t n) {
 /* A body's record of traits. The world's are 0. */
 enum {
     TRAIT_LIGHTNESS, /* 1 / mass */
-    TRAIT_PILE,      /* 1 / the mass of its pile */
+    TRAIT_PILE,      /* 1 / the mass of its pile's heaviest column */
     TRAIT_GYRATION,  /* m^2: its largest inertia over its mass */
-    TRAITS = 4
+    TRAIT_REACH,     /* m from its centre to its farthest point */
+    TRAITS
 };
 
 /* Every link's first fields. */
@@ -150,7 +156,7 @@ typedef struct link_block {
 
 /* What `weigh` does, beside a colour, for which it gives the wrench on the side of that colour. */
 #define WEIGH_SIDE_A 0xFFFFFFFFU /* the same for side a */
-#define WEIGH_PILES 0xFFFFFFFEU  /* and with all the stiffness that a slow point can have */
+#define WEIGH_PILES 0xFFFFFFFEU  /* and with the most stiffness that each row can have */
 
 struct body_job {
     uint32_t n;
@@ -174,9 +180,13 @@ struct body_job {
     real *residuals; /* the force and torque that `resist` finds */
     real *frames;    /* two records of n x n: now, and after coasting. NULL with no joints */
 
-    /* A record of wrench_reals for each link. After `update` it has the wrench on a, and then a
+    /* A record of wrench_stride for each link. After `update` it has the wrench on a, and then a
      * record with that on b, and no stiffness. */
     real *wrenches;
+
+    /* With one worker, such a record for each body; otherwise NULL. Links then add to these and to
+     * the residuals, in the order of `sides`, which gives the same bits from less memory. */
+    real *sums;
 
     /* The arguments of the next call. */
     const uint32_t *blocks; /* that `weigh` takes */

@@ -75,12 +75,18 @@ ALGEBRA void scatter(real *records, uint32_t stride, uint32_t count, const lanes
 }
 
 /* `count` is a multiple of 4. */
-ALGEBRA void add_reals(uint32_t count, real *sum, const real *from) {
-    uint32_t i = 0;
-    UNROLL for (; i + LANES <= count; i += LANES)
-        store(sum + i, add(load(sum + i), load(from + i)));
-    for (; i < count; i++)
-        sum[i] += from[i];
+ALGEBRA void add_reals(uint32_t count, real *restrict sum, const real *restrict from) {
+    if (count % LANES == 0)
+        EACH(i, count / LANES)
+            store(sum + i * LANES, add(load(sum + i * LANES), load(from + i * LANES)));
+    else
+        for (uint32_t i = 0; i < count; i++)
+            sum[i] += from[i];
+}
+
+/* Whatever has overflowed starts again from 0. */
+FORCE_INLINE lanes if_finite(lanes a) {
+    return keep(less(magnitude(a), splat(FLT_MAX)), a);
 }
 
 /* A part of a block of links. */
@@ -111,7 +117,9 @@ ALGEBRA void gather_moves(uint32_t n, const body_job *job, const link_part *link
 
 /* The penalty of a row that moves `mass` and bears `force`. */
 ALGEBRA lanes penalty_of(const body_job *job, lanes mass, lanes force) {
-    return mul(add_mul(mass, splat(job->rule.load_penalty), force), splat(1 / (job->dt * job->dt)));
+    const lanes borne =
+        smaller(mul(splat(job->rule.load_penalty), force), mul(splat(job->rule.most_load), mass));
+    return mul(add(mass, borne), splat(1 / (job->dt * job->dt)));
 }
 
 #endif

@@ -46,8 +46,7 @@ ALGEBRA void add_link_stiffness(uint32_t n, const body_job *job, const body_grou
                                 uint32_t link, double *sum) {
     double shifted[MOST_TRIANGLE];
     shift_stiffness(n, place_of(n, groups, groups->edges[link].a),
-                    job->wrenches + (size_t)link * padded(wrench_reals(n)) + freedoms_of(n),
-                    shifted);
+                    job->wrenches + (size_t)link * wrench_stride(n) + freedoms_of(n), shifted);
     add_doubles(triangle_at(freedoms_of(n), 0), shifted, sum);
 }
 
@@ -155,8 +154,8 @@ static void islands_kernel(const body_job *job, const body_groups *groups) {
         const uint32_t link = groups->walls[w];
         const uint32_t s = groups->edges[link].a;
         double *own = groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n);
-        gather_wrench(n, place_of(n, groups, s),
-                      job->wrenches + (size_t)link * padded(wrench_reals(n)), own);
+        gather_wrench(n, place_of(n, groups, s), job->wrenches + (size_t)link * wrench_stride(n),
+                      own);
         add_link_stiffness(n, job, groups, link, own + d);
     }
     for (uint32_t k = 0; k < groups->island_count; k++) {

@@ -40,9 +40,16 @@ typedef enum row_clamp {
     ROW_MOTOR
 } row_clamp;
 
-/* A row's force when it has moved by `move`. It becomes the multiplier if `keeps`. */
+typedef enum row_use {
+    FOR_VISIT,
+    FOR_PILES, /* whose matrices serve a whole substep, so a row must count even while it is slack
+                */
+    FOR_MULTIPLIER /* which becomes the force */
+} row_use;
+
+/* A row's force when it has moved by `move`. */
 ALGEBRA lanes row_force(uint32_t n, real *joint, uint32_t row, row_clamp kind, lanes move,
-                        bool keeps, lanes *stiffness) {
+                        row_use use, lanes *stiffness) {
     real *own = joint + JOINT_ROW(n, row) * BLOCK;
     const lanes penalty = get(own, ROW_PENALTY);
     lanes force = sub(get(own, ROW_FORCE), mul(penalty, add(move, get(own, ROW_ERROR))));
@@ -50,7 +57,8 @@ ALGEBRA lanes row_force(uint32_t n, real *joint, uint32_t row, row_clamp kind, l
     if (kind == ROW_BOUNDED) {
         const lanes upper =
             sub(get(own, ROW_FORCE), mul(penalty, add(move, get(joint, JOINT_UPPER(n)))));
-        const lanes held = keeps ? zeros() : get(own, ROW_FORCE); /* as in press() */
+        const lanes held =
+            use == FOR_MULTIPLIER ? zeros() : get(own, ROW_FORCE); /* as in press() */
         const lanes loose = add(larger(force, zeros()), smaller(upper, zeros()));
         force = choose(less(zeros(), held), force, choose(less(held, zeros()), upper, loose));
         *stiffness =
@@ -61,19 +69,21 @@ ALGEBRA lanes row_force(uint32_t n, real *joint, uint32_t row, row_clamp kind, l
         *stiffness = mul(penalty, mul(most, reciprocal(larger(magnitude(force), most))));
         force = clamp(force, neg(most), most);
     }
-    if (keeps)
+    if (use == FOR_PILES)
+        *stiffness = penalty;
+    if (use == FOR_MULTIPLIER)
         put(own, ROW_FORCE, force);
     return force;
 }
 
 /* `matrix` may be NULL. Otherwise it gains the stiffness at `arm`. */
-ALGEBRA void pull_joint(uint32_t n, const link_part *link, const joint_strain *strain, bool keeps,
+ALGEBRA void pull_joint(uint32_t n, const link_part *link, const joint_strain *strain, row_use use,
                         const lanes *arm, lanes *matrix, lanes *force) {
     real *joint = link->fields;
     lanes stiffness = zeros();
     if (link->kind != LINK_DISTANCE && link->kind != LINK_SUBSPACE) {
         EACH(i, n)
-            force[i] = row_force(n, joint, i, ROW_PLAIN, strain->shift[i], keeps, &stiffness);
+            force[i] = row_force(n, joint, i, ROW_PLAIN, strain->shift[i], use, &stiffness);
         if (matrix)
             add_pin(n, arm, stiffness, matrix);
         return;
@@ -89,7 +99,7 @@ ALGEBRA void pull_joint(uint32_t n, const link_part *link, const joint_strain *s
         get_all(joint, JOINT_DIRECTIONS(n) + r * n, n, direction);
         const lanes move = dot(n, direction, strain->shift);
         const lanes pull =
-            row_force(n, joint, r, distance ? ROW_BOUNDED : ROW_PLAIN, move, keeps, &stiffness);
+            row_force(n, joint, r, distance ? ROW_BOUNDED : ROW_PLAIN, move, use, &stiffness);
         EACH(i, n)
             force[i] = add_mul(force[i], add_mul(pull, sway, move), direction[i]);
         if (matrix)
@@ -97,7 +107,7 @@ ALGEBRA void pull_joint(uint32_t n, const link_part *link, const joint_strain *s
     }
 }
 
-ALGEBRA void twist_joint(uint32_t n, const link_part *link, const joint_strain *strain, bool keeps,
+ALGEBRA void twist_joint(uint32_t n, const link_part *link, const joint_strain *strain, row_use use,
                          lanes *matrix, joint_force *out) {
     const uint32_t k = planes_of(n);
     real *joint = link->fields;
@@ -110,10 +120,10 @@ ALGEBRA void twist_joint(uint32_t n, const link_part *link, const joint_strain *
         get_all(joint, JOINT_PLANES(n) + p * k, k, plane);
         const lanes move = dot(k, plane, strain->turn);
         const lanes torque = row_force(n, joint, driven ? n + k : n + p,
-                                       driven ? ROW_BOUNDED : ROW_PLAIN, move, keeps, &stiffness);
+                                       driven ? ROW_BOUNDED : ROW_PLAIN, move, use, &stiffness);
         if (driven) {
             lanes motor;
-            out->drive = row_force(n, joint, n, ROW_MOTOR, move, keeps, &motor);
+            out->drive = row_force(n, joint, n, ROW_MOTOR, move, use, &motor);
             stiffness = add(stiffness, motor);
         }
         EACH(q, k)
@@ -135,6 +145,7 @@ ALGEBRA void add_twist(uint32_t n, const link_part *link, const joint_force *mad
 
 ALGEBRA void weigh_joint(uint32_t n, const body_job *job, const link_part *link, mask on_b,
                          lanes *wrench) {
+    const row_use use = job->colour == WEIGH_PILES ? FOR_PILES : FOR_VISIT;
     lanes *matrix = wrench + freedoms_of(n);
     joint_strain strain;
     joint_force made;
@@ -142,8 +153,8 @@ ALGEBRA void weigh_joint(uint32_t n, const body_job *job, const link_part *link,
     strain_joint(n, job, link, &strain);
     EACH(i, n)
         arm[i] = choose(on_b, strain.arms[1][i], strain.arms[0][i]);
-    pull_joint(n, link, &strain, false, arm, matrix, made.force);
-    twist_joint(n, link, &strain, false, matrix, &made);
+    pull_joint(n, link, &strain, use, arm, matrix, made.force);
+    twist_joint(n, link, &strain, use, matrix, &made);
     add_force(n, made.force, arm, wrench);
     add_twist(n, link, &made, wrench);
     const lanes sways[2] = {get(link->fields, JOINT_SWAY(n)), get(link->fields, JOINT_SWAY(n) + 1)};
@@ -160,13 +171,13 @@ ALGEBRA void update_joint(uint32_t n, const body_job *job, const link_part *link
     joint_force made;
     strain_joint(n, job, link, &strain);
     if (job->moves_multipliers) {
-        pull_joint(n, link, &strain, true, NULL, NULL, made.force);
-        twist_joint(n, link, &strain, true, NULL, &made);
+        pull_joint(n, link, &strain, FOR_MULTIPLIER, NULL, NULL, made.force);
+        twist_joint(n, link, &strain, FOR_MULTIPLIER, NULL, &made);
     }
     if (!job->gives_wrenches)
         return;
-    pull_joint(n, link, &strain, false, NULL, NULL, made.force);
-    twist_joint(n, link, &strain, false, NULL, &made);
+    pull_joint(n, link, &strain, FOR_VISIT, NULL, NULL, made.force);
+    twist_joint(n, link, &strain, FOR_VISIT, NULL, &made);
     EACH(side, 2) {
         add_force(n, made.force, strain.arms[side], wrenches[side]);
         add_twist(n, link, &made, wrenches[side]);
@@ -180,8 +191,8 @@ ALGEBRA void settle_joint(uint32_t n, const body_job *job, const link_part *link
     lanes moves[2][MOST_FREEDOMS];
     lanes wrench[MOST_FREEDOMS];
     strain_joint(n, job, link, &strain);
-    pull_joint(n, link, &strain, true, NULL, NULL, made.force);
-    twist_joint(n, link, &strain, true, NULL, &made);
+    pull_joint(n, link, &strain, FOR_MULTIPLIER, NULL, NULL, made.force);
+    twist_joint(n, link, &strain, FOR_MULTIPLIER, NULL, &made);
     gather_moves(n, job, link, moves);
     clear(freedoms_of(n), wrench);
     add_twist(n, link, &made, wrench);

@@ -15,7 +15,8 @@ typedef struct joint_pose {
     lanes frames[2][2][MOST_N * MOST_N]; /* by side, and NOW or COASTED */
     lanes gaps[2][MOST_N];               /* from b's anchor to a's, NOW and COASTED */
     lanes traits[2][MOST_FREEDOMS];
-    lanes reaches[2]; /* m^2: each side's inertia about the anchor, over its mass */
+    lanes reaches[2];     /* m^2: each side's inertia about the anchor, over its mass */
+    lanes penalty, force; /* of the rows that pull */
     mask holds;
 } joint_pose;
 
@@ -32,7 +33,7 @@ ALGEBRA lanes retain(uint32_t n, const body_job *job, real *joint, uint32_t firs
     lanes squared = zeros();
     EACH(r, count) {
         const uint32_t field = JOINT_ROW(n, first + r) + ROW_FORCE;
-        const lanes force = mul(splat(job->rule.retention), get(joint, field));
+        const lanes force = mul(splat(job->rule.retention), if_finite(get(joint, field)));
         put(joint, field, force);
         squared = add_mul(squared, force, force);
     }
@@ -77,8 +78,19 @@ ALGEBRA lanes lean(const body_job *job, lanes ratio) {
     return quot(x, add(splat(1), x));
 }
 
-ALGEBRA void start_arms(uint32_t n, const body_job *job, const link_part *link, lanes force,
-                        joint_pose *pose) {
+/* The force that it will build up if its error stays, as it does where joints work against each
+ * other. G from the last force alone would then lag behind, and the bodies would shake. */
+ALGEBRA lanes coming_force(uint32_t n, const body_job *job, const link_part *link,
+                           const joint_pose *pose) {
+    lanes error = link->kind == LINK_SUBSPACE ? zeros() : norm(n, pose->gaps[NOW]);
+    if (link->kind == LINK_DISTANCE)
+        error = magnitude(sub(error, clamp(error, get(link->fields, JOINT_BOUNDS(n)),
+                                           get(link->fields, JOINT_BOUNDS(n) + 1))));
+    return add_mul(pose->force, mul(pose->penalty, error),
+                   splat(job->rule.recovery / (1 - job->rule.retention)));
+}
+
+ALGEBRA void start_arms(uint32_t n, const body_job *job, const link_part *link, joint_pose *pose) {
     real *joint = link->fields;
     lanes coasts[2][MOST_FREEDOMS];
     lanes arms[2][2][MOST_N];
@@ -101,10 +113,11 @@ ALGEBRA void start_arms(uint32_t n, const body_job *job, const link_part *link, 
                 arms[1][when][i] = add(arms[1][when][i], pose->gaps[when][i]);
         }
     }
+    pose->force = coming_force(n, job, link, pose);
     EACH(side, 2) {
         const lanes *traits = pose->traits[side];
         const lanes squared = dot(n, arms[side][NOW], arms[side][NOW]);
-        const lanes sway = mul(force, root(squared));
+        const lanes sway = mul(pose->force, root(squared));
         const lanes share =
             lean(job, mul(mul(sway, traits[TRAIT_LIGHTNESS]), reciprocal(traits[TRAIT_GYRATION])));
         pose->reaches[side] = add(traits[TRAIT_GYRATION], squared);
@@ -117,10 +130,11 @@ ALGEBRA void start_arms(uint32_t n, const body_job *job, const link_part *link, 
 }
 
 ALGEBRA void start_distance(uint32_t n, const body_job *job, real *joint, const joint_pose *pose,
-                            lanes penalty, lanes force, lanes lightness) {
+                            lanes lightness) {
+    const lanes penalty = pose->penalty;
     const lanes now = norm(n, pose->gaps[NOW]);
     const lanes coasted = norm(n, pose->gaps[COASTED]);
-    const lanes sway = smaller(mul(force, reciprocal(larger(now, coasted))), penalty);
+    const lanes sway = smaller(mul(pose->force, reciprocal(larger(now, coasted))), penalty);
     const lanes share = choose(less(zeros(), now), lean(job, mul(sway, lightness)), splat(1));
     lanes direction[MOST_N];
     EACH(i, n)
@@ -217,9 +231,11 @@ ALGEBRA void start_joint(uint32_t n, const body_job *job, const link_part *link)
     const lanes lightness = add(pose.traits[0][TRAIT_LIGHTNESS], pose.traits[1][TRAIT_LIGHTNESS]);
     const lanes penalty =
         penalty_of(job, mul(splat(job->rule.joint_penalty), reciprocal(lightness)), force);
-    start_arms(n, job, link, force, &pose);
+    pose.penalty = penalty;
+    pose.force = force;
+    start_arms(n, job, link, &pose);
     if (link->kind == LINK_DISTANCE)
-        start_distance(n, job, joint, &pose, penalty, force, lightness);
+        start_distance(n, job, joint, &pose, lightness);
     else if (link->kind != LINK_SUBSPACE)
         EACH(i, n)
             set_row(n, joint, i, pose.holds, penalty,

@@ -46,24 +46,32 @@ FORCE_INLINE mask has_colour(const link_part *link, uint32_t side, uint32_t colo
 /* A lane that has no side of the colour may write a wrench too, but nothing reads it. */
 static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
     const uint32_t n = DIMENSIONS(job);
-    const uint32_t stride = padded(wrench_reals(n));
+    const uint32_t stride = wrench_stride(n);
     for (uint32_t at = begin; at < end; at++) {
         const uint32_t b = job->blocks ? job->blocks[at] : at;
         for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
             const link_part link = part_of(&job->links[b], l);
+            const mask on_a = has_colour(&link, 0, job->colour);
             const mask on_b = has_colour(&link, 1, job->colour);
-            if (job->colour < WEIGH_PILES && !any(either(on_b, has_colour(&link, 0, job->colour))))
+            if (job->colour < WEIGH_PILES && !any(either(on_a, on_b)))
                 continue;
             lanes wrench[MOST_WRENCH];
-            clear(wrench_reals(n), wrench);
+            clear(stride, wrench);
             if (link.kind == LINK_TOUCH)
                 weigh_touch(n, job, &link, on_b, wrench);
             else
                 weigh_joint(n, job, &link, on_b, wrench);
             EACH(i, freedoms_of(n))
                 wrench[i] = choose(on_b, neg(wrench[i]), wrench[i]);
-            scatter(job->wrenches + ((size_t)b * BLOCK + l) * stride, stride, wrench_reals(n),
+            real own[LANES * MOST_WRENCH];
+            const bool adds = job->sums && job->colour < WEIGH_PILES;
+            scatter(adds ? own : job->wrenches + ((size_t)b * BLOCK + l) * stride, stride, stride,
                     wrench);
+            const uint32_t bits[2] = {mask_bits(on_a), mask_bits(on_b)};
+            for (uint32_t m = 0; adds && m < LANES; m++)
+                if ((bits[0] | bits[1]) >> m & 1)
+                    add_reals(stride, job->sums + (size_t)link.slots[bits[1] >> m & 1][m] * stride,
+                              own + m * stride);
         }
     }
 }
@@ -71,7 +79,7 @@ static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
 static void update_kernel(const body_job *job, uint32_t begin, uint32_t end) {
     const uint32_t n = DIMENSIONS(job);
     const uint32_t d = freedoms_of(n);
-    const uint32_t stride = padded(wrench_reals(n));
+    const uint32_t stride = wrench_stride(n);
     for (uint32_t b = begin; b < end; b++)
         for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
             const link_part link = part_of(&job->links[b], l);
@@ -86,9 +94,15 @@ static void update_kernel(const body_job *job, uint32_t begin, uint32_t end) {
                 continue;
             EACH(i, d)
                 wrenches[1][i] = neg(wrenches[1][i]);
+            real own[LANES * 2 * (MOST_FREEDOMS + 3)];
+            real *to = job->sums ? own : job->wrenches + ((size_t)b * BLOCK + l) * stride;
             EACH(side, 2)
-                scatter(job->wrenches + ((size_t)b * BLOCK + l) * stride + side * padded(d), stride,
-                        d, wrenches[side]);
+                scatter(to + side * padded(d), job->sums ? 2 * padded(d) : stride, d,
+                        wrenches[side]);
+            for (uint32_t m = 0; job->sums && m < LANES; m++)
+                EACH(side, 2)
+                    add_reals(padded(d), job->residuals + (size_t)link.slots[side][m] * padded(d),
+                              own + (2 * m + side) * padded(d));
         }
 }
 

@@ -124,23 +124,24 @@ ALGEBRA void predict_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     scatter(job->frames + (size_t)slot * 2 * size + size, 2 * size, n * n, frame);
 }
 
-/* Sums the first `count` reals of each body's links. On side b they start `apart` later. */
+/* Gives `count` sums over each body's links, whose records are `length` long, and on side b start
+ * `apart` later. With one worker the sums are `ready`, and are cleared for the next time. */
 ALGEBRA void sum_links(uint32_t n, const body_job *job, uint32_t slot, uint32_t count,
-                       uint32_t apart, lanes *out) {
-    real sums[LANES * MOST_WRENCH];
-    for (uint32_t l = 0; l < LANES; l++) {
+                       uint32_t length, uint32_t apart, real *ready, lanes *out) {
+    real own[LANES * MOST_WRENCH];
+    for (uint32_t l = 0; !job->sums && l < LANES; l++) {
         real sum[MOST_WRENCH];
-        for (uint32_t i = 0; i < padded(count); i++)
-            sum[i] = 0;
-        for (uint32_t s = job->starts[slot + l]; s < job->starts[slot + l + 1]; s++) {
-            const real *from = job->wrenches +
-                               (size_t)(job->sides[s] / 2) * padded(wrench_reals(n)) +
-                               job->sides[s] % 2 * apart;
-            add_reals(padded(count), sum, from);
-        }
-        memcpy(sums + l * padded(count), sum, padded(count) * sizeof(real));
+        memset(sum, 0, length * sizeof(real));
+        for (uint32_t s = job->starts[slot + l]; s < job->starts[slot + l + 1]; s++)
+            add_reals(length, sum,
+                      job->wrenches + (size_t)(job->sides[s] / 2) * wrench_stride(n) +
+                          job->sides[s] % 2 * apart);
+        memcpy(own + l * length, sum, length * sizeof(real));
     }
-    gather(sums, padded(count), NULL, count, out);
+    real *sums = job->sums ? ready + (size_t)slot * length : own;
+    gather(sums, length, NULL, count, out);
+    if (job->sums)
+        memset(sums, 0, sizeof(real) * LANES * length);
 }
 
 /* Takes the force of its inertia from `wrench`. `inertia` gets the angular part. */
@@ -190,7 +191,7 @@ ALGEBRA void visit_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     lanes change[MOST_FREEDOMS];
     lanes inertia[MOST_TRIANGLE];
     lanes *matrix = wrench + d;
-    sum_links(n, job, slot, wrench_reals(n), 0, wrench);
+    sum_links(n, job, slot, wrench_reals(n), wrench_stride(n), 0, job->sums, wrench);
     gather(changes, padded(d), NULL, d, change);
     add_resistance(n, body, mass, change, inertia, wrench);
     EACH(i, n)
@@ -212,7 +213,7 @@ ALGEBRA void resist_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     lanes change[MOST_FREEDOMS];
     lanes inertia[MOST_TRIANGLE];
     if (job->adds_links)
-        sum_links(n, job, slot, d, padded(d), wrench);
+        sum_links(n, job, slot, d, padded(d), padded(d), job->residuals, wrench);
     else
         clear(d, wrench);
     gather(job->changes + (size_t)slot * padded(d), padded(d), NULL, d, change);
@@ -270,8 +271,10 @@ ALGEBRA void finish_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     gather(job->coasts + (size_t)slot * stride, stride, NULL, n + k, move);
     gather(job->changes + (size_t)slot * stride, stride, NULL, n + k, change);
     gather(job->kicks + (size_t)slot * padded(n), padded(n), NULL, n, kick);
-    EACH(i, n + k)
+    EACH(i, n + k) {
+        change[i] = if_finite(change[i]);
         move[i] = add(move[i], change[i]);
+    }
     EACH(i, n) {
         const lanes velocity =
             add_mul(get(body, BODY_VELOCITY(n) + i), splat(1 / job->dt), change[i]);

@@ -101,13 +101,20 @@ typedef struct point_force {
     mask acts;
 } point_force;
 
+/* About the share of a new point's force that is left once its bodies have given way. */
+ALGEBRA lanes yield_of(uint32_t n, const body_job *job, const link_part *link) {
+    return quot(splat(1), add_mul(splat(1), splat(job->rule.touch_penalty),
+                                  get(link->fields, TOUCH_COUNT(n))));
+}
+
 /* Clamps `multiplier` less `strain`, which is the penalty times the error, to the cone.
  *
- * In a visit, a point whose multiplier presses is held, and may even pull. A multiplier that has
- * just fallen makes the force before the visit too low. If that let go of the point, the body would
- * sink, the multiplier would leap, and the two would swing ever wider. */
+ * `yield` is NULL, except in a visit. There a point whose multiplier presses is held, and may even
+ * pull. A multiplier that has just fallen makes the force before the visit too low. If that let go
+ * of the point, the body would sink, the multiplier would leap, and the two would swing ever wider.
+ */
 ALGEBRA point_force press(uint32_t n, const lanes *normal, lanes friction, const lanes *multiplier,
-                          const lanes *strain, bool in_visit) {
+                          const lanes *strain, const lanes *yield) {
     point_force made;
     lanes across[MOST_N];
     EACH(i, n)
@@ -116,8 +123,8 @@ ALGEBRA point_force press(uint32_t n, const lanes *normal, lanes friction, const
     EACH(i, n)
         across[i] = sub(across[i], mul(along, normal[i]));
     const lanes most = larger(along, zeros());
-    const lanes held = in_visit ? dot(n, multiplier, normal) : zeros();
-    const lanes borne = choose(less(zeros(), held), held, most);
+    const lanes held = yield ? dot(n, multiplier, normal) : zeros();
+    const lanes borne = choose(less(zeros(), held), held, yield ? mul(*yield, most) : most);
     const lanes bound = mul(friction, borne);
     made.acts = less(zeros(), borne);
     made.pressure = keep(made.acts, along);
@@ -139,6 +146,7 @@ ALGEBRA void strain_of(uint32_t n, const real *point, lanes changes[2][MOST_FREE
 ALGEBRA void weigh_touch(uint32_t n, const body_job *job, const link_part *link, mask on_b,
                          lanes *wrench) {
     const lanes friction = get(link->fields, TOUCH_FRICTION(n));
+    const lanes yield = yield_of(n, job, link);
     lanes changes[2][MOST_FREEDOMS];
     lanes normal[MOST_N];
     gather_sides(link, job->changes, freedoms_of(n), changes);
@@ -151,12 +159,12 @@ ALGEBRA void weigh_touch(uint32_t n, const body_job *job, const link_part *link,
         lanes multiplier[MOST_N];
         strain_of(n, point, changes, arms, strain);
         get_all(point, POINT_FORCE(n), n, multiplier);
-        const point_force made = press(n, normal, friction, multiplier, strain, true);
+        const point_force made = press(n, normal, friction, multiplier, strain, &yield);
         const mask piled = less(get(point, POINT_CLOSING(n)), zeros());
-        const lanes along = keep(either(piled, made.acts), penalty);
-        lanes across = mul(made.grip, penalty);
-        if (job->colour == WEIGH_PILES)
-            across = choose(both(piled, less(zeros(), friction)), penalty, across);
+        const bool most = job->colour == WEIGH_PILES;
+        const lanes along = most ? penalty : keep(either(piled, made.acts), penalty);
+        const lanes across =
+            most ? keep(less(zeros(), friction), penalty) : mul(made.grip, penalty);
         EACH(i, n)
             arms[0][i] = choose(on_b, arms[1][i], arms[0][i]);
         add_force(n, made.force, arms[0], wrench);
@@ -169,6 +177,7 @@ ALGEBRA void weigh_touch(uint32_t n, const body_job *job, const link_part *link,
 ALGEBRA void update_touch(uint32_t n, const body_job *job, const link_part *link,
                           lanes wrenches[2][MOST_FREEDOMS]) {
     const lanes friction = get(link->fields, TOUCH_FRICTION(n));
+    const lanes yield = yield_of(n, job, link);
     lanes changes[2][MOST_FREEDOMS];
     lanes normal[MOST_N];
     gather_sides(link, job->changes, freedoms_of(n), changes);
@@ -181,13 +190,13 @@ ALGEBRA void update_touch(uint32_t n, const body_job *job, const link_part *link
         strain_of(n, point, changes, arms, strain);
         get_all(point, POINT_FORCE(n), n, multiplier);
         if (job->moves_multipliers) {
-            const point_force made = press(n, normal, friction, multiplier, strain, false);
+            const point_force made = press(n, normal, friction, multiplier, strain, NULL);
             EACH(i, n)
                 multiplier[i] = made.force[i];
             put_all(point, POINT_FORCE(n), n, multiplier);
         }
         if (job->gives_wrenches) {
-            const point_force made = press(n, normal, friction, multiplier, strain, true);
+            const point_force made = press(n, normal, friction, multiplier, strain, &yield);
             EACH(side, 2)
                 add_force(n, made.force, arms[side], wrenches[side]);
         }
@@ -234,8 +243,9 @@ ALGEBRA void settle_touch(uint32_t n, const body_job *job, const link_part *link
         lanes slip[MOST_N];
         strain_of(n, point, changes, arms, strain);
         get_all(point, POINT_FORCE(n), n, multiplier);
-        const point_force made = press(n, normal, friction, multiplier, strain, false);
-        put_all(point, POINT_FORCE(n), n, made.force);
+        const point_force made = press(n, normal, friction, multiplier, strain, NULL);
+        EACH(i, n)
+            put(point, POINT_FORCE(n) + i, if_finite(made.force[i]));
         add_force(n, made.force, arms[0], wrench);
 
         point_move(n, point, moves, arms, slip);

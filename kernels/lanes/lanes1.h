@@ -29,6 +29,7 @@ FORCE_INLINE mask less_equal(lanes a, lanes b) { return a <= b; }
 FORCE_INLINE mask both(mask m, mask n) { return m && n; }
 FORCE_INLINE mask either(mask m, mask n) { return m || n; }
 FORCE_INLINE mask but_not(mask m, mask n) { return m && !n; }
+FORCE_INLINE uint32_t mask_bits(mask m) { return m; }
 FORCE_INLINE bool any(mask m) { return m; }
 FORCE_INLINE lanes choose(mask m, lanes a, lanes b) { return m ? a : b; }
 FORCE_INLINE lanes keep(mask m, lanes a) { return m ? a : 0; }

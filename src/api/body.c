@@ -151,6 +151,7 @@ static twill_status build(twill_body *body, const twill_body_def *def, twill_err
     TRY(twill_take_body_state(body, &state, false, error));
     if (!twill_bodies_reserve(world, body_count_of(world) + 1))
         return NO_MEMORY(error, "a body");
+    body->fall = 1;
     body->id = ++world->last_id;
     body->root = body->index = world->bodies->body_count++;
     world->bodies->bodies[body->index] = body;

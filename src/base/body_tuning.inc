@@ -18,7 +18,10 @@
     /* s^2/m: the mass that a row's penalty gains for each newton that it bears. This is 0.3 of the
      * mass of that weight. All of it shakes a stack. */
     .rule.load_penalty = REAL(0.3) / STANDARD_GRAVITY,
-    /* The share of its pile's mass that the penalty of a slow point gains. */
+    /* Times the rest of the penalty. Rows that cannot all be met would otherwise stiffen without end.
+     * Near 1 / least_pivot, rounding hides the body's own mass. */
+    .rule.most_load = REAL(2e4),
+    /* The share of its pile's heaviest column that the penalty of a slow point gains. */
     .rule.pile_penalty = REAL(0.5),
     /* m/s. A slower point may join a pile, and only a faster one bounces. */
     .rule.slow_speed = REAL(0.5),
@@ -48,8 +51,8 @@
     /* A cosine between normals, above which a manifold takes over an old one's forces. */
     .same_side = REAL(0.7),
 
-    /* Of the links of the level below. Groups are matched again until a level has fewer, so that
-     * all the levels cost less than the bodies do. Pairs are enough for a column. */
+    /* Edges of a level, for each node of the level below. Groups are matched again until there are
+     * fewer, so all the levels cost less than the bodies do. Pairs are enough for a column. */
     .level_share = REAL(0.6),
 
     /* m/s at its farthest point, and s: under 0.2 mm in a frame. */

@@ -60,7 +60,7 @@ static void weigh_loads(body_batch *batch, bool fresh) {
         const twill_body *body = batch->bodies[batch->groups.edges[link].a];
         const real *change = twill_batch_change(batch, body);
         real *at = batch->loaded_at + k * d;
-        real *wrench = batch->job.wrenches + (size_t)link * padded(wrench_reals(n));
+        real *wrench = batch->job.wrenches + (size_t)link * wrench_stride(n);
         if (fresh)
             memcpy(at, change, d * sizeof(real));
         memcpy(wrench, body->load, wrench_reals(n) * sizeof(real));
@@ -75,10 +75,12 @@ bool twill_batch_begin_step(body_batch *batch, twill_body *const *bodies, uint32
     const twill_world *world = batch->world;
     const uint32_t n = world->dimensions;
     twill_arena_rewind(&batch->memory);
+    batch->memory.least -= batch->memory.least / 4; /* a pile grows slowly */
     batch->kernels = n == 3 ? &world->kernels.bodies_3d : &world->kernels.bodies;
     batch->crew = crew;
     batch->worker = worker;
     batch->elapsed = 0;
+    batch->opens_step = start == 0;
     batch->job = (body_job){.n = n, .rule = world->tuning->bodies.rule, .time = start};
     batch->ready = twill_batch_lay_out(batch, bodies, count);
     if (batch->ready) {
@@ -114,6 +116,8 @@ void twill_batch_sweep(body_batch *batch) {
     }
     job->moves_multipliers = batch->iteration++ > 0;
     job->gives_wrenches = groups->finest != NULL;
+    if (job->sums && job->gives_wrenches)
+        memset(job->residuals, 0, sizeof(real) * slot_count(batch) * padded(freedoms_of(job->n)));
     if (job->moves_multipliers || job->gives_wrenches)
         run(batch, kernels->update, 0, batch->link_blocks);
     if (groups->finest) {

@@ -42,12 +42,19 @@ static void form_islands(twill_world *world) {
     uint8_t *awake = all->work->marks;
     for (uint32_t k = 0; k < all->body_count; k++)
         roots[k] = k;
-    for (uint32_t k = 0; k < all->body_count; k++)
+    for (uint32_t k = 0; k < all->body_count; k++) {
+        if (k + AHEAD < all->body_count)
+            fetch(all->bodies[k + AHEAD]->contacts, all->bodies[k + AHEAD]->contact_bytes);
         EACH_CONTACT(all->bodies[k], world->dimensions, contact)
             if (contact->other)
                 join_sets(roots, k, contact->other->index);
+    }
     for (uint32_t k = 0; k < all->joint_count; k++) {
         const twill_joint *joint = all->joints[k];
+        if (k + 2 * AHEAD < all->joint_count)
+            fetch(all->joints[k + 2 * AHEAD], sizeof *joint);
+        if (joint->broken && joint->broken_step == world->step_count)
+            memset(joint->wrench, 0, freedoms_of(world->dimensions) * sizeof(real));
         if (joint->bodies[1] && !joint->broken)
             join_sets(roots, joint->bodies[0]->index, joint->bodies[1]->index);
     }
@@ -97,9 +104,6 @@ void twill_bodies_begin_step(twill_world *world, real dt, team *crew, uint32_t w
     find_contacts(world, 0, time_of(world, dt, 1, parts), crew, worker);
     for (uint32_t k = 0; k < all->body_count; k++)
         all->bodies[k]->host = NULL;
-    for (uint32_t k = 0; k < all->joint_count; k++)
-        if (all->joints[k]->broken || !all->joints[k]->bodies[0]->asleep)
-            memset(all->joints[k]->wrench, 0, freedoms_of(world->dimensions) * sizeof(real));
 }
 
 /* Adds a manifold's reaction, for this share of the step. */

@@ -11,14 +11,6 @@ enum {
     KIND_CLASSES = COLOUR_CLASSES * COLOUR_CLASSES * COUNT_CLASSES
 };
 
-/* The links as they are found, between bodies by their place in the list. */
-typedef struct found_links {
-    pile_edge *edges;
-    link_source *sources;
-    uint8_t *kinds, *points;
-    uint32_t count;
-} found_links;
-
 bool twill_list_sides(arena *memory, const pile_edge *edges, uint32_t count, uint32_t node_count,
                       uint32_t **starts, uint32_t **sides) {
     uint32_t *at = *starts = CARVE(memory, uint32_t, node_count + 1);
@@ -41,30 +33,45 @@ bool twill_list_sides(arena *memory, const pile_edge *edges, uint32_t count, uin
     return !memory->failed;
 }
 
-static void note(found_links *found, uint32_t a, const twill_body *b, link_source source,
+static bool note(body_batch *batch, uint32_t a, const twill_body *b, link_source source,
                  link_kind kind, uint32_t points) {
-    if (found->edges) {
-        found->edges[found->count] = (pile_edge){a, b ? b->slot : NONE, false};
-        found->sources[found->count] = source;
-        found->kinds[found->count] = (uint8_t)kind;
-        found->points[found->count] = (uint8_t)points;
+    found_links *found = &batch->found;
+    if (found->count == found->room) {
+        heap *from = batch->memory.from;
+        const uint32_t room = found->room + found->room / 2 + BLOCK;
+        if (!RESERVE(from, found->edges, room) || !RESERVE(from, found->sources, room) ||
+            !RESERVE(from, found->kinds, room) || !RESERVE(from, found->points, room))
+            return false;
+        found->room = room;
     }
-    found->count++;
+    found->edges[found->count] = (pile_edge){a, b ? b->slot : NONE, false};
+    found->sources[found->count] = source;
+    found->kinds[found->count] = (uint8_t)kind;
+    found->points[found->count++] = (uint8_t)points;
+    return true;
 }
 
-/* With no arrays, it only counts. */
-static void find_links(uint32_t n, twill_body *const *bodies, uint32_t count, found_links *found) {
-    found->count = 0;
-    for (uint32_t k = 0; k < count; k++) {
+static bool find_links(body_batch *batch, twill_body *const *bodies, uint32_t count) {
+    bool good = true;
+    batch->found.count = 0;
+    for (uint32_t k = 0; k < count && good; k++) {
         const twill_body *body = bodies[k];
-        EACH_CONTACT(body, n, contact)
-            note(found, k, contact->other, (link_source){.contact = contact}, LINK_TOUCH,
-                 contact->count);
+        if (k + 2 * AHEAD < count) {
+            const twill_body *soon = bodies[k + AHEAD / 2];
+            fetch(bodies[k + 2 * AHEAD], sizeof *body);
+            fetch(bodies[k + AHEAD]->joints, sizeof(twill_joint));
+            fetch(soon->joints ? next_joint(soon->joints, soon) : NULL, sizeof(twill_joint));
+            fetch(soon->contacts, soon->contact_bytes);
+        }
+        EACH_CONTACT(body, batch->job.n, contact)
+            good &= note(batch, k, contact->other, (link_source){.contact = contact}, LINK_TOUCH,
+                         contact->count);
         for (twill_joint *joint = body->joints; joint; joint = next_joint(joint, body))
             if (joint->bodies[0] == body && !joint->broken)
-                note(found, k, joint->bodies[1], (link_source){.joint = joint},
-                     (link_kind)joint->type, 0);
+                good &= note(batch, k, joint->bodies[1], (link_source){.joint = joint},
+                             (link_kind)joint->type, 0);
     }
+    return good;
 }
 
 /* Each takes the lowest colour that no earlier neighbour has. */
@@ -92,7 +99,7 @@ static uint32_t *colour_bodies(body_batch *batch, const found_links *found, uint
 }
 
 static bool place_bodies(body_batch *batch, twill_body *const *bodies, uint32_t count,
-                         const uint32_t *colours) {
+                         const uint32_t *colours, uint32_t *slots) {
     arena *memory = &batch->memory;
     uint32_t *first = batch->colour_blocks = CARVE(memory, uint32_t, batch->colour_count + 1);
     uint32_t *filled = CARVE(memory, uint32_t, batch->colour_count);
@@ -113,7 +120,8 @@ static bool place_bodies(body_batch *batch, twill_body *const *bodies, uint32_t 
     batch->job.live = live;
     batch->load_count = 0;
     for (uint32_t k = 0; k < count; k++) {
-        const uint32_t slot = bodies[k]->slot = first[colours[k]] * BLOCK + filled[colours[k]]++;
+        const uint32_t slot = slots[k] = bodies[k]->slot =
+            first[colours[k]] * BLOCK + filled[colours[k]]++;
         batch->bodies[slot] = bodies[k];
         batch->colours[slot] = colours[k];
         batch->load_count += bodies[k]->load != NULL;
@@ -139,8 +147,8 @@ static uint32_t class_of(const found_links *found, const uint32_t *colours, uint
            (low % 2 ? size : COUNT_CLASSES - 1 - size);
 }
 
-static bool place_links(body_batch *batch, twill_body *const *bodies, const found_links *found,
-                        const uint32_t *colours) {
+static bool place_links(body_batch *batch, const found_links *found, const uint32_t *colours,
+                        const uint32_t *slots) {
     arena *memory = &batch->memory;
     uint32_t *next = CARVE(memory, uint32_t, LINK_KINDS * KIND_CLASSES);
     uint16_t *classes = CARVE(memory, uint16_t, found->count);
@@ -173,8 +181,8 @@ static bool place_links(body_batch *batch, twill_body *const *bodies, const foun
         const pile_edge *link = &found->edges[e];
         link_block *block = &batch->links[lane / BLOCK];
         batch->sources[lane] = found->sources[e];
-        batch->groups.edges[lane].a = bodies[link->a]->slot;
-        batch->groups.edges[lane].b = link->b == NONE ? NONE : bodies[link->b]->slot;
+        batch->groups.edges[lane].a = slots[link->a];
+        batch->groups.edges[lane].b = link->b == NONE ? NONE : slots[link->b];
         block->kind = (link_kind)found->kinds[e];
         block->live++;
         if (block->points < found->points[e])
@@ -211,8 +219,13 @@ static bool make_lists(body_batch *batch) {
     uint32_t *seen = CARVE(memory, uint32_t, batch->colour_count + 1);
     batch->list_starts = CARVE(memory, uint32_t, batch->colour_count + 2);
     batch->lists = NULL;
-    if (!twill_list_sides(memory, batch->groups.edges, batch->groups.edge_count, slot_count(batch),
-                          &starts, &sides))
+    if (!batch->crew && batch->load_count == 0)
+        batch->job.sums =
+            CARVE(memory, real, (size_t)slot_count(batch) * wrench_stride(batch->job.n));
+    else
+        twill_list_sides(memory, batch->groups.edges, batch->groups.edge_count, slot_count(batch),
+                         &starts, &sides);
+    if (memory->failed)
         return false;
     batch->job.starts = starts;
     batch->job.sides = sides;
@@ -229,16 +242,22 @@ static bool make_room(body_batch *batch) {
     body_job *job = &batch->job;
     const uint32_t n = job->n;
     const size_t records = slot_count(batch) + 1;
-    bool jointed = false;
-    for (uint32_t b = 0; b < batch->link_blocks; b++) {
-        link_block *block = &batch->links[b];
-        const uint32_t fields = block->kind == LINK_TOUCH
-                                    ? TOUCH_FIELDS(n) + block->points * POINT_FIELDS(n)
-                                : block->kind == LINK_POINT ? JOINT_FREE(n)
-                                                            : JOINT_FIELDS(n);
-        block->fields = CARVE(memory, real, fields * BLOCK);
-        jointed |= block->kind != LINK_TOUCH;
+    size_t reals = (size_t)batch->groups.edge_count * wrench_stride(n);
+    for (uint32_t b = 0; b < batch->link_blocks; b++)
+        reals += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
+    if (reals > batch->link_room) {
+        twill_heap_give_back(memory->from, batch->link_memory);
+        batch->link_memory = TAKE(memory->from, real, reals + reals / 8);
+        batch->link_room = batch->link_memory ? reals + reals / 8 : 0;
+        if (!batch->link_memory)
+            return false;
     }
+    job->wrenches = batch->link_memory;
+    for (uint32_t b = 0; b < batch->link_blocks; b++) {
+        batch->links[b].fields = job->wrenches;
+        job->wrenches += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
+    }
+    const bool jointed = batch->link_blocks > 0 && batch->links[0].kind != LINK_TOUCH;
     job->bodies = CARVE(memory, real, (size_t)slot_count(batch) * BODY_FIELDS(n));
     job->traits = batch->traits = CARVE(memory, real, records * TRAITS);
     job->kicks = CARVE(memory, real, records * padded(n));
@@ -246,7 +265,6 @@ static bool make_room(body_batch *batch) {
     job->changes = CARVE(memory, real, records * padded(freedoms_of(n)));
     job->residuals = CARVE(memory, real, records * padded(freedoms_of(n)));
     job->frames = jointed ? CARVE(memory, real, records * 2 * padded(n * n)) : NULL;
-    job->wrenches = CARVE(memory, real, (size_t)batch->groups.edge_count * padded(wrench_reals(n)));
     batch->loaded_at = CARVE(memory, real, batch->load_count * freedoms_of(n));
     for (uint32_t i = 0; job->frames && i < 2 * n; i++)
         job->frames[(2 * (records - 1) + i / n) * padded(n * n) + i % n * (n + 1)] = 1;
@@ -254,19 +272,13 @@ static bool make_room(body_batch *batch) {
 }
 
 bool twill_batch_lay_out(body_batch *batch, twill_body *const *bodies, uint32_t count) {
-    arena *memory = &batch->memory;
-    found_links found = {0};
     for (uint32_t k = 0; k < count; k++)
         bodies[k]->slot = k;
-    find_links(batch->job.n, bodies, count, &found);
-    found.edges = CARVE(memory, pile_edge, found.count);
-    found.sources = CARVE(memory, link_source, found.count);
-    found.kinds = CARVE(memory, uint8_t, found.count);
-    found.points = CARVE(memory, uint8_t, found.count);
-    if (memory->failed)
+    if (!find_links(batch, bodies, count))
         return false;
-    find_links(batch->job.n, bodies, count, &found);
-    const uint32_t *colours = colour_bodies(batch, &found, count);
-    return colours && place_bodies(batch, bodies, count, colours) &&
-           place_links(batch, bodies, &found, colours) && make_lists(batch) && make_room(batch);
+    const uint32_t *colours = colour_bodies(batch, &batch->found, count);
+    uint32_t *slots = CARVE(&batch->memory, uint32_t, count);
+    return colours && slots && place_bodies(batch, bodies, count, colours, slots) &&
+           place_links(batch, &batch->found, colours, slots) && make_lists(batch) &&
+           make_room(batch);
 }

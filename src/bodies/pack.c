@@ -27,6 +27,8 @@ FORCE_INLINE void copy_out(const real *fields, uint32_t first, uint32_t count, r
 FORCE_INLINE void pack_body(uint32_t n, const body_batch *batch, uint32_t slot) {
     const twill_body *body = batch->bodies[slot];
     real *fields = body_fields(n, &batch->job, slot);
+    if (slot + AHEAD < slot_count(batch))
+        fetch_body(n, batch->bodies[slot + AHEAD]);
     if (!body) {
         put(fields, BODY_MASS, 1);
         put(fields, BODY_ROTOR(n), 1);
@@ -52,6 +54,7 @@ FORCE_INLINE void pack_body(uint32_t n, const body_batch *batch, uint32_t slot) 
         largest[1] = real_max(largest[1], real_min(largest[0], body->moments[i]));
         largest[0] = real_max(largest[0], body->moments[i]);
     }
+    batch->traits[slot * TRAITS + TRAIT_REACH] = body->shape->reach;
     batch->traits[slot * TRAITS + TRAIT_LIGHTNESS] = 1 / body->mass;
     batch->traits[slot * TRAITS + TRAIT_GYRATION] = (largest[0] + largest[1]) / body->mass;
 }
@@ -126,10 +129,23 @@ FORCE_INLINE void pack_joint(uint32_t n, const twill_joint *joint, real *fields)
         copy_in(fields, JOINT_AXES(n) + side * n * n, n * n, joint->axes[side]);
 }
 
+FORCE_INLINE void fetch_link(uint32_t n, const body_batch *batch, uint32_t link) {
+    if (link >= batch->link_blocks * BLOCK)
+        return;
+    const link_block *block = &batch->links[link / BLOCK];
+    if (block->kind == LINK_TOUCH)
+        fetch(batch->sources[link].contact, contact_bytes(n, block->points));
+    else
+        fetch(batch->sources[link].joint,
+              sizeof(twill_joint) + sizeof(double) * n + sizeof(real) * 2 * (n + joint_rows(n)));
+}
+
 FORCE_INLINE void pack_links(uint32_t n, const body_batch *batch, uint32_t b) {
     link_block *block = &batch->links[b];
+    memset(block->fields, 0, sizeof(real) * BLOCK * link_fields(n, block));
     for (uint32_t l = 0; l < BLOCK; l++) {
         const uint32_t link = b * BLOCK + l;
+        fetch_link(n, batch, link + AHEAD);
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t slot = side ? batch->groups.edges[link].b : batch->groups.edges[link].a;
             block->slots[side][l] = slot == NONE ? batch->job.world_slot : slot;
@@ -184,7 +200,7 @@ FORCE_INLINE void unpack_contact(uint32_t n, const body_batch *batch, uint32_t l
     for (uint32_t side = 0; side < 1U + (contact->other != NULL); side++) {
         const uint32_t slot = side ? batch->groups.edges[link].b : batch->groups.edges[link].a;
         const real *body = body_fields(n, &batch->job, slot);
-        contact->drift += get(body, BODY_TURNED) * batch->bodies[slot]->shape->reach;
+        contact->drift += get(body, BODY_TURNED) * batch->traits[slot * TRAITS + TRAIT_REACH];
         for (uint32_t i = 0; i < n; i++)
             moved[i] = get(body, BODY_TRAVEL(n) + i) - moved[i];
     }
@@ -192,7 +208,7 @@ FORCE_INLINE void unpack_contact(uint32_t n, const body_batch *batch, uint32_t l
     contact->touching = get(fields, TOUCH_CLOSING(n)) >= 0;
     contact->closing = real_max(get(fields, TOUCH_CLOSING(n)), 0);
     for (uint32_t i = 0; i < freedoms_of(n); i++)
-        contact->data[n + i] = get(fields, LINK_IMPULSE + i) * (1 / batch->elapsed);
+        contact->data[n + i] = if_finite(get(fields, LINK_IMPULSE + i) * (1 / batch->elapsed));
     for (uint32_t p = 0; p < contact->count; p++)
         copy_out(fields, TOUCH_FIELDS(n) + p * POINT_FIELDS(n), POINT_REALS(n),
                  contact_point(contact, n, p));
@@ -202,9 +218,10 @@ FORCE_INLINE void unpack_joint(uint32_t n, const body_batch *batch, twill_joint 
                                const real *fields) {
     const twill_world *world = batch->world;
     for (uint32_t r = 0; r < joint_rows(n); r++)
-        joint->multipliers[r] = get(fields, JOINT_ROW(n, r) + ROW_FORCE);
+        joint->multipliers[r] = if_finite(get(fields, JOINT_ROW(n, r) + ROW_FORCE));
     for (uint32_t i = 0; i < freedoms_of(n); i++)
-        joint->wrench[i] += get(fields, LINK_IMPULSE + i) * (1 / world->bodies->work->dt);
+        joint->wrench[i] = (batch->opens_step ? 0 : joint->wrench[i]) +
+                           if_finite(get(fields, LINK_IMPULSE + i) * (1 / world->bodies->work->dt));
     if (joint->type == TWILL_JOINT_HINGE)
         joint->angle = get(fields, JOINT_ANGLE(n));
     if (get(fields, JOINT_BROKE(n)) > 0) {
@@ -216,11 +233,13 @@ FORCE_INLINE void unpack_joint(uint32_t n, const body_batch *batch, twill_joint 
 
 FORCE_INLINE void unpack_block(uint32_t n, const body_batch *batch, uint32_t b) {
     const link_block *block = &batch->links[b];
-    for (uint32_t l = 0; l < block->live; l++)
+    for (uint32_t l = 0; l < block->live; l++) {
+        fetch_link(n, batch, b * BLOCK + l + AHEAD);
         if (block->kind == LINK_TOUCH)
             unpack_contact(n, batch, b * BLOCK + l, block->fields + l);
         else
             unpack_joint(n, batch, batch->sources[b * BLOCK + l].joint, block->fields + l);
+    }
 }
 
 static void unpack_links(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -233,9 +252,12 @@ static void unpack_links(void *context, uint32_t begin, uint32_t end, uint32_t w
 static void unpack_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const body_batch *batch = context;
     (void)worker;
-    for (uint32_t slot = begin * BLOCK; slot < end * BLOCK; slot++)
+    for (uint32_t slot = begin * BLOCK; slot < end * BLOCK; slot++) {
+        if (slot + AHEAD < end * BLOCK)
+            fetch_body(batch->job.n, batch->bodies[slot + AHEAD]);
         if (batch->bodies[slot])
             twill_batch_unpack_body(batch, slot);
+    }
 }
 
 void twill_batch_unpack(body_batch *batch) {

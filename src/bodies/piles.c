@@ -44,9 +44,39 @@ static bool find_islands(body_batch *batch) {
     return !memory->failed;
 }
 
+typedef struct pile_size {
+    double mass, heaviest;
+    double length; /* m of all its bodies in a row */
+    real low[MOST_N], high[MOST_N];
+} pile_size;
+
+static void add_to_pile(const body_batch *batch, uint32_t slot, pile_size *pile) {
+    const twill_body *body = batch->bodies[slot];
+    const real thickness = body->shape->thickness;
+    for (uint32_t i = 0; i < batch->job.n; i++) {
+        const real at = (real)batch->groups.places[(size_t)slot * batch->job.n + i];
+        pile->low[i] = pile->mass > 0 ? real_min(pile->low[i], at - thickness) : at - thickness;
+        pile->high[i] = pile->mass > 0 ? real_max(pile->high[i], at + thickness) : at + thickness;
+    }
+    pile->mass += body->mass;
+    pile->length += 2 * thickness;
+    pile->heaviest = body->mass > pile->heaviest ? body->mass : pile->heaviest;
+}
+
+/* A contact has to stop one column of its pile at most. A penalty for all of a wide pile would hold
+ * up the bodies that should topple. */
+static double heaviest_column(uint32_t n, const pile_size *pile) {
+    real extent = 0;
+    for (uint32_t i = 0; i < n; i++)
+        extent = real_max(extent, pile->high[i] - pile->low[i]);
+    const double column = pile->heaviest + pile->mass * extent / pile->length;
+    return column < pile->mass ? column : pile->mass;
+}
+
 static bool weigh_piles(body_batch *batch) {
     uint32_t *piles = CARVE(&batch->memory, uint32_t, slot_count(batch));
-    double *masses = CARVE(&batch->memory, double, slot_count(batch));
+    uint32_t *numbers = CARVE(&batch->memory, uint32_t, slot_count(batch)); /* from 1 */
+    uint32_t count = 0;
     if (batch->memory.failed)
         return false;
     for (uint32_t s = 0; s < slot_count(batch); s++)
@@ -54,13 +84,22 @@ static bool weigh_piles(body_batch *batch) {
     for (uint32_t e = 0; e < batch->groups.edge_count; e++)
         if (batch->groups.edges[e].firm)
             join_sets(piles, batch->groups.edges[e].a, batch->groups.edges[e].b);
-    for (uint32_t s = 0; s < slot_count(batch); s++)
-        if (batch->bodies[s])
-            masses[set_of(piles, s)] += batch->bodies[s]->mass;
-    for (uint32_t s = 0; s < slot_count(batch); s++)
-        if (batch->bodies[s])
-            batch->traits[s * TRAITS + TRAIT_PILE] = (real)(1 / masses[set_of(piles, s)]);
-    return true;
+    for (uint32_t s = 0; s < slot_count(batch); s++) {
+        const uint32_t first = set_of(piles, s);
+        if (first != s)
+            numbers[s] = numbers[first] = numbers[first] ? numbers[first] : ++count;
+    }
+    pile_size *sizes = CARVE(&batch->memory, pile_size, count + 1);
+    for (uint32_t s = 0; sizes && s < slot_count(batch); s++)
+        if (numbers[s])
+            add_to_pile(batch, s, &sizes[numbers[s]]);
+    for (uint32_t s = 0; sizes && s < slot_count(batch); s++) {
+        real *traits = batch->traits + (size_t)s * TRAITS;
+        traits[TRAIT_PILE] = numbers[s]
+                                 ? (real)(1 / heaviest_column(batch->job.n, &sizes[numbers[s]]))
+                                 : traits[TRAIT_LIGHTNESS];
+    }
+    return sizes != NULL;
 }
 
 static bool has_firm_edge(const graph *g) {
@@ -134,7 +173,9 @@ static bool merge_edges(arena *memory, const graph *fine, const uint32_t *groups
 /* Matches again and again until few enough edges are left. */
 static bool coarsen(body_batch *batch, const graph *fine, pile_level *level, graph *made) {
     arena *memory = &batch->memory;
-    const real most = batch->world->tuning->bodies.level_share * (real)fine->edge_count;
+    const real most =
+        batch->world->tuning->bodies.level_share *
+        (real)(fine->edge_count < fine->node_count ? fine->edge_count : fine->node_count);
     graph last = *fine;
     do {
         uint32_t *groups = CARVE(memory, uint32_t, last.node_count);

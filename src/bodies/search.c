@@ -71,8 +71,11 @@ FORCE_INLINE void bound_body(uint32_t n, const search *all, uint32_t index) {
 static void bound_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const search *all = context;
     (void)worker;
-    for (uint32_t k = begin; k < end; k++)
+    for (uint32_t k = begin; k < end; k++) {
+        if (k + AHEAD < end)
+            fetch_body(all->world->dimensions, all->world->bodies->bodies[k + AHEAD]);
         WITH_N(all->world->dimensions, bound_body, all, k);
+    }
 }
 
 /* NULL if memory ran out. */
@@ -245,9 +248,12 @@ FORCE_INLINE void search_body(uint32_t n, const search *all, uint32_t index, uin
     double corners[2][MOST_N] = {{0}};
     for (uint32_t i = 0; i < 2 * n; i++)
         corners[i / n][i % n] = work->boxes[(size_t)index * 2 * n + i];
+    const real *low = work->boxes + (size_t)index * 2 * n;
+    const box own = {{low[0], low[1], low[n - 1]}, {low[n], low[n + 1], low[2 * n - 1]}};
     for (uint32_t k = 0; fixed && k < fixed->collider_count; k++) {
         twill_collider *collider = fixed->colliders[k];
-        if (collider->layers & body->settings.layers &&
+        if ((n != 3 || boxes_overlap(own, work->collider_boxes[k])) &&
+            collider->layers & body->settings.layers &&
             twill_collider_near(collider, corners[0], corners[1]))
             meet(n, &s, NULL, collider);
     }
@@ -269,8 +275,12 @@ FORCE_INLINE void search_body(uint32_t n, const search *all, uint32_t index, uin
 
 static void search_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const search *all = context;
-    for (uint32_t k = begin; k < end; k++)
+    twill_body *const *bodies = all->world->bodies->bodies;
+    for (uint32_t k = begin; k < end; k++) {
+        if (k + 1 < end)
+            fetch(bodies[k + 1]->contacts, bodies[k + 1]->contact_bytes);
         WITH_N(all->world->dimensions, search_body, all, k, worker);
+    }
 }
 
 /* Whether all sleep, with nothing that could wake them. */
@@ -284,6 +294,25 @@ static bool is_quiet(const twill_world *world) {
     return true;
 }
 
+/* A plane, or a collider that changes, has no box here: each body asks it. */
+static bool bound_colliders(twill_world *world) {
+    const uint32_t count = world->contact ? world->contact->collider_count : 0;
+    body_work *work = world->bodies->work;
+    if (!RESERVE(&world->heap, work->collider_boxes, count + 1))
+        return false;
+    for (uint32_t k = 0; k < count; k++) {
+        const twill_collider *collider = world->contact->colliders[k];
+        box around = box_grow(box_at((vec3){0, 0, 0}), FLT_MAX);
+        if (collider->shape != TWILL_SHAPE_PLANE && !is_changing(collider)) {
+            around = twill_collider_bounds(collider, 0, (place){0, 0, 0});
+            around = box_grow(around, 4 * FLT_EPSILON *
+                                          (vec3_length(around.low) + vec3_length(around.high)));
+        }
+        work->collider_boxes[k] = around;
+    }
+    return true;
+}
+
 void twill_bodies_search(twill_world *world, real start, real end, team *crew, uint32_t worker) {
     const uint32_t count = world->bodies->body_count;
     const island whole = {.world = world, .worker = worker};
@@ -291,6 +320,10 @@ void twill_bodies_search(twill_world *world, real start, real end, team *crew, u
     search all = {world, work, start, end};
     if (is_quiet(world))
         return;
+    if (!bound_colliders(world)) {
+        work->starved = true;
+        return;
+    }
     twill_phase_begin(&whole, TWILL_PHASE_BROAD);
     twill_team_for(crew, worker, count, 4 * GRAIN, bound_bodies, &all);
     work->starved |= !twill_broad_search(&world->heap, &work->broad, world->dimensions, work->boxes,

@@ -17,13 +17,21 @@ typedef union link_source {
     twill_joint *joint;
 } link_source;
 
+/* The links as they are found, between bodies by their place in the list. */
+typedef struct found_links {
+    pile_edge *edges;
+    link_source *sources;
+    uint8_t *kinds, *points;
+    uint32_t count, room;
+} found_links;
+
 struct body_batch {
     twill_world *world;
     arena memory;
     const body_kernels *kernels;
     team *crew;
     uint32_t worker;
-    bool ready;
+    bool ready, opens_step;
     uint32_t iteration;
     real elapsed; /* s since it was laid out */
     body_job job;
@@ -36,6 +44,9 @@ struct body_batch {
     real *traits;
 
     /* Links are numbered by block and lane. The loads come after them, as links to the world. */
+    found_links found;
+    real *link_memory; /* their fields and wrenches, which are not cleared in advance */
+    size_t link_room;
     link_block *links;
     uint32_t link_blocks, load_count;
     link_source *sources;
@@ -46,6 +57,32 @@ struct body_batch {
 
     body_groups groups;
 };
+
+/* Objects lie apart in memory, so a pass over them asks for each this many items early. */
+enum {
+    AHEAD = 8
+};
+
+FORCE_INLINE void fetch(const void *object, size_t bytes) {
+#ifdef __GNUC__
+    for (size_t at = 0; object && at < bytes; at += 64)
+        __builtin_prefetch((const char *)object + at);
+#else
+    (void)object;
+    (void)bytes;
+#endif
+}
+
+FORCE_INLINE void fetch_body(uint32_t n, const twill_body *body) {
+    fetch(body, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n +
+                    sizeof(real) * (body_state_reals(n) + n * n + freedoms_of(n)));
+}
+
+static inline uint32_t link_fields(uint32_t n, const link_block *block) {
+    return block->kind == LINK_TOUCH   ? TOUCH_FIELDS(n) + block->points * POINT_FIELDS(n)
+           : block->kind == LINK_POINT ? JOINT_FREE(n)
+                                       : JOINT_FIELDS(n);
+}
 
 static inline uint32_t slot_count(const body_batch *batch) {
     return batch->block_count * BLOCK;
@@ -87,6 +124,7 @@ typedef struct body_work {
     uint8_t *marks;
     twill_body **chosen;
 
+    box *collider_boxes; /* around each that is still, in 3D */
     broad_phase broad;
     search_scratch *scratch; /* for each worker */
     touching_pair *touching[2];

@@ -260,7 +260,7 @@ void twill_start_bodies_cold(twill_world *world) {
     for (uint32_t k = 0; k < world->bodies->body_count; k++) {
         twill_body *body = world->bodies->bodies[k];
         body->contact_bytes = 0;
-        body->fall = 0;
+        body->fall = 1;
         body->jumped = true;
     }
     for (uint32_t k = 0; k < world->bodies->joint_count; k++)

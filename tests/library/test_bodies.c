@@ -89,7 +89,7 @@ static void a_collision_keeps_both_momenta(void **state) {
 
 static void a_ball_rises_to_the_square_of_its_restitution(void **state) {
     (void)state;
-    for (uint32_t n = 3; n <= 3; n++) {
+    EVERY_N(n) {
         const float restitution = 0.4F + 0.1F * (float)n;
         twill_world *world = rigid_floored(n, 0.6F);
         sketch s = rigid_ball(0.1F, VN(0, 2.1F));
@@ -104,7 +104,7 @@ static void a_ball_rises_to_the_square_of_its_restitution(void **state) {
 
 static void friction_stops_holds_and_rolls(void **state) {
     (void)state;
-    for (uint32_t n = 3; n <= 3; n++) {
+    for (uint32_t n = 2; n <= 5; n++) {
         const float across = n > 2 ? 0.6F : 0;
         const float along = n > 2 ? 0.8F : 1;
         twill_world *world = rigid_floored(n, 0.25F);

@@ -24,13 +24,15 @@ static void check_stack(uint32_t n, uint32_t count, float side, float top) {
 
 static void stacks_stand(void **state) {
     (void)state;
+    check_stack(2, 20, 1, 1);
     check_stack(3, 20, 1, 1);
+    check_stack(4, 10, 1, 1);
     check_stack(3, 8, 0.04F, 1);
 }
 
 static void light_cubes_bear_a_heavy_one(void **state) {
     (void)state;
-    for (uint32_t n = 3; n <= 3; n++)
+    for (uint32_t n = 2; n <= 5; n++)
         check_stack(n, 3, 1, 1000);
 }
 
@@ -134,6 +136,27 @@ static void a_bin_bears_a_heap(void **state) {
     twill_world_destroy(world);
 }
 
+/* Its centre is 0.1 m past the edge of a slab of 200 cubes. */
+static void a_cube_topples_from_a_wide_pile_much_as_from_a_wall(void **state) {
+    (void)state;
+    double turned[2];
+    for (uint32_t piled = 0; piled < 2; piled++) {
+        twill_world *world = rigid_floored(3, 0.4F);
+        for (uint32_t k = 0; piled && k < 200; k++) {
+            const uint32_t cell[2] = {k / 100, k / 10 % 10};
+            rigid_add(world,
+                      rigid_cube(1, VN(-(float)(k % 10), 0.5F + (float)cell[0], (float)cell[1])));
+        }
+        if (!piled)
+            swatch_collider(world, swatch_box(V3(0, 1, 0), V3(0.5, 1, 0.5)));
+        const twill_body *cube = rigid_add(world, rigid_cube(1, VN(0.6F, 2.5F)));
+        swatch_run(world, 30);
+        turned[piled] = -rigid_state(cube).spin[0];
+        twill_world_destroy(world);
+    }
+    assert_between(turned[1] / turned[0], 0.7, 1.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_stand),
@@ -141,6 +164,7 @@ int main(void) {
         cmocka_unit_test(the_floor_alone_stops_a_column),
         cmocka_unit_test(a_free_block_takes_a_columns_momentum),
         cmocka_unit_test(a_ball_rebounds_from_a_column),
+        cmocka_unit_test(a_cube_topples_from_a_wide_pile_much_as_from_a_wall),
         cmocka_unit_test(a_bin_bears_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,7 @@ if(NOT TARGET twill)
     add_subdirectory(../.. twill)
 endif()
 
-add_executable(twill_ports main.c scenes.c stage.c)
+add_executable(twill_ports bodies.c main.c scenes.c stage.c)
 twill_c_options(twill_ports)
 target_link_libraries(twill_ports PRIVATE twill::twill)
 

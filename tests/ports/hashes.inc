@@ -13,3 +13,4 @@
 {"snapshots", 0xA6FB23E6302664D7U},
 {"quick", 0x09E4CCFDC6A7D2B6U},
 {"balloon", 0x38E0B4F59F20E402U},
+{"bodies", 0x71025810CA6A759EU},

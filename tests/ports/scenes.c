@@ -408,5 +408,5 @@ const scene scenes[] = {{"curtain", curtain},   {"tube", tube},       {"crowd", 
                         {"woven", woven},       {"shapes", shapes},   {"swelling", swelling},
                         {"cape", cape},         {"plies", plies},     {"levels", levels},
                         {"stitches", stitches}, {"sleeper", sleeper}, {"snapshots", snapshots},
-                        {"quick", quick},       {"balloon", balloon}};
+                        {"quick", quick},       {"balloon", balloon}, {"bodies", play_bodies}};
 const uint32_t scene_count = sizeof scenes / sizeof scenes[0];

@@ -32,6 +32,8 @@ typedef struct scene {
     void (*play)(stage *on);
 } scene;
 
+void play_bodies(stage *on);
+
 extern const scene scenes[];
 extern const uint32_t scene_count;
 
