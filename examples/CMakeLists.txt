@@ -7,7 +7,7 @@ if(NOT TWILL_BUILD_EXAMPLES)
     return()
 endif()
 
-set(examples hello cape character towel layers)
+set(examples hello cape character towel layers door)
 if(CMAKE_USE_PTHREADS_INIT)
     list(APPEND examples host)
     target_sources(twill_example_support PRIVATE support/pool.c)

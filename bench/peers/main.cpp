@@ -3,6 +3,7 @@
 #include "common/program.hpp"
 #include "common/twill_run.hpp"
 #include "report.hpp"
+#include "rigid.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -13,12 +14,13 @@ namespace {
 
 const char *const usage = R"(usage: ./dev bench peers [options]
   --scenes A,B     curtain24, curtain64, curtain128, irregular64, corners64, bare-cape, cape,
-                   still-cape, dressed, dressed-self, crowd, characters, pile64 [all, unless --obj
-                   is given]
+                   still-cape, dressed, dressed-self, crowd, characters, pile64, and for rigid bodies
+                   pyramid, grid, heap, heavy-stacks, heavy-chains [all, unless --obj is given]
   --obj FILE[@S]   a mesh, scaled by S and hung by its top twentieth; may be repeated
   --qualities A,B  fast, default, stiff [those that each scene has]
   --engines A,B    twill, twill-quick, twill-avx2, twill-tuned, nvcloth, nvcloth-tethers,
-                   nvcloth-thick, jolt, bullet [all; twill-tuned only on the figure]
+                   nvcloth-thick, jolt, bullet, twill-default, box3d [all; twill-tuned only on
+                   the figure]
   --repeats N      timed runs, taken in turns; each frame counts at its least [3]
   --search-only    find and store the peers' settings, and time nothing
   --cache FILE     where those settings are kept [peers-settings.txt]
@@ -279,6 +281,8 @@ void compare_characters(const std::vector<Engine> &present, long repeats, Settin
 
 void compare(const Options &options) {
     const std::vector<Entry> list = entries(options);
+    if (list.empty())
+        return;
     const std::vector<Engine> present = engines(options);
     for (const Engine &engine : present)
         if (engine.name == "twill" || engine.name == "nvcloth")
@@ -313,6 +317,10 @@ void compare(const Options &options) {
 } // namespace
 
 int main(int argc, char **argv) {
-    return run_program(argc, argv, usage,
-                       [](const std::vector<std::string> &words) { compare(parse(words)); });
+    return run_program(argc, argv, usage, [](const std::vector<std::string> &words) {
+        const Options options = parse(words);
+        compare(options);
+        if (!options.search_only && (options.meshes.empty() || !options.scenes.empty()))
+            compare_bodies(options.scenes, options.engines, options.repeats);
+    });
 }

@@ -24,6 +24,10 @@ constexpr Group groups[] = {
     {"skirt", "a skirt on a deforming body beside the bare skirt", add_skirt},
     {"pile", "a falling pile with and without self contact, and how it grows", add_pile},
     {"towel", "the towel fold on two threads, beside real time", add_towel},
+    {"bodies", "rigid bodies on each kernel and on two threads, their growth and bytes",
+     add_bodies},
+    {"grains", "a column of balls with levels, with plain sweeps and with a shock pass",
+     add_grains},
     {"levels", "the levels beside plain substeps, and what auto chooses", add_levels}};
 
 struct Suite {

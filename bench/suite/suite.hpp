@@ -51,6 +51,8 @@ void add_skirt();
 void add_pile();
 void add_towel();
 void add_levels();
+void add_bodies();
+void add_grains();
 
 // False if two kernels, or two thread counts, ended a scene with different hashes.
 bool hashes_agree();
