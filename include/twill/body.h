@@ -146,6 +146,13 @@ TWILL_API twill_status twill_body_add_angular_impulse(twill_body *body, const fl
 /* Any change wakes a body, and so does whatever comes to touch it. */
 TWILL_API void twill_body_wake(twill_body *body);
 
+/* The body carries these vertices where they are on it now, and they pull on it. They, and the
+ * triangles that they are in, do not touch it. A vertex that it already carries keeps its place. A
+ * NULL body lets them go. These pins are apart from those of twill_cloth_pin. */
+TWILL_API twill_status twill_cloth_pin_to_body(twill_cloth *cloth, const uint32_t *vertices,
+                                               uint32_t count, twill_body *body,
+                                               twill_error *error);
+
 /* Turns an axial vector into a bivector of 3D, or back. The two may be the same array. */
 TWILL_API void twill_swap_axial(const float from[3], float to[3]);
 

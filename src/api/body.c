@@ -2,6 +2,7 @@
 #include "api/body_input.h"
 #include "bodies/bodies.h"
 #include "collide/convex/shape.h"
+#include "model/coupling.h"
 
 #include <stdio.h>
 
@@ -187,6 +188,7 @@ void twill_body_destroy(twill_body *body) {
     world_bodies *all = body->world->bodies;
     while (body->joints)
         twill_joint_destroy(body->joints);
+    twill_uncouple_body(body);
     twill_body_disturb(body);
     twill_bodies_drop_contacts(body->world, body, NULL);
     all->body_count--;

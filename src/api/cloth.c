@@ -8,6 +8,7 @@
 #include "constraints/rope.h"
 #include "constraints/tether.h"
 #include "model/attachment.h"
+#include "model/coupling.h"
 #include "step/step.h"
 
 void twill_cloth_defaults(twill_cloth_settings *settings, size_t size) {
@@ -155,6 +156,7 @@ void twill_cloth_destroy(twill_cloth *cloth) {
         twill_part_cloths(cloth, NULL);
         twill_relist_attachments(world, 0);
     }
+    twill_uncouple_cloth(cloth);
     twill_contact_forget_cloth(cloth);
     twill_quick_release(cloth);
     twill_quick_forget_body(world, CLOTH_BODY | cloth->index);

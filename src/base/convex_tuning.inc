@@ -35,6 +35,8 @@
      * it has. A slower pair's normal hardly turns on the way. */
     .fast = REAL(0.5),
     .arrived = REAL(0.02),
+    /* Thicknesses: the radius of the ball in a body that is never let through a collider. */
+    .heart = REAL(0.5),
     /* A sine. A mesh's edge or vertex does not push along a normal that the mesh climbs this fast. */
     .rise = REAL(0.01),
     /* A cosine, of 0.8 degrees: triangles whose normals are nearer share a manifold. */

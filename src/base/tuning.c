@@ -264,6 +264,9 @@ TUNING twill_tuning = {
     .convex =
 #include "base/convex_tuning.inc"
         ,
+    .coupling =
+#include "base/coupling_tuning.inc"
+        ,
     .contact =
 #include "base/contact_tuning.inc"
         ,

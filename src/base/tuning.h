@@ -83,8 +83,16 @@ typedef struct convex_tuning {
     real joggle, standing, coplanar, flattest;
     real rounding, lift, shallow, shrunk, face_slack, widening, upright, parallel, lifted,
         same_point;
-    real fast, arrived, rise, same_normal;
+    real fast, arrived, heart, rise, same_normal;
 } convex_tuning;
+
+typedef struct coupling_tuning {
+    uint32_t iterations;
+    real cells, most_rate;
+    real margin, face_margin, speed_margin, grain, own_share, steepest;
+    real retention, rate, recovery, own_penalty, body_penalty, load_penalty, fewest_sharing;
+    real deepest, easing_time, heavy_share, firmness;
+} coupling_tuning;
 
 typedef struct tuning {
     bake_tuning bake;
@@ -96,6 +104,7 @@ typedef struct tuning {
     pop_tuning pops;
     cast_tuning casts;
     convex_tuning convex;
+    coupling_tuning coupling;
     rope_tuning ropes;
     pressure_tuning pressure;
     attachment_tuning attachments;

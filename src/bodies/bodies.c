@@ -196,11 +196,11 @@ static void consider_sleep(twill_world *world, real dt) {
     for (uint32_t k = 0; k < all->body_count; k++) {
         twill_body *body = all->bodies[k];
         const bool still =
-            body->settings.sleep && !body->host &&
+            body->settings.sleep &&
             norm_n(n, body->velocity) + body->shape->reach * norm_n(planes_of(n), body->spin) <
                 table->sleep_speed;
         body->rest_time = still ? real_min(body->rest_time + dt, table->sleep_time) : 0;
-        restless[body->root] |= body->rest_time < table->sleep_time;
+        restless[body->root] |= body->rest_time < table->sleep_time || body->host;
     }
     for (uint32_t k = 0; k < all->body_count; k++) {
         twill_body *body = all->bodies[k];

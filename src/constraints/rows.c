@@ -28,6 +28,10 @@ static void save_exact(twill_world *world, stream *s) {
 /* Exact contact never sees an island's quick cloths. */
 static const row_kind exact_rows = {begin_exact, load_exact, update_exact, end_exact, save_exact};
 
-const row_kind *const twill_row_kinds[] = {
-    &exact_rows,      &twill_quick_rows,      &twill_stitch_rows,
-    &twill_rope_rows, &twill_attachment_rows, NULL};
+const row_kind *const twill_row_kinds[] = {&exact_rows,
+                                           &twill_quick_rows,
+                                           &twill_stitch_rows,
+                                           &twill_rope_rows,
+                                           &twill_attachment_rows,
+                                           &twill_body_rows,
+                                           NULL};

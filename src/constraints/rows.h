@@ -16,7 +16,7 @@ typedef struct row_kind {
 } row_kind;
 
 extern const row_kind twill_contact_rows, twill_quick_rows, twill_stitch_rows, twill_rope_rows,
-    twill_attachment_rows;
+    twill_attachment_rows, twill_body_rows;
 
 /* Every kind, and then NULL. They end in the opposite order, so contact has the last word. */
 extern const row_kind *const twill_row_kinds[];

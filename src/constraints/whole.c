@@ -12,7 +12,7 @@ static double dot(vec3 a, vec3 b) {
     return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
 }
 
-static void add_spring(whole_system *system, vec3 arm, vec3 force, mat3 stiffness) {
+void twill_add_spring_to_whole(whole_system *system, vec3 arm, vec3 force, mat3 stiffness) {
     const vec3 moves[6] = {{1, 0, 0},          {0, 1, 0},          {0, 0, 1},
                            {0, -arm.z, arm.y}, {arm.z, 0, -arm.x}, {-arm.y, arm.x, 0}};
     for (int i = 0; i < 6; i++) {
@@ -73,11 +73,12 @@ void twill_add_to_whole(whole_system *system, twill_cloth *cloth) {
         for (uint32_t p = b * BLOCK; p < b * BLOCK + job->layout.plans[b].live; p++) {
             const vec3 arm = vec3_sub(record_xyz(all->points[p]), pivot);
             if (is_pinned(cloth, p))
-                add_spring(system, arm, (vec3){0, 0, 0},
-                           (mat3){{pin, 0, 0}, {0, pin, 0}, {0, 0, pin}});
+                twill_add_spring_to_whole(system, arm, (vec3){0, 0, 0},
+                                          (mat3){{pin, 0, 0}, {0, pin, 0}, {0, 0, pin}});
             else if (is_pushed(all, b) &&
                      vec3_dot(record_xyz(all->loads[p].diagonal), (vec3){1, 1, 1}) > 0)
-                add_spring(system, arm, record_xyz(all->loads[p].force), matrix_of(&all->loads[p]));
+                twill_add_spring_to_whole(system, arm, record_xyz(all->loads[p].force),
+                                          matrix_of(&all->loads[p]));
         }
     }
 }

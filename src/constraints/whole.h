@@ -16,6 +16,9 @@ typedef struct whole_system {
 
 void twill_add_to_whole(whole_system *system, twill_cloth *cloth);
 
+/* `arm` is from the pivot. */
+void twill_add_spring_to_whole(whole_system *system, vec3 arm, vec3 force, mat3 stiffness);
+
 /* Gives false if there is no finite answer. */
 bool twill_solve_whole(whole_system *system);
 

@@ -112,10 +112,11 @@ struct twill_cloth {
     uint32_t jumps; /* counts teleports and new positions, after which contacts are stale */
     bool supported; /* by contact or a leash, in this substep or the last */
     bool asleep;
-    bool support_unknown;          /* it was restored asleep without its contacts */
-    struct cloth_contact *contact; /* belongs to contact, and lies in this cloth's heap */
-    struct cloth_quick *quick;     /* the same for quick contact */
-    cloth_levels levels;           /* belongs to the multilevel pass */
+    bool support_unknown;            /* it was restored asleep without its contacts */
+    struct cloth_contact *contact;   /* belongs to contact, and lies in this cloth's heap */
+    struct cloth_quick *quick;       /* the same for quick contact */
+    struct cloth_coupling *coupling; /* with rigid bodies; NULL until one comes near */
+    cloth_levels levels;             /* belongs to the multilevel pass */
     cloth_rope rope;
     cloth_attached attached;
 

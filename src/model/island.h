@@ -13,6 +13,7 @@ typedef struct island_memory {
     struct island_contact *contact; /* NULL until something can be touched */
     bool starved;                   /* of memory for contact, in this step */
     arena stack;                    /* for the levels */
+    struct body_guests *guests;     /* the rigid bodies in its sweeps; NULL until it has had one */
 } island_memory;
 
 typedef struct island {

@@ -12,6 +12,7 @@ typedef struct load_survey {
     uint32_t pin_count, pin; /* `pin` is one of them, or NONE */
     real mass;               /* kg, of its free particles */
     real burden;             /* kg of that, beyond what they would weigh in its lightest fabric */
+    real borne;              /* kg of rigid bodies that it may have to bear in this step */
     real heaviest;           /* kg, of one free particle */
     real flex;  /* 1/s, the root of their bending stiffness over the rest of their mass */
     real share; /* kg, one particle's part of that rest */

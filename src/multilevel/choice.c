@@ -1,5 +1,6 @@
 /* Which cloths use the levels of their mesh in a step. Costs are counted in sweeps. */
 #include "constraints/rope.h"
+#include "model/coupling.h"
 #include "model/paint.h"
 #include "multilevel/levels.h"
 #include "multilevel/mesh.h"
@@ -80,11 +81,15 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     const real dt = isle->step_dt / (real)(cloth->settings.substeps ? cloth->settings.substeps : 1);
     return survey->share > 0 && cloth->settings.iterations != 1 &&
-           (survey->pin_count > 0 || survey->burden > 0 || survey->flex * dt > LEVELS(least_flex));
+           (survey->pin_count > 0 || survey->burden + survey->borne > 0 ||
+            survey->flex * dt > LEVELS(least_flex));
 }
 
 real twill_load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
+    /* Under a heavy body, sweeps alone do not come to rest however many they are. */
+    if (survey->borne > isle->world->tuning->coupling.heavy_share * survey->mass && !cloth->pattern->rope)
+        return (real)TWILL_MAX_SUBSTEPS * TWILL_MAX_ITERATIONS;
     if (!(survey->burden > 0) || cloth->settings.tethers || cloth->pattern->rope ||
         !(survey->pin_count > 0 || cloth->contact || cloth->quick))
         return 0;
@@ -172,6 +177,7 @@ void twill_levels_begin_step(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
         survey_loads(cloth);
+        cloth->levels.survey.borne = borne_by(cloth);
         cloth->levels.used =
             cloth->settings.multilevel == TWILL_MULTILEVEL_ON && !cloth->pattern->rope;
         cloth->levels.mesh = cloth->levels.used && has_work(isle, cloth);

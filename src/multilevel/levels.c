@@ -78,6 +78,7 @@ void twill_levels_correct(const island *isle) {
     if (any_on_mesh(isle) && newton_precedes(isle, isle->iteration)) {
         twill_contact_rows.load(&exact);
         twill_quick_rows.load(isle);
+        twill_body_rows.load(isle);
         twill_attachment_rows.load(isle);
         twill_each_cloth(isle, TWILL_PHASE_LEVELS, correct_mesh);
     }

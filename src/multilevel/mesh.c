@@ -36,8 +36,9 @@ real twill_levels_weigh(const island *isle, twill_cloth *cloth) {
         return 0;
     const real reached = real_min(survey->flex * isle->dt * survey->share, survey->mass);
     cloth->levels.carried_mass =
-        LEVELS(contact_flex) * reached + LEVELS(contact_burden) * survey->burden;
-    const real load = slenderness(cloth->pattern) * survey->burden / survey->share;
+        LEVELS(contact_flex) * reached + LEVELS(contact_burden) * (survey->burden + survey->borne);
+    const real burden = survey->burden + isle->world->tuning->coupling.firmness * survey->borne;
+    const real load = slenderness(cloth->pattern) * burden / survey->share;
     return LEVELS(burden) * load * inertia_rate(cloth) +
            LEVELS(bending) * survey->flex * survey->flex;
 }
@@ -108,7 +109,8 @@ static void search(const island *isle, const twill_cloth *cloth) {
     const real negligible = worth_of_move(isle, cloth, LEVELS(accuracy));
     const real unsettled = worth_of_move(isle, cloth, LEVELS(unsettled));
     const uint32_t cycles = newton_cycles(cloth, isle->dt);
-    const uint32_t spare = cloth->levels.survey.burden > 0 ? (uint32_t)LEVELS(spare_cycles) : 0;
+    const bool laden = cloth->levels.survey.burden + cloth->levels.survey.borne > 0;
+    const uint32_t spare = laden ? (uint32_t)LEVELS(spare_cycles) : 0;
     real heading_energy = 0;
     for (uint32_t k = 0; k < cycles + spare; k++) {
         real sums[SEARCH_SUMS];

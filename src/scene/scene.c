@@ -66,7 +66,8 @@ scene_collider *scene_add_collider(scene *s, twill_shape shape) {
 
 pin_group *scene_add_pins(scene *s, scene_cloth *cloth, vertex_list vertices) {
     GROW(&s->memory, cloth->pins, (size_t)cloth->pin_count + 1);
-    cloth->pins[cloth->pin_count] = (pin_group){.vertices = vertices, .held = ALWAYS};
+    cloth->pins[cloth->pin_count] =
+        (pin_group){.vertices = vertices, .held = ALWAYS, .body = NO_BODY};
     return &cloth->pins[cloth->pin_count++];
 }
 

@@ -41,6 +41,7 @@ typedef struct pin_group {
     vertex_list vertices;
     motion path;
     span held;
+    uint32_t body; /* that carries them, or NO_BODY */
 } pin_group;
 
 typedef struct mass_group {

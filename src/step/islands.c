@@ -55,7 +55,7 @@ static bool meets_cloth(const twill_cloth *cloth) {
 
 /* Around all that the cloth can reach in this step. Whatever strikes cloth
  * can throw it at twice its own speed. */
-static box reach_of(const twill_cloth *cloth, real dt) {
+box twill_cloth_reach(const twill_cloth *cloth, real dt) {
     const twill_pattern *pattern = cloth->pattern;
     box bounds = box_at(record_xyz(cloth->particles.start[0]));
     real squared_move = 0;
@@ -89,7 +89,8 @@ static void link_cloths(twill_world *world, uint32_t count, real dt) {
     sited *order = world->search->order;
     box_tree *tree = &world->search->tree;
     for (uint32_t i = 0; i < count; i++) {
-        const box reach = links[order[i].item].reach = reach_of(world->cloths[order[i].item], dt);
+        const box reach = links[order[i].item].reach =
+            twill_cloth_reach(world->cloths[order[i].item], dt);
         const vec3 at = box_center(reach);
         order[i] = (sited){{(float)at.x, (float)at.y, (float)at.z}, order[i].item};
     }

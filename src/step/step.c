@@ -2,6 +2,7 @@
 #include "step/step.h"
 
 #include "bodies/bodies.h"
+#include "bodies/hosts.h"
 #include "constraints/attachment.h"
 #include "constraints/contact/contact.h"
 #include "constraints/leash.h"
@@ -145,8 +146,10 @@ static void take_substep(island *first, uint32_t index) {
     }
     if (attached)
         twill_begin_attachments(first);
+    twill_guests_begin_substep(first);
     for (uint32_t iteration = 0; iteration < first->budget.iterations; iteration++) {
         bool update = attached;
+        twill_guests_sweep(first);
         EACH_JOINED(isle, first) {
             isle->iteration = iteration;
             take_sweep(isle);
@@ -155,6 +158,7 @@ static void take_substep(island *first, uint32_t index) {
         if (update)
             twill_update_attachments(first);
     }
+    twill_guests_end_substep(first);
     if (attached)
         twill_end_attachments(first);
     EACH_JOINED(isle, first) {
@@ -169,7 +173,7 @@ static bool all_asleep(island *first) {
             if (!isle->cloths[k]->asleep)
                 return false;
     }
-    return true;
+    return twill_guests_sleep(first);
 }
 
 /* Cloths that can touch, or are attached, sleep together or not at all. */
@@ -179,6 +183,8 @@ static void consider_sleep(island *first) {
             if (isle->cloths[k]->pace.rest_time < isle->world->tuning->sleep_time)
                 return;
     }
+    if (!twill_guests_doze(first))
+        return;
     EACH_JOINED(isle, first) {
         for (uint32_t k = 0; k < isle->cloth_count; k++) {
             twill_cloth *cloth = isle->cloths[k];
@@ -202,12 +208,14 @@ static budget open_step(const island *isle) {
 static void step_island(island *first) {
     if (all_asleep(first))
         return;
+    twill_guests_open_step(first);
     budget most = {0, 0};
     EACH_JOINED(isle, first) {
         const budget own = open_step(isle);
         most.substeps = own.substeps > most.substeps ? own.substeps : most.substeps;
         most.iterations = own.iterations > most.iterations ? own.iterations : most.iterations;
     }
+    most = twill_guests_budget(first, most);
     EACH_JOINED(isle, first) {
         isle->budget = most;
         isle->dt = isle->step_dt / (real)most.substeps;
@@ -218,6 +226,7 @@ static void step_island(island *first) {
         isle->substep = most.substeps;
         twill_each_cloth(isle, TWILL_PHASE_FINISH, twill_end_cloth_step);
     }
+    twill_guests_close_step(first);
     consider_sleep(first);
 }
 
@@ -259,9 +268,11 @@ static void lead_step(void *context, uint32_t worker) {
     twill_contact_begin_step(world, plan->crew, plan->dt);
     twill_quick_begin_step(world);
     twill_form_islands(world, plan->dt);
-    plan->large = twill_schedule_islands(world);
     twill_phase_end(&whole, TWILL_PHASE_PREPARE);
+    twill_wake_coupled(world);
     twill_bodies_begin_step(world, plan->dt, plan->crew, worker);
+    twill_host_bodies(world, plan->dt, twill_cloth_reach);
+    plan->large = twill_schedule_islands(world);
     for (uint32_t k = 0; k < plan->large; k++)
         run_island(plan, k, plan->crew, worker);
     twill_team_each(plan->crew, worker, world->island_count - plan->large, run_small, plan);

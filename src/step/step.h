@@ -19,6 +19,9 @@ void twill_release_islands(twill_world *world);
 /* Puts each cloth that is not paused in one island, with all that it can touch in `dt` seconds. */
 void twill_form_islands(twill_world *world, real dt);
 
+/* A box of the world around all that the cloth can reach in this step. */
+box twill_cloth_reach(const twill_cloth *cloth, real dt);
+
 /* The world's workers, or NULL if there is too little work to share. */
 team *twill_crew_for_step(const twill_world *world);
 

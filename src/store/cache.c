@@ -56,6 +56,7 @@ void twill_transfer_cache(stream *s, twill_world *world) {
             (*kind)->save(world, s);
     twill_levels_transfer(world, s);
     twill_transfer_body_cache(s, world);
+    twill_transfer_coupling_cache(s, world);
 }
 
 static void start_cloth_cold(twill_cloth *cloth) {
@@ -74,6 +75,7 @@ static void start_cloth_cold(twill_cloth *cloth) {
     cloth->support_unknown = cloth->asleep;
     twill_contact_start_afresh(cloth);
     twill_quick_start_afresh(cloth);
+    twill_start_coupling_cold(cloth);
 }
 
 void twill_start_cold(twill_world *world) {

@@ -79,6 +79,7 @@ static void transfer_world(void *object, stream *s) {
     for (object_kind kind = OBJECT_COLLIDER; kind < OBJECT_KINDS; kind++)
         transfer_objects(s, t, kind);
     twill_transfer_attachments(s, t->world, named, t->by_id);
+    twill_transfer_body_pins(s, t->world, named, t->by_id);
     if (!twill_stream_open(s, "CACH", true, &part)) {
         t->warm = false;
         return;

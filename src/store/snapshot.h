@@ -73,6 +73,12 @@ twill_status twill_match_ids(const twill_world *world, const contents *file, hea
 /* Gives the world that order, and leaves its old one in `order`. */
 void twill_swap_order(twill_world *world, const object_order *order);
 
+/* The pins of the first `named` cloths on bodies, after the objects; and their part of the cache.
+ */
+void twill_transfer_body_pins(stream *s, twill_world *world, uint32_t named, bool by_id);
+void twill_transfer_coupling_cache(stream *s, twill_world *world);
+void twill_start_coupling_cold(const twill_cloth *cloth);
+
 /* Reading replaces those between the first `named` cloths, and leaves the others. */
 void twill_transfer_attachments(stream *s, twill_world *world, uint32_t named, bool by_id);
 

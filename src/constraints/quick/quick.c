@@ -108,6 +108,14 @@ budget twill_quick_budget(const island *isle, const twill_cloth *cloth, budget o
     return own;
 }
 
+bool twill_quick_meets_colliders(const twill_cloth *cloth) {
+    const cloth_quick *q = cloth->quick;
+    for (uint32_t i = 0; q && q->active && i < q->shared->count; i++)
+        if (q->clusters[i].touching)
+            return true;
+    return false;
+}
+
 /* Exact cloths take part where they share an island with a quick one. */
 static void open_island(const island *isle) {
     const twill_cloth *last = isle->cloths[isle->cloth_count - 1];

@@ -18,6 +18,9 @@ budget twill_quick_budget(const island *isle, const twill_cloth *cloth, budget o
 /* Rows of the cloth in its last substep. */
 uint32_t twill_quick_row_count(const twill_cloth *cloth);
 
+/* Whether any of those is on a collider. */
+bool twill_quick_meets_colliders(const twill_cloth *cloth);
+
 /* Adds to the colliders' forces, after exact contact has. Reports contacts that did not fit. */
 twill_status twill_quick_end_step(twill_world *world, twill_error *error);
 

@@ -180,6 +180,7 @@
 #define status_of twill_s_status_of
 #define succeeded twill_s_succeeded
 #define survives_reading twill_s_survives_reading
+#define switch_body_pins twill_s_switch_body_pins
 #define take_struct twill_s_take_struct
 #define text_as_utf8 twill_s_text_as_utf8
 #define text_decode twill_s_text_decode

@@ -18,7 +18,8 @@ static void list_clamps(pool *memory, const scene_cloth *cloth, twill_pattern_de
     uint32_t *clamped = NULL;
     for (uint32_t g = 0; g < cloth->pin_count; g++) {
         const pin_group *group = &cloth->pins[g];
-        for (uint32_t i = 0; is_always(group->held) && i < group->vertices.count; i++) {
+        for (uint32_t i = 0;
+             is_always(group->held) && group->body == NO_BODY && i < group->vertices.count; i++) {
             GROW(memory, clamped, (size_t)def->clamped_count + 1);
             clamped[def->clamped_count++] = group->vertices.items[i];
         }

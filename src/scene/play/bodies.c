@@ -64,6 +64,28 @@ bool reapply_body_settings(simulation *sim) {
     return ok;
 }
 
+/* Groups let go first, so that a vertex which another still holds is pinned again. */
+bool switch_body_pins(simulation *sim, const scene_cloth *cloth, twill_cloth *handle, double step) {
+    bool switched = false;
+    bool ok = true;
+    for (uint32_t k = 0; ok && k < 2 * cloth->pin_count; k++) {
+        const pin_group *group = &cloth->pins[k % cloth->pin_count];
+        const bool grabbing = k >= cloth->pin_count;
+        if (group->body == NO_BODY) {
+            continue;
+        }
+        const bool switches = span_switches(sim->s, group->held, step);
+        switched |= switches;
+        if (grabbing == span_holds(sim->s, group->held, step) && (grabbing ? switched : switches)) {
+            ok = succeeded(sim->ctx,
+                           twill_cloth_pin_to_body(
+                               handle, group->vertices.items, group->vertices.count,
+                               grabbing ? sim->bodies[group->body] : NULL, &sim->ctx->library));
+        }
+    }
+    return ok;
+}
+
 bool read_body_poses(simulation *sim) {
     const uint32_t count = sim->s->body_count;
     twill_body_arrays arrays = {.size = sizeof arrays};

@@ -31,7 +31,8 @@ static bool switch_pins(const scene *s, const scene_cloth *cloth, twill_cloth *h
     bool ok = true;
     for (uint32_t i = 0; ok && i < cloth->pin_count; i++) {
         const pin_group *group = &cloth->pins[i];
-        if (!is_always(group->held) && span_switches(s, group->held, step)) {
+        if (group->body == NO_BODY && !is_always(group->held) &&
+            span_switches(s, group->held, step)) {
             ok = span_holds(s, group->held, step) ||
                  succeeded(s->ctx, twill_cloth_unpin(handle, group->vertices.items,
                                                      group->vertices.count, &s->ctx->library));
@@ -40,7 +41,7 @@ static bool switch_pins(const scene *s, const scene_cloth *cloth, twill_cloth *h
     }
     for (uint32_t i = 0; ok && switched && i < cloth->pin_count; i++) {
         vertex_list list = cloth->pins[i].vertices;
-        ok = !span_holds(s, cloth->pins[i].held, step) ||
+        ok = cloth->pins[i].body != NO_BODY || !span_holds(s, cloth->pins[i].held, step) ||
              succeeded(s->ctx, twill_cloth_pin(handle, list.items, list.count, &s->ctx->library));
     }
     return ok;
@@ -67,7 +68,8 @@ static bool move_pins(simulation *sim, const scene_cloth *cloth, twill_cloth *ha
     for (uint32_t i = 0; i < cloth->pin_count; i++) {
         const pin_group *group = &cloth->pins[i];
         vertex_list list = group->vertices;
-        if (!moves_on(cloth, group->path, now) || !span_holds(sim->s, group->held, now.step)) {
+        if (group->body != NO_BODY || !moves_on(cloth, group->path, now) ||
+            !span_holds(sim->s, group->held, now.step)) {
             continue;
         }
         if (group->held.from == 0) {
@@ -173,7 +175,7 @@ bool drive_step(simulation *sim) {
     for (uint32_t i = 0; i < s->cloth_count; i++) {
         const scene_cloth *cloth = &s->cloths[i];
         twill_cloth *handle = sim->cloths[i].handle;
-        if (!switch_pins(s, cloth, handle, step) ||
+        if (!switch_pins(s, cloth, handle, step) || !switch_body_pins(sim, cloth, handle, step) ||
             !move_root(sim->ctx, cloth, handle, now.from, now.to) ||
             !move_pins(sim, cloth, handle, now) || !move_leash(sim, cloth, handle, now) ||
             !switch_forces(sim, cloth, handle, step) || !drive_controls(sim, cloth, handle, step)) {

@@ -69,6 +69,7 @@ bool bake_cloth(simulation *sim, uint32_t index);
 twill_cloth_settings settings_of(const scene *s, const scene_cloth *cloth);
 bool start_bodies(simulation *sim);
 bool reapply_body_settings(simulation *sim);
+bool switch_body_pins(simulation *sim, const scene_cloth *cloth, twill_cloth *handle, double step);
 bool read_body_poses(simulation *sim);
 bool drive_step(simulation *sim);
 bool drive_controls(simulation *sim, const scene_cloth *cloth, twill_cloth *handle, double step);

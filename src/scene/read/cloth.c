@@ -67,8 +67,10 @@ static bool read_pins(scene *s, json_t *value, const field *f) {
     const field fields[] = {SELECTION_FIELDS(&group->vertices),
                             {FIELD("keys", read_motion, &group->path)},
                             SPAN_FIELDS("grab", "release", &group->held),
+                            {FIELD("body", read_body_number, &group->body)},
                             {END_OF_FIELDS}};
-    return read_object(s, value, fields) && has_one_selection(s->ctx, value);
+    return read_object(s, value, fields) && has_one_selection(s->ctx, value) &&
+           at_most_one(s->ctx, value, "keys", "body");
 }
 
 static bool read_masses(scene *s, json_t *value, const field *f) {
