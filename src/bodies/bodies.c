@@ -24,7 +24,8 @@ bool twill_bodies_reserve(twill_world *world, uint32_t count) {
            RESERVE(own, world->bodies->bodies, count) && RESERVE(own, work->chosen, count) &&
            RESERVE(own, work->boxes, (size_t)count * 2 * world->dimensions) &&
            RESERVE(own, work->margins, count) && RESERVE(own, work->pair_starts, count + 1) &&
-           RESERVE(own, work->roots, count) && RESERVE(own, work->marks, count);
+           RESERVE(own, work->roots, count) && RESERVE(own, work->marks, count) &&
+           RESERVE(own, work->origins, (size_t)count * world->dimensions);
     /* NOLINTEND(bugprone-sizeof-expression) */
 }
 
@@ -82,6 +83,7 @@ static real time_of(const twill_world *world, real dt, uint32_t piece, uint32_t 
 
 static void find_contacts(twill_world *world, real start, real end, team *crew, uint32_t worker) {
     twill_events_begin(world);
+    twill_backstop_begin(world, start);
     twill_bodies_search(world, start, end, crew, worker);
     form_islands(world);
 }
@@ -132,6 +134,7 @@ static void end_part(twill_world *world) {
             load_collider(world->dimensions, all->bodies[k], contact,
                           all->work->last_part / all->work->dt);
         }
+    twill_backstop_end(world);
     twill_events_end(world);
 }
 

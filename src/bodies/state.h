@@ -114,6 +114,7 @@ typedef struct search_scratch {
 
 typedef struct body_work {
     real dt, last_part; /* s: of the world's step, and of the time since the last search */
+    real searched_at;   /* s into the step */
     bool watched;       /* some body wants events */
     bool starved;       /* of memory, in this step */
     body_batch *free_batch;
@@ -122,6 +123,7 @@ typedef struct body_work {
     real *boxes, *margins;
     uint32_t *pair_starts, *roots;
     uint8_t *marks;
+    double *origins; /* n each: where it was at the last search */
     twill_body **chosen;
 
     box *collider_boxes; /* around each that is still, in 3D */
@@ -136,6 +138,11 @@ void twill_bodies_search(twill_world *world, real start, real end, team *crew, u
 
 /* The place of a body's manifold in their order. */
 uint32_t twill_contact_key(const body_contact *contact);
+
+/* backstop.c: notes where the bodies are at a search, and then keeps their moves out of colliders.
+ */
+void twill_backstop_begin(const twill_world *world, real start);
+void twill_backstop_end(const twill_world *world);
 
 /* events.c: notes what touches, and then adds an event for each pair that has changed since. */
 void twill_events_begin(twill_world *world);
