@@ -52,7 +52,7 @@ static twill_status take_part(const twill_world *world, const twill_body_def *de
     if (own->shape < TWILL_SHAPE_SPHERE || own->shape > TWILL_SHAPE_HULL)
         return REFUSE(error, "%s.shape is %d; it must be a sphere, a capsule, a box or a hull",
                       name, (int)own->shape);
-    double rotation[MOST_N * MOST_N];
+    double rotation[MOST_N * MOST_N] = {0};
     TRY(twill_take_rotation(world, name, own->rotation, own->quaternion, rotation, error));
     bool turned = false;
     for (uint32_t i = 0; i < n * n; i++) {
@@ -115,7 +115,7 @@ static twill_status take_mass(twill_body *body, const twill_body_def *def, shape
 /* One piece of memory holds a body and its arrays. */
 static twill_body *allocate(twill_world *world) {
     const uint32_t n = world->dimensions;
-    const size_t reals = body_state_reals(n) + 2 * n * n + planes_of(n) + n;
+    const size_t reals = padded(body_state_reals(n) + 2 * n * n + planes_of(n) + n);
     heap own = twill_heap(&world->heap.allocator, &world->allocator_lock);
     twill_body *body = twill_heap_take(
         &own, 1, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n + reals * sizeof(real));
@@ -123,8 +123,7 @@ static twill_body *allocate(twill_world *world) {
         return NULL;
     body->heap = own;
     body->world = world;
-    body->shape = (body_shape *)(void *)(body + 1);
-    body->position = (double *)(void *)(body->shape + 1);
+    body->position = (double *)(void *)(body + 1);
     body->center = body->position + n;
     body->rotor = (real *)(void *)(body->center + n);
     body->velocity = body->rotor + rotor_size(n);
@@ -134,6 +133,7 @@ static twill_body *allocate(twill_world *world) {
     body->spin = body->frame + n * n;
     body->moments = body->spin + planes_of(n);
     body->axes = body->moments + n;
+    body->shape = (body_shape *)(void *)(body->rotor + reals);
     return body;
 }
 

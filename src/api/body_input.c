@@ -133,7 +133,7 @@ static twill_status take_spin(const twill_world *world, const twill_body_state *
 twill_status twill_take_body_state(twill_body *body, const twill_body_state *state, bool keeps_pose,
                                    twill_error *error) {
     const uint32_t n = body->world->dimensions;
-    double rotation[MOST_N * MOST_N];
+    double rotation[MOST_N * MOST_N] = {0};
     real spin[MOST_PLANES];
     if (!keeps_pose)
         TRY(twill_check_numbers("state.position", state->position, n, TWILL_MAX_COORDINATE, error));

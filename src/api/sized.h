@@ -32,7 +32,7 @@
         twill_part: END_OF(twill_part, quaternion),                                                \
         twill_body_state: END_OF(twill_body_state, angular_velocity),                              \
         twill_body_settings: END_OF(twill_body_settings, events),                                  \
-        twill_body_def: END_OF(twill_body_def, settings),                                          \
+        twill_body_def: offsetof(twill_body_def, settings) + sizeof(void *),                       \
         twill_body_info: END_OF(twill_body_info, asleep),                                          \
         twill_body_arrays: END_OF(twill_body_arrays, rotors),                                      \
         twill_body_contact: END_OF(twill_body_contact, speed),                                     \
@@ -40,7 +40,7 @@
         twill_body_cast: END_OF(twill_body_cast, layers),                                          \
         twill_body_hit: END_OF(twill_body_hit, distance),                                          \
         twill_joint_settings: END_OF(twill_joint_settings, break_torque),                          \
-        twill_joint_def: END_OF(twill_joint_def, settings),                                        \
+        twill_joint_def: offsetof(twill_joint_def, settings) + sizeof(void *),                     \
         twill_joint_state: END_OF(twill_joint_state, broken),                                      \
         twill_health: END_OF(twill_health, bytes),                                                 \
         twill_profile: END_OF(twill_profile, bytes))

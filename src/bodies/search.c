@@ -98,6 +98,8 @@ FORCE_INLINE body_contact *forerunner(uint32_t n, const body_search *s, const bo
     real best_cosine = s->all->world->tuning->bodies.same_side;
     for (uint32_t at = s->old; at < s->old_end;) {
         body_contact *old = contact_at(s->body, at);
+        if (!old)
+            break;
         const real cosine = dot_n(n, old->data, made->data);
         at += contact_bytes(n, old->count);
         if (old->drift >= 0 && old->part_a == made->part_a &&

@@ -75,7 +75,7 @@ FORCE_INLINE void fetch(const void *object, size_t bytes) {
 
 FORCE_INLINE void fetch_body(uint32_t n, const twill_body *body) {
     fetch(body, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n +
-                    sizeof(real) * (body_state_reals(n) + n * n + freedoms_of(n)));
+                    sizeof(real) * (body_state_reals(n) + 2 * n * n + freedoms_of(n)));
 }
 
 static inline uint32_t link_fields(uint32_t n, const link_block *block) {

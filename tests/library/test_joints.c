@@ -219,7 +219,7 @@ static void a_joint_breaks_at_its_rating(void **state) {
         joint_sketch s = trial & 2 ? rigid_link(n, TWILL_JOINT_FIXED, arm, NULL, VN(0))
                                    : rigid_link(n, TWILL_JOINT_POINT, arm, NULL, VN(0.5F, 0.05F));
         *(trial & 2 ? &s.settings.break_torque : &s.settings.break_force) =
-            (weak ? 0.9F : 1.1F) * (trial & 2 ? 5 : 10);
+            (weak ? 0.9F : 1.1F) * (trial & 2 ? 5.0F : 10.0F);
         const twill_joint *joint = rigid_join(world, s);
         uint32_t reports = 0;
         for (uint32_t step = 0, count = 0; step < 60; step++, reports += count) {

@@ -6,7 +6,7 @@
 
 #include "kernels/bodies/algebra.h"
 
-#define TRIALS(n) for (uint32_t trial = 0, n = 2; trial < 100; n = 2 + ++trial % 5)
+#define TRIALS for (uint32_t trial = 0, n = 2; trial < 100; n = 2 + ++trial % 5)
 #define assert_near(a, b) assert_between((double)(a) - (b), -2e-5, 2e-5)
 
 typedef struct square {
@@ -63,7 +63,7 @@ static void any_rotation(uint32_t n, real *rotor, real *frame) {
 
 static void a_turn_is_cayleys_map(void **state) {
     (void)state;
-    TRIALS(n) {
+    TRIALS {
         real w[MOST_PLANES];
         real rotors[2][MOST_ROTOR] = {{0}};
         real frames[2][36] = {{0}};
@@ -80,7 +80,7 @@ static void a_turn_is_cayleys_map(void **state) {
 
 static void a_frame_gives_back_its_rotor(void **state) {
     (void)state;
-    TRIALS(n) {
+    TRIALS {
         real rotors[2][MOST_ROTOR] = {{0}};
         real frame[36] = {0};
         double wide[36];
@@ -106,7 +106,7 @@ static void the_polish_mends_what_a_norm_cannot(void **state) {
 
 static void bivectors_turn_as_their_matrices(void **state) {
     (void)state;
-    TRIALS(n) {
+    TRIALS {
         real w[MOST_PLANES];
         real turned[MOST_PLANES] = {0};
         real rotor[MOST_ROTOR] = {0};
@@ -124,7 +124,7 @@ static void bivectors_turn_as_their_matrices(void **state) {
 /* A point mass at r, under a move (v, w), has the momenta p = v + W r and r ^ p. */
 static void inertia_gives_a_point_masss_momenta(void **state) {
     (void)state;
-    TRIALS(n) {
+    TRIALS {
         real r[MOST_N];
         real move[MOST_FREEDOMS];
         real matrix[MOST_TRIANGLE] = {0};
@@ -148,7 +148,7 @@ static void inertia_gives_a_point_masss_momenta(void **state) {
 
 static void principal_axes_rebuild_their_moments(void **state) {
     (void)state;
-    TRIALS(n) {
+    TRIALS {
         real any[36];
         real axes[36] = {0};
         double second[36] = {0};
