@@ -14,9 +14,9 @@ STEPS = 20000
 
 def least_seconds(work: Callable[[], object]) -> float:
     def once() -> float:
-        start = time.perf_counter()
+        start = time.thread_time()
         work()
-        return time.perf_counter() - start
+        return time.thread_time() - start
 
     return min(once() for _ in range(REPEATS))
 

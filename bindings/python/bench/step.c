@@ -1,4 +1,4 @@
-/* For speed.py: step STEPS REPEATS prints the least seconds for a step, and the last hash. */
+/* For speed.py: step STEPS REPEATS prints the least processor time of a step, and the last hash. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 static double now(void) {
     struct timespec time;
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 

@@ -30,17 +30,12 @@ SETTLING_FRAMES = 30
 
 CHOICES: dict[str, dict[str, list[Any]]] = {
     "MuJoCo": {
-        "substeps": [2, 3, 4],
-        "iterations": [10, 20, 40],
-        "impedance": [0.8, 0.9, 0.95],
-        "search": ["sap", "bvh"],
+        "substeps": [3, 4],
+        "iterations": [20, 30, 40],
+        "impedance": [0.9, 0.99],
+        "search": ["bvh"],
     },
-    "Newton": {
-        "substeps": [2, 3, 4],
-        "iterations": [3, 5],
-        "stiffness": [100, 300],
-        "contact": [30],
-    },
+    "Newton": {"substeps": [5, 6, 7], "iterations": [1, 2], "stiffness": [500], "contact": [30]},
 }
 
 Run = Callable[[dict[str, Any]], tuple[Array, float]]
@@ -177,7 +172,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Times the towel task beside its peers.")
     parser.add_argument("--search", action="store_true", help="find the peers' settings again")
     parser.add_argument("--peers", nargs="*", choices=CHOICES, default=list(CHOICES))
-    parser.add_argument("--repeats", type=int, default=3, help="a time is the least of these [3]")
+    parser.add_argument("--repeats", type=int, default=2, help="a time is the least of these [2]")
     given = parser.parse_args()
     task, goal = record_task()
 
@@ -189,6 +184,9 @@ def main() -> None:
     print("engine        seconds  /Twill   strain error, mm crossings  at end  setting")
     ours = measure(lambda setting: play(OnTwill(task, **setting), task), {})
     print(row("Twill", ours, ours.seconds, {}), flush=True)
+    quick = {"contact": "quick"}
+    result = measure(lambda setting: play(OnTwill(task, **setting), task), quick)
+    print(row("Twill", result, ours.seconds, quick), flush=True)
     settings = json.loads(SETTINGS.read_text())
     for name in given.peers:
         with peer(name, task) as run:

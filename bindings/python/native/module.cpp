@@ -27,6 +27,12 @@ twill_status twill_pattern_from_bytes(const void *buffer, size_t bytes, twill_pa
     return twill_pattern_load(buffer, bytes, nullptr, pattern, error);
 }
 
+twill_status twill_world_get_broken(const twill_world *world, void *addresses, uint32_t capacity,
+                                    uint32_t *count, twill_error *error) {
+    return twill_world_get_broken_joints(world, static_cast<twill_joint **>(addresses), capacity,
+                                         count, error);
+}
+
 // The argument of numpy.dtype, for an array of these structs.
 template <class T> nb::dict layout() {
     nb::list names, formats, offsets;
@@ -57,7 +63,8 @@ void bind_worlds(nb::module_ &m) {
     CALL(phase_at);
     CALL(world_create);
     SLOW(world_step);
-    CALL(world_set_gravity);
+    CALL(world_set_gravity_n);
+    CALL(world_dimensions);
     CALL(world_set_wind);
     CALL(world_isa);
     CALL(world_time);
@@ -82,6 +89,7 @@ void bind_patterns(nb::module_ &m) {
     CALL(fabric_from_fast);
     CALL(fabric_from_kes);
     SLOW(pattern_create);
+    SLOW(pattern_create_rope);
     CALL(pattern_get_info);
     CALL(pattern_save);
     SLOW(pattern_from_bytes);
@@ -105,6 +113,12 @@ void bind_cloths(nb::module_ &m) {
     CALL(cloth_get_tangents);
     CALL(cloth_set_moment);
     CALL(cloth_reset);
+    SLOW(cloth_take_motion);
+    CALL(cloth_paint);
+    CALL(cloth_set_vertex_layers);
+    CALL(cloth_get_rotations);
+    CALL(cloth_get_pin_forces);
+    CALL(cloth_attach);
     CALL(cloth_apply_impulse);
     CALL(cloth_set_positions);
     CALL(cloth_set_velocities);
@@ -133,7 +147,41 @@ void bind_colliders(nb::module_ &m) {
     CALL(collider_set_joints);
     CALL(collider_snap);
     CALL(collider_set_layers);
-    CALL(collider_get_force);
+    CALL(collider_get_wrench);
+}
+
+void bind_bodies(nb::module_ &m) {
+    CALL(body_create);
+    CALL(body_id);
+    CALL(body_set_id);
+    CALL(body_get_state);
+    CALL(body_set_state);
+    CALL(body_set_velocity);
+    CALL(body_get_settings);
+    CALL(body_set_settings);
+    CALL(body_get_info);
+    CALL(body_add_force);
+    CALL(body_add_torque);
+    CALL(body_add_impulse);
+    CALL(body_add_angular_impulse);
+    CALL(body_wake);
+    CALL(cloth_pin_to_body);
+    CALL(body_get_triangles);
+    CALL(swap_axial);
+    CALL(world_body_count);
+    CALL(world_set_body_budget);
+    CALL(world_read_bodies);
+    CALL(world_get_body_contacts);
+    CALL(world_get_body_events);
+    CALL(world_cast_bodies);
+    CALL(world_get_broken);
+    CALL(joint_create);
+    CALL(joint_id);
+    CALL(joint_set_id);
+    CALL(joint_get_settings);
+    CALL(joint_set_settings);
+    CALL(joint_get_state);
+    m.attr("BODY_CONTACT") = layout<twill_body_contact>();
 }
 
 void bind_scenes(nb::module_ &m) {
@@ -151,6 +199,8 @@ void bind_scenes(nb::module_ &m) {
     CALL(scene_cloth);
     CALL(scene_pattern);
     CALL(scene_collider);
+    CALL(scene_body);
+    CALL(scene_joint);
     CALL(scene_get_mesh);
     CALL(scene_get_positions);
     CALL(scene_get_view);
@@ -173,5 +223,6 @@ NB_MODULE(_core, m) {
     bind_patterns(m);
     bind_cloths(m);
     bind_colliders(m);
+    bind_bodies(m);
     bind_scenes(m);
 }

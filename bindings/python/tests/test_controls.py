@@ -65,3 +65,32 @@ def test_lines(world, cloth):
     assert every.value[every.kind == "leash"] == approx([0.3] * 25)
     with pytest.raises(twill.ArgumentError, match="edgy"):
         world.lines(["edgy"])
+
+
+def test_paint(world, cloth):
+    world.set_gravity((0, 0, 0))
+    for factors, speed in ((4, 0.25), (np.full(25, 2), 0.5), (None, 1)):
+        cloth.paint("density", factors)
+        cloth.velocities = np.zeros((25, 3))
+        cloth.apply_impulse(12, (0.2, 0, 0), radius=1000)
+        assert cloth.velocities[:, 0] == approx(speed, rel=0.01)
+    with pytest.raises(twill.ArgumentError, match="'density', 'stretch'"):
+        cloth.paint("colour", 1)
+
+
+@pytest.mark.parametrize(("layers", "falls"), [(None, False), ([1] * 25, True), ([3] * 25, False)])
+def test_vertex_layers(world, cloth, layers, falls):
+    world.add_collider("plane", center=(0, -0.01, 0), layers=2)
+    cloth.set_vertex_layers(layers)
+    world.step(steps=20)
+    assert (cloth.bounds[1, 1] < -0.3) == falls
+
+
+def test_a_finer_mesh_takes_the_motion(world, cloth):
+    fine = twill.grid(9, 9)
+    other = world.add_cloth(twill.Pattern(fine))
+    for binding in (None, twill.Binding(cloth.pattern, fine.positions)):
+        world.step(steps=5)
+        cloth.teleport((0, 3, 0))
+        other.take_motion(cloth, binding)
+        assert other.bounds == approx(cloth.bounds, abs=1e-4)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+BODY_CONTACT: Any
 CONTACT: Any
 LINE: Any
 STITCH: Any

@@ -26,7 +26,7 @@ class BatchOptions(LoadOptions, total=False):
 
     Attributes:
         record: "positions", "velocities" or "normals", of every cloth's vertices in turn; or
-            several of them ["positions"].
+            "body_" and a name that `read_bodies` takes; or several of them ["positions"].
         every: record the start, and then after every so many frames [only the end].
         start: a snapshot of the scene, from which each rollout takes its `frames`.
         rollout: a function of the loaded scene and the rollout's index. It steps the scene

@@ -1,5 +1,6 @@
 """Cloths: settings, vertices, pins, and the controls for a character."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
@@ -14,6 +15,7 @@ from ._convert import (
     each,
     filled,
     floats,
+    handle_of,
     indices,
     matrices,
     maybe_each,
@@ -23,14 +25,16 @@ from ._convert import (
     transform,
     vertex_list,
 )
+from .body import Body
 from .health import WARNINGS, Health
 from .part import Part
-from .pattern import Pattern
+from .pattern import Binding, Pattern
 from .queries import SpotLike, spot_to_c
 
 Quality: TypeAlias = Literal["fast", "default", "stiff", "accurate"]
 Multilevel: TypeAlias = Literal["auto", "off", "on"]
 ContactKind: TypeAlias = Literal["exact", "quick"]
+Figure: TypeAlias = Literal["density", "stretch", "bend", "friction", "drag", "lift"]
 
 
 class ClothSettings(TypedDict, total=False):
@@ -61,6 +65,7 @@ class ClothSettings(TypedDict, total=False):
         leash_scale: multiplies its leash's radii. At 0 it is reeled in, and then only follows its
             pose, which costs almost nothing [1].
         reel_speed: m/s at which the radii follow a change of that; 0 is at once [1].
+        pressure: Pa over the outside's, in a closed mesh [0].
     """
 
     quality: Quality
@@ -86,6 +91,7 @@ class ClothSettings(TypedDict, total=False):
     spin_limit: float
     leash_scale: float
     reel_speed: float
+    pressure: float
 
 
 class Cloth(Part):
@@ -170,6 +176,15 @@ class Cloth(Part):
         """(vertices, 4) as in glTF: a unit vector along u, and a sign. The pattern needs UVs."""
         return self._read(_core.cloth_get_tangents, out, 4)
 
+    def get_rotations(self, out: Floats | None = None, *, root: ArrayLike = NO_TURN) -> Floats:
+        """For a chain of bones on a rope: (vertices, 4), each segment's quaternion xyzw.
+
+        It turns the segment from the pattern to the world. `root` is that of what it hangs from.
+        """
+        array, stride = output("out", out, self.vertex_count, 4)
+        _core.cloth_get_rotations(self._handle, floats("root", root, 4), array, stride)
+        return array
+
     def set_moment(self, moment: float) -> None:
         """Until it moves, it reads as at a moment of the last step, 0 to 1. Needs `interpolate`."""
         _core.cloth_set_moment(self._handle, moment)
@@ -231,6 +246,56 @@ class Cloth(Part):
         chosen = self._vertices(vertices)
         goals = floats("positions", np.atleast_2d(positions), len(chosen), 3)
         _core.cloth_move_pins(self._handle, chosen, goals, 0, len(chosen))
+
+    def pin_to_body(self, vertices: ArrayLike, body: Body | None) -> None:
+        """The body carries them where they are on it now, and they pull on it. None lets go."""
+        chosen = self._vertices(vertices)
+        carrier = None if body is None else handle_of("body", body, Body)
+        _core.cloth_pin_to_body(self._handle, chosen, len(chosen), carrier)
+
+    def pin_forces(self, vertices: ArrayLike) -> Floats:
+        """(vertices, 3): the N that it put on each as the last step ended; 0 where not pinned."""
+        chosen = self._vertices(vertices)
+        forces = np.empty((len(chosen), 3), np.float32)
+        _core.cloth_get_pin_forces(self._handle, chosen, forces, 0, len(chosen))
+        return forces
+
+    def attach(
+        self, other: "Cloth", pairs: Iterable[tuple[SpotLike, SpotLike]], length: ArrayLike = 0
+    ) -> None:
+        """Sets all that holds it to another cloth or rope. No pairs part them.
+
+        Args:
+            pairs: a vertex or a Spot of this one, and then of the other.
+            length: m by which each pair may be apart, as on a string.
+        """
+        ends = list(pairs)
+        rows = [
+            {"spot": spot_to_c(own), "other_spot": spot_to_c(theirs), "length": apart}
+            for (own, theirs), apart in zip(ends, each("length", length, len(ends)), strict=True)
+        ]
+        _core.cloth_attach(self._handle, handle_of("other", other, Cloth), rows, len(rows))
+
+    def paint(self, figure: Figure, factors: ArrayLike | None) -> None:
+        """Multiplies a figure of its fabrics, by one factor or one a vertex. None takes that off.
+
+        "stretch" covers shear too, and what is hard stays hard.
+        """
+        count = 0 if factors is None else 1 if np.isscalar(factors) else self.vertex_count
+        _core.cloth_paint(self._handle, figure, maybe_each("factors", factors, count), count)
+
+    def set_vertex_layers(self, layers: ArrayLike | None) -> None:
+        """Each vertex passes through colliders that share no bit with its mask. None: all bits."""
+        masks = None if layers is None else indices("layers", layers, self.vertex_count)
+        _core.cloth_set_vertex_layers(self._handle, masks)
+
+    def take_motion(self, source: "Cloth", binding: Binding | None = None) -> None:
+        """Takes the place, speed, pose and frame of a finer or coarser mesh of the same garment.
+
+        `binding` ties this pattern's vertices to that one's, and saves making one for the call.
+        """
+        tied = None if binding is None else handle_of("binding", binding, Binding)
+        _core.cloth_take_motion(self._handle, handle_of("source", source, Cloth), tied)
 
     def set_leash(
         self,

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._convert import NO_MOVE, NO_TURN, Floats, Indices, floats, indices, known, matrices, transform
+from ._space import planes, split
 from .errors import ArgumentError
 from .part import Part
 
@@ -16,6 +17,9 @@ Shape: TypeAlias = Literal["plane", "sphere", "capsule", "box", "hull", "mesh"]
 
 class ColliderOptions(TypedDict, total=False):
     """Keywords of `add_collider`. The shape is in the collider's own space, in m.
+
+    A world of other than 3 dimensions takes planes, spheres and boxes, with vectors of its own
+    length. A translation and a rotation act on its first three axes.
 
     Attributes:
         center: of a sphere or a box, or any point of a plane [0, 0, 0].
@@ -54,9 +58,9 @@ class ColliderOptions(TypedDict, total=False):
     pop_angle: float
 
 
-def definition(shape: Shape, options: ColliderOptions) -> dict[str, Any]:
+def definition(shape: Shape, options: ColliderOptions, n: int) -> dict[str, Any]:
     known(options, ColliderOptions)
-    made: dict[str, Any] = {"shape": shape, **options}
+    made = split({"shape": shape, **options}, n, "center", "normal", "half_size")
     made["transform"] = transform(made.pop("translation", NO_MOVE), made.pop("rotation", NO_TURN))
     made["positions"] = floats("positions", made.get("positions", ()), None, 3)
     made["triangles"] = indices("triangles", made.get("triangles", ()), None, 3)
@@ -73,7 +77,7 @@ def definition(shape: Shape, options: ColliderOptions) -> dict[str, Any]:
 
 
 class Collider(Part):
-    """A shape that cloth cannot enter. `add_collider` makes it."""
+    """A shape that cloth and bodies cannot enter. `add_collider` makes it."""
 
     __slots__ = ()
     _c_name = "collider"
@@ -106,10 +110,13 @@ class Collider(Part):
         """It meets the cloths that share a bit with this."""
         _core.collider_set_layers(self._handle, layers)
 
-    def _wrench(self) -> Floats:
-        both = np.empty((2, 3), np.float32)
-        _core.collider_get_force(self._handle, both[0], both[1])
-        return both
+    def _wrench(self) -> tuple[Floats, Floats]:
+        n = self.world.dimensions
+        force, torque = np.empty(n, np.float32), np.empty(planes(n), np.float32)
+        _core.collider_get_wrench(self._handle, force, torque)
+        if n == 3:
+            _core.swap_axial(torque, torque)
+        return force, torque
 
     @property
     def force(self) -> Floats:
@@ -118,7 +125,7 @@ class Collider(Part):
 
     @property
     def torque(self) -> Floats:
-        """N·m about the origin of its space, as a mean over the last step."""
+        """N·m about its origin, likewise: an axial vector in 3D, and otherwise a bivector."""
         return self._wrench()[1]
 
 

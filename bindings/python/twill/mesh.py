@@ -27,6 +27,7 @@ class Mesh:
         rest_positions: (vertices, 3), a skinned mesh's bind pose; or None.
         paint: (vertices,), the red of each colour, 0 to 1; or None.
         stitches: (stitches, 4), rows of vertex, a, b and t; or None.
+        lines: of a rope, which has no triangles: each one's vertex count; or None.
     """
 
     positions: Floats
@@ -36,6 +37,7 @@ class Mesh:
     paint: Floats | None = None
     stitches: NDArray[np.float64] | None = None
     name: str = ""
+    lines: Indices | None = None
 
 
 def names(given: str | Iterable[str]) -> list[str]:
@@ -63,6 +65,7 @@ def copy_mesh(owner: _core.Handle, data: dict[str, Any]) -> Mesh:
         paint=take("paint", np.float32, vertices),
         stitches=None if sewn is None else np.array(sewn.tolist()),
         name=data["name"],
+        lines=take("lines", np.uint32, data["line_count"]),
     )
 
 

@@ -24,7 +24,7 @@ class Entry:
     facts: dict[str, Any] = field(default_factory=dict)  # that never change
     view: "weakref.ref[Part] | None" = None
 
-    def part(self, world: "Simulation") -> Any:
+    def part(self, world: Any) -> Any:
         found = self.view and self.view()
         if found is None:
             found = self.kind(world, self)

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,7 @@ from ._convert import (
     floats,
     handle_of,
     indices,
+    known,
     maybe_each,
     maybe_floats,
     octets,
@@ -25,7 +26,7 @@ from ._convert import (
     vertex_list,
 )
 from .errors import ArgumentError
-from .fabric import Fabric, FabricLike, to_c
+from .fabric import HARD, Fabric, FabricLike, to_c
 from .mesh import Mesh
 
 if TYPE_CHECKING:
@@ -60,6 +61,28 @@ class PatternInfo:
     area: float
     mass: float
     bytes: int
+
+
+class RopeOptions(TypedDict, total=False):
+    """Keywords of `Pattern.rope`. Defaults are the library's, in brackets.
+
+    Attributes:
+        density: kg/m [0.05].
+        radius: m [0.004].
+        stretch: N, force over strain [HARD].
+        bend: N·m², moment over curvature. With it a line wants to be straight [0].
+        friction: Coulomb's coefficient [0.4].
+        damping: of bending, 0 to 1 [0].
+        drag: air coefficient across it; a cylinder has about 1.2 [0].
+    """
+
+    density: float
+    radius: float
+    stretch: float
+    bend: float
+    friction: float
+    damping: float
+    drag: float
 
 
 def _packed_stitches(stitches: ArrayLike) -> NDArray[Any]:
@@ -143,6 +166,33 @@ class Pattern:
             "weld": weld,
         }
         self._take(_core.pattern_create(definition))
+
+    @staticmethod
+    def rope(
+        positions: ArrayLike,
+        *,
+        lines: ArrayLike | None = None,
+        clamped: ArrayLike = (),
+        **material: Unpack[RopeOptions],
+    ) -> "Pattern":
+        """A rope, a strap or hair, for `add_cloth`. RopeOptions has the other keywords.
+
+        Args:
+            positions: (vertices, 3) in m, one line after another. They give the rest lengths.
+            lines: how many vertices each line has [one line of all].
+            clamped: vertices that start pinned. Two neighbours make a clamp.
+        """
+        known(material, RopeOptions)
+        points = floats("positions", positions, None, 3)
+        counts = indices("lines", [len(points)] if lines is None else lines, None)
+        held = vertex_list("clamped", clamped, len(points))
+        if material.get("stretch") == HARD:
+            material["stretch"] = _core.HARD
+        arrays = {"positions": points, "lines": counts, "clamped": held}
+        sizes = {"vertex_count": len(points), "line_count": len(counts), "clamped_count": len(held)}
+        return object.__new__(Pattern)._take(
+            _core.pattern_create_rope({**arrays, **sizes, **material})
+        )
 
     def _take(self, handle: _core.Handle) -> "Pattern":
         self._handle = handle

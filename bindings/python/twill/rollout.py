@@ -6,18 +6,20 @@ import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .body import BodyField
 from .errors import ArgumentError, ArgumentTypeError
 from .scene import LoadOptions, Scene, Source, as_json
 
 Variation: TypeAlias = Mapping[str, Any]
 Policy: TypeAlias = Callable[[Scene, int], Mapping[str, ArrayLike]]
 
-_RECORDS = ("positions", "velocities", "normals")
+_OF_CLOTHS = ("positions", "velocities", "normals")
+_RECORDS = (*_OF_CLOTHS, *(f"body_{name}" for name in get_args(BodyField)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,12 +133,13 @@ class Job:
         return _Stoppable(scene, **options)
 
     def _sample(self, scene: Scene) -> dict[str, NDArray[Any]]:
-        return {
-            name: np.concatenate(
-                [np.empty((0, 3), np.float32), *(getattr(c, name) for c in scene.cloths)]
-            )
-            for name in self.record
-        }
+        def read(name: Any) -> NDArray[Any]:
+            if name not in _OF_CLOTHS:
+                return scene.read_bodies(name.removeprefix("body_"))
+            parts = [getattr(cloth, name) for cloth in scene.cloths]
+            return np.concatenate([np.empty((0, 3), np.float32), *parts])
+
+        return {name: read(name) for name in self.record}
 
     def _play(self, scene: Scene) -> Mapping[str, ArrayLike]:
         if self.every is None:

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core, pictures
 from ._convert import Buffer, filled, floats, known, listed, octets, output
+from .body import Body
 from .cloth import Cloth, ContactKind, Multilevel, Quality
 from .collider import Collider
 from .errors import ArgumentError, ArgumentTypeError, SceneWarning
 from .fabric import Fabric, FabricLike, to_c
+from .joint import Joint
 from .mesh import Mesh, copy_mesh, names
 from .pattern import Pattern
 from .pictures import View
@@ -148,28 +150,32 @@ class Scene(Simulation):
     Attributes:
         frames: how many the scene asks for. It may be stepped past them.
         fps: frames in a second.
+        slice_w: m, where its pictures cut a world of 4 dimensions.
     """
 
     frames: int
     fps: float
+    slice_w: float
 
     def __init__(self, source: Source, **options: Unpack[LoadOptions]) -> None:
         self._start(describe(source, options))
         self._pass_on_warnings(stacklevel=4)
 
     def _start(self, source: dict[str, Any]) -> None:
-        self._root = root = _core.scene_load(_definition(source))
-        self._world = _core.scene_world(root)
-        self._entries = {}
-        self._source = source
+        root = _core.scene_load(_definition(source))
+        self._open(root, _core.scene_world(root), source)
         self._heard = 0
         info = filled(_core.scene_get_info, root)
-        self.frames, self.fps = info["frames"], info["fps"]
+        self.frames, self.fps, self.slice_w = info["frames"], info["fps"], info["slice_w"]
         for k in range(info["cloth_count"]):
             pattern = object.__new__(Pattern)._take(_core.scene_pattern(root, k))
             self._add(Cloth, _core.scene_cloth(root, k), None, {}, pattern=pattern)
         for k in range(info["collider_count"]):
             self._add(Collider, _core.scene_collider(root, k), None, {})
+        for k in range(info["body_count"]):
+            self._add(Body, _core.scene_body(root, k), None, {})
+        for k in range(info["joint_count"]):
+            self._add(Joint, _core.scene_joint(root, k), None, {})
 
     def _pass_on_warnings(self, stacklevel: int = 3) -> None:
         while (text := _core.scene_warning(self._root, self._heard)) is not None:

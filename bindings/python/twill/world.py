@@ -3,29 +3,27 @@
 import copy
 import math
 from collections.abc import Iterable
-from types import TracebackType
-from typing import Any, Literal, Self, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core, collider
-from ._convert import Buffer, filled, floats, handle_of, listed, octets, record, rows_of, saved
+from ._convert import Buffer, filled, floats, handle_of, listed, octets, record, rows_of
+from ._space import split
 from .cloth import Cloth, ClothSettings
 from .collider import Collider, ColliderOptions, Contacts, Shape
-from .errors import ArgumentError, DataError
+from .errors import ArgumentError
 from .health import Profile
-from .part import Entry, Part
+from .mechanics import Mechanics
 from .pattern import Pattern
 from .queries import LINE_KINDS, Hit, LineKind, Lines, Spot, line_bits, lines_of
 
 Isa: TypeAlias = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"]
-P = TypeVar("P", bound=Part)
 
 ISAS: tuple[Isa, ...] = listed(_core.isa_at)
 """The kernels that can run here, scalar first and fastest last. All give the same bits."""
 
-PICKLE_VERSION = 1
 _PHASES: tuple[str, ...] = listed(_core.phase_at)
 
 
@@ -33,6 +31,7 @@ class WorldOptions(TypedDict, total=False):
     """Keywords of `World`. Defaults are the library's, in brackets.
 
     Attributes:
+        dimensions: 2 to 6. Cloth needs 3 [3].
         gravity: m/s² [0, -9.81, 0].
         wind: m/s. Only a fabric with drag or lift feels it [0, 0, 0].
         isa: one of ISAS ["auto"].
@@ -41,6 +40,7 @@ class WorldOptions(TypedDict, total=False):
         longest_step: s. No more of a step is simulated [0.25].
     """
 
+    dimensions: int
     gravity: ArrayLike
     wind: ArrayLike
     isa: Isa
@@ -49,80 +49,17 @@ class WorldOptions(TypedDict, total=False):
     longest_step: float
 
 
-class Simulation:
+class Simulation(Mechanics):
     """What a World and a Scene both do.
 
     Its memory goes with its last reference, or at `close`, or at the end of a `with`. Threads may
     share one: each call waits for the one before. It pickles, and a copy goes on with its bits.
     """
 
-    _root: _core.Handle  # the world or the scene
-    _world: _core.Handle
-    _entries: dict[int, Entry]  # by address, in the order made
-    _source: dict[str, Any]  # the arguments of _start
-
-    def _start(self, source: dict[str, Any]) -> None:
-        raise NotImplementedError
-
-    def close(self) -> None:
-        """Frees it now. It and all that it holds then raise ClosedError."""
-        self._root.destroy()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
-        self.close()
-
-    def _add(
-        self,
-        kind: type[P],
-        handle: _core.Handle,
-        method: str | None,
-        arguments: dict[str, Any],
-        **facts: Any,
-    ) -> P:
-        """Keeps a new part, with the call that a copy of this world must make again."""
-        kept = {
-            name: value._entry
-            if isinstance(value, Part)
-            else value
-            if isinstance(value, Pattern)
-            else copy.deepcopy(value)
-            for name, value in arguments.items()
-        }
-        entry = self._entries[handle.address] = Entry(kind, handle, method, kept, facts)
-        return entry.part(self)
-
-    def _remove(self, entry: Entry) -> None:
-        for other in list(self._entries.values()):
-            if any(value is entry for value in other.arguments.values()):
-                self._remove(other)
-        self._entries.pop(entry.handle.address, None)
-        entry.handle.destroy()
-
-    def _parts(self, kind: type[P]) -> tuple[P, ...]:
-        return tuple(
-            entry.part(self) for entry in list(self._entries.values()) if entry.kind is kind
-        )
-
-    def _part_at(self, address: int) -> Any:
-        return self._entries[address].part(self) if address else None
-
     @property
     def cloths(self) -> tuple[Cloth, ...]:
         """In the order that they were made."""
         return self._parts(Cloth)
-
-    @property
-    def colliders(self) -> tuple[Collider, ...]:
-        """In the order that they were made."""
-        return self._parts(Collider)
 
     def add_cloth(self, pattern: Pattern, **settings: Unpack[ClothSettings]) -> Cloth:
         """A cloth at rest in the pattern's pose. ClothSettings has the keywords."""
@@ -131,7 +68,7 @@ class Simulation:
 
     def add_collider(self, shape: Shape, **options: Unpack[ColliderOptions]) -> Collider:
         """A plane, sphere, capsule, box, hull or mesh. ColliderOptions has the keywords."""
-        made = collider.definition(shape, options)
+        made = collider.definition(shape, options, self.dimensions)
         handle = _core.collider_create(self._world, made)
         arguments = {"shape": shape, **options}
         return self._add(
@@ -140,7 +77,7 @@ class Simulation:
 
     def set_gravity(self, gravity: ArrayLike) -> None:
         """In m/s²."""
-        _core.world_set_gravity(self._world, floats("gravity", gravity, 3))
+        _core.world_set_gravity_n(self._world, floats("gravity", gravity, self.dimensions))
 
     def set_wind(self, wind: ArrayLike) -> None:
         """In m/s."""
@@ -168,12 +105,9 @@ class Simulation:
     def contacts(self) -> Contacts:
         """Those that pressed in the last substep."""
         rows = rows_of(_core.world_get_contacts, _core.CONTACT, self._world)
-        index = {0: -1}
-        for parts in (self.cloths, self.colliders):
-            index |= {part._handle.address: k for k, part in enumerate(parts)}
         columns = {name: rows[name].copy() for name in _core.CONTACT["names"]}
-        for name in ("cloth", "collider", "other_cloth"):
-            columns[name] = np.array([index[at] for at in rows[name].tolist()], np.intp)
+        for name, kind in (("cloth", Cloth), ("collider", Collider), ("other_cloth", Cloth)):
+            columns[name] = self._numbers(kind, rows[name])
         return record(Contacts, columns)
 
     def cast(
@@ -223,55 +157,6 @@ class Simulation:
             members[name] = dict(zip(_PHASES, members[name], strict=False))
         return record(Profile, members)
 
-    def snapshot(self) -> bytes:
-        """All that changes, for `restore`. Every later release reads it."""
-        return saved(_core.world_save, self._world)
-
-    def __getstate__(self) -> dict[str, Any]:
-        entries = list(self._entries.values())
-        order = {entry: k for k, entry in enumerate(entries)}
-        parts = [
-            {
-                "method": entry.method,
-                "arguments": {k: v for k, v in entry.arguments.items() if not isinstance(v, Entry)},
-                "parts": {k: order[v] for k, v in entry.arguments.items() if isinstance(v, Entry)},
-                "id": entry.part(self).id,
-            }
-            for entry in entries
-        ]
-        source = {name: value for name, value in self._source.items() if name != "isa"}
-        return {
-            "version": PICKLE_VERSION,
-            "source": source,
-            "parts": parts,
-            "snapshot": self.snapshot(),
-        }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["version"] > PICKLE_VERSION:
-            raise DataError(
-                f"the pickle has version {state['version']}; this reads up to {PICKLE_VERSION}"
-            )
-        self._start(state["source"])
-        parts = [entry.part(self) for entry in self._entries.values()]
-        for made in state["parts"]:
-            if made["method"]:
-                needed = {name: parts[k] for name, k in made["parts"].items()}
-                parts.append(getattr(self, made["method"])(**made["arguments"], **needed))
-        _core.world_restore(self._world, *octets(state["snapshot"]))
-        _give_ids(parts, [made["id"] for made in state["parts"]])
-
-
-def _give_ids(parts: list[Part], ids: list[int]) -> None:
-    """A part may want the id that another has for now, so those that change step aside first."""
-    changing = [(part, id) for part, id in zip(parts, ids, strict=True) if part.id != id]
-    taken = {*ids, *(part.id for part in parts)}
-    spare = (number for number in range(1, len(taken) + len(parts) + 1) if number not in taken)
-    for part, _ in changing:
-        part.id = next(spare)
-    for part, id in changing:
-        part.id = id
-
 
 class World(Simulation):
     """Cloths, colliders and bodies that step together. WorldOptions has the keywords."""
@@ -280,9 +165,8 @@ class World(Simulation):
         self._start(dict(options))
 
     def _start(self, source: dict[str, Any]) -> None:
-        self._root = self._world = _core.world_create(source)
-        self._entries = {}
-        self._source = copy.deepcopy(source)
+        world = _core.world_create(split(source, source.get("dimensions") or 3, "gravity"))
+        self._open(world, world, copy.deepcopy(source))
 
     def step(self, dt: float = 1 / 60, steps: int = 1) -> None:
         """Advances by `dt` seconds, `steps` times.
@@ -306,7 +190,7 @@ class World(Simulation):
 
 
 def snapshot_ids(snapshot: Buffer) -> list[int]:
-    """The ids of what a snapshot holds: the cloths' first, and then the colliders'."""
+    """The ids of what a snapshot holds: cloths, colliders, bodies and then joints."""
     count = np.zeros(1, np.uint32)
     _core.snapshot_get_ids(*octets(snapshot), None, 0, count)
     ids = np.zeros(count[0], np.uint64)
