@@ -82,6 +82,9 @@ TUNING twill_tuning = {
     /* A yarn's modulus in compression over the shear modulus. A hard yarn would lock a drape.
      * It is one figure for all fabrics, chosen by trial on the three in docs/validation.md. */
     .rows.crush = REAL(0.125),
+    /* That stiffness is at most this many times one particle's in bending. Real cloth buckles
+     * within a coarse cell, and a stiffer cell keeps a turned-up hem from falling. */
+    .rows.buckling = 120,
     /* Damping's time constant at 1, over the time to fall one bending length. It stops a plucked
      * strip in about two swings. */
     .rows.damping_time = REAL(0.2),

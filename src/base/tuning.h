@@ -31,7 +31,8 @@ typedef struct bake_tuning {
 
 typedef struct row_tuning {
     real longest_ratio, usual_time, starved_strain;
-    real penalty, caution, least_caution, trend, stiff_wings, slack_share, crush, damping_time;
+    real penalty, caution, least_caution, trend, stiff_wings, slack_share, crush, buckling,
+        damping_time;
     real leash_substeps, backstop_turn;
     real stitch_penalty, stitch_retention, stitch_time, stitch_reach, stitch_passes,
         stitch_iterations;

@@ -101,7 +101,9 @@ static void plan_rows(const island *isle, twill_cloth *cloth) {
     cloth->pace.used_penalty = s->penalty += firm;
     s->stitch_penalty = rows->stitch_penalty * ((real)isle->budget.iterations / (h * h) + firm);
     s->slack_share = rows->slack_share;
-    s->crush = rows->crush;
+    const real buckled = rows->buckling * cloth->scales.flex * cloth->scales.flex;
+    const real shear = cloth->scales.shear_penalty;
+    s->crush = buckled < rows->crush * shear ? buckled / shear : rows->crush;
 }
 
 /* Chords are off where the edges have all of the fabric's stiffness, or a Newton step does their
