@@ -112,13 +112,13 @@
     .most_met = 512,
 
     /* The strain, beyond what the fabric takes under the tension in N/m, at which colliders release
-     * cloth. A curtain that is whipped reaches 1 for a moment. */
-    .release_strain = REAL(1.12),
+     * cloth. A curtain that is struck reaches nearly that for a moment. */
+    .release_strain = 1,
     .bearable_tension = 100,
     /* Shares of that strain, at which cloth loses its friction, and passes through cloth. Slipping
      * early frees most of what a joint catches. A limb that comes through is undone more easily than
      * a knot. */
-    .slip_stretch = REAL(0.14),
+    .slip_stretch = REAL(0.16),
     .parting_stretch = REAL(1.08),
     /* The length of a mean of unit normals. Over it, they agree on a way out of a collider. */
     .agreement = REAL(0.5),

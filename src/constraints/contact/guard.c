@@ -161,6 +161,23 @@ static void join_zones(const island *isle) {
     }
 }
 
+/* Puts back each particle that its zone would tear from the cloth. Says whether there was any. */
+static bool leave_torn_behind(const island_contact *rows) {
+    bool any = false;
+    for (const member *m = rows->members; m < rows->members + rows->member_count; m++) {
+        record *point = &m->cloth->particles.points[m->particle];
+        const record moved = *point;
+        *point = record_of(m->was, moved.w);
+        if (twill_would_tear(m->cloth, m->particle, record_xyz(moved), TORN_FREE)) {
+            set_marks(m->cloth, m->particle, SLIPS | RELEASED | TORN_FREE);
+            any = true;
+        } else {
+            *point = moved;
+        }
+    }
+    return any;
+}
+
 static void move_zones(const island_contact *rows) {
     member *const end = rows->members + rows->member_count;
     for (member *m = rows->members; m < end; m++) {
@@ -175,18 +192,12 @@ static void move_zones(const island_contact *rows) {
         *point = record_of(vec3_add(start_point(m->cloth, m->particle), zone->move), point->w);
         mark_touched(m->cloth, m->particle);
     }
-    /* A particle that its zone would tear from the cloth stays behind. */
-    for (member *m = rows->members; m < end; m++) {
-        record *point = &m->cloth->particles.points[m->particle];
-        const record moved = *point;
-        *point = record_of(m->was, moved.w);
-        if (rows->drive != LEFT_ALONE &&
-            twill_would_tear(m->cloth, m->particle, record_xyz(moved), TORN_FREE))
-            set_marks(m->cloth, m->particle, SLIPS | RELEASED | TORN_FREE);
-        else
-            *point = moved;
+    for (member *m = rows->members; m < end; m++)
         m->changed = false;
-    }
+    /* One that stays behind may leave a neighbour torn in turn. */
+    for (uint32_t pass = 0; rows->drive != LEFT_ALONE && pass < TUNED(last_pass); pass++)
+        if (!leave_torn_behind(rows))
+            break;
 }
 
 /* A feature on a collider's triangles has rows for only a few of them, and may slide past those. */
