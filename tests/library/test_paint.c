@@ -263,8 +263,7 @@ static void vertices_pass_through_colliders_of_other_layers(void **state) {
         assert_near(swatch_lowest(&s), -0.1, 0.01);
         for (uint32_t v = 0; v < 77; v++)
             assert_between(swatch_at(&s, v).y, k < 4 ? -0.001 : -0.015, 0.03);
-        if (s.settings.contact == TWILL_CONTACT_EXACT)
-            assert_int_equal(swatch_health(&s).warnings, 0);
+        assert_int_equal(swatch_health(&s).warnings, 0);
         assert_done(twill_cloth_set_vertex_layers(s.cloth, NULL, NULL));
         swatch_run(world, 60);
         assert_between(swatch_lowest(&s), k < 4 ? -0.002 : -0.015, 0.02);

@@ -278,6 +278,23 @@ static void it_sleeps_until_a_collider_comes_or_goes(void **state) {
     twill_world_destroy(world);
 }
 
+static void a_flap_that_swings_on_to_a_floor_lies_on_it(void **state) {
+    (void)state;
+    for (uint32_t round = 1; round <= 8; round++) {
+        twill_world *world = swatch_world(V3(0, -9.81, 0));
+        swatch_collider(world, swatch_shape(TWILL_SHAPE_PLANE));
+        swatch_level(&cloth, 11, 0.5, 0.101);
+        cloth.fabric.friction = 0.4F * (float)round;
+        cloth.settings.linear_damping = 3;
+        make_quick(&cloth, false);
+        swatch_place(world, &cloth);
+        swatch_pin(&cloth, 0, 77);
+        swatch_run(world, 60);
+        assert_between(swatch_lowest(&cloth), 0.0008, 0.0012);
+        twill_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloth_rests_at_the_stated_gap),
@@ -289,6 +306,7 @@ int main(void) {
         cmocka_unit_test(a_turning_table_carries_cloth_round),
         cmocka_unit_test(no_edge_cuts_into_a_ball_a_bar_or_a_box),
         cmocka_unit_test(plies_that_meet_keep_their_momentum),
+        cmocka_unit_test(a_flap_that_swings_on_to_a_floor_lies_on_it),
         cmocka_unit_test(it_sleeps_until_a_collider_comes_or_goes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,18 +88,16 @@ void twill_add_row(const island *isle, twill_cloth *cloth, uint32_t index, const
     b->caution[l] = (real)((first->w > 0) + (second->w > 0));
 }
 
-static void press_cluster(const island *isle, cluster *own, real rate) {
-    for (uint32_t first = 0; first < own->row_count; first += BLOCK) {
-        row_group *group = &own->groups[first / BLOCK];
-        const uint32_t left = own->row_count - first;
-        group->pressing =
-            isle->world->kernels.quick.press_rows(&group->lanes, left < BLOCK ? left : BLOCK, rate);
-    }
+static void press_group(const island *isle, cluster *own, uint32_t g, real rate) {
+    const uint32_t left = own->row_count - g * BLOCK;
+    own->groups[g].pressing = isle->world->kernels.quick.press_rows(
+        &own->groups[g].lanes, left < BLOCK ? left : BLOCK, rate);
 }
 
 static void press(const island *isle, twill_cloth *cloth, uint32_t index) {
-    press_cluster(isle, &cloth->quick->clusters[index],
-                  cloth->quick->update_due ? TUNED(rows).rate : 0);
+    cluster *own = &cloth->quick->clusters[index];
+    for (uint32_t g = 0; g < blocks_for(own->row_count); g++)
+        press_group(isle, own, g, cloth->quick->update_due ? TUNED(rows).rate : 0);
 }
 
 static inline void add_record(record *sum, real sign, record a) {
@@ -172,17 +170,21 @@ void twill_finish_quick_rows(const island *isle, twill_cloth *cloth, uint32_t in
         else
             own->starved = true;
     }
-    press_cluster(isle, own, TUNED(rows).rate);
     for (uint32_t g = 0; g < blocks_for(own->row_count); g++) {
-        const row_group *group = &own->groups[g];
+        row_group *group = &own->groups[g];
+        const uint32_t swept = group->pressing;
+        press_group(isle, own, g, TUNED(rows).rate);
         const quick_block *b = &group->lanes;
         for (uint64_t left = group->pressing; left && own->contact_count < own->contact_capacity;) {
             const uint32_t l = take_bit(&left);
             const row_ends *ends = &group->ends[l];
             const vec3 normal = block_get(&b->normal, l);
+            /* Only inertia held a particle that the last sweep left without its stiff row. The
+             * row's force would throw it clear, and then drop it again. */
+            const real share = ends->loads[1] || swept >> l & 1 ? 1 : 1 / QUICK(collider_penalty);
             const quick_contact c = {
                 normal,
-                vec3_step(block_get(&b->grip, l), b->push[l], normal),
+                vec3_scale(share, vec3_step(block_get(&b->grip, l), b->push[l], normal)),
                 lasting_share(isle, cloth, particle_at(cloth, index, ends->lane), ends),
                 ends->gap,
                 ends->gap - ends->target - b->gap[l],
