@@ -24,8 +24,8 @@
     /* The same for the normal force between plies that rest. It lags their overlap by the recall
      * less what it forgets, and with more lag a row that bears many particles drives a bounce. What
      * it forgets, over the recall, is how far a stack sinks. */
-    .ply_keep = REAL(0.975),
-    .ply_recall = REAL(0.045),
+    .ply_keep = REAL(0.98),
+    .ply_recall = REAL(0.04),
     /* Over a row's own m/h^2, for each sweep, as the stretch rows are that it has to resist. The
      * first is for a vertex on a collider; more slows sliding. The second is between plies; more
      * slows a stack that moves as one. No row has less than its own m/h^2. */
