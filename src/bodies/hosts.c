@@ -23,9 +23,10 @@ static bool list_near(twill_cloth *cloth, real dt, box reach) {
         if (!pinned[k] && !(body->settings.layers & cloth->settings.layers &&
                             boxes_overlap(reach, body_reach(body, dt))))
             continue;
+        if (!twill_reserve_coupling(cloth))
+            return false;
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers */
-        if (!twill_reserve_coupling(cloth) ||
-            !RESERVE(&cloth->heap, cloth->coupling->near, cloth->coupling->near_count + 1))
+        if (!RESERVE(&cloth->heap, cloth->coupling->near, cloth->coupling->near_count + 1))
             return false;
         cloth->coupling->near[cloth->coupling->near_count++] = body;
     }

@@ -89,7 +89,8 @@ void twill_transfer_body_pins(stream *s, twill_world *world, uint32_t named, boo
     section part;
     for (uint32_t k = 0; s->mode == STREAM_WRITE && k < world->cloth_count; k++) {
         const twill_cloth *cloth = world->cloths[k];
-        if (twill_stream_open(s, "BPIN", cloth->coupling && cloth->coupling->pin_count, &part)) {
+        if (cloth->coupling &&
+            twill_stream_open(s, "BPIN", cloth->coupling->pin_count > 0, &part)) {
             write_pins(s, cloth);
             twill_stream_close(s, &part);
         }

@@ -17,9 +17,7 @@ def at(n: int, *first: float) -> list[float]:
 
 
 def shapes(n: int, size: float) -> list[Json]:
-    corners = [
-        [s * size * (i == k) for i in range(n)] for k in range(n) for s in (-1, 1)
-    ]
+    corners = [[s * size * (i == k) for i in range(n)] for k in range(n) for s in (-1, 1)]
     return [
         {"type": "sphere", "radius": size},
         {"type": "box", "half_size": [size] * n},
@@ -111,7 +109,9 @@ class Colliders(BodyTest):
         walls = [{"type": "mesh", "grid": grid}, {"type": "box", "half_size": [5, 0.001, 5]}]
         for wall, speed in itertools.product(walls, (10, 300)):
             throw = {"velocity": [0, -speed, 0], "turns": [[0, 1, 0.3], [1, 2, 1]]}
-            bodies = [s | throw | {"position": [k / 2, 2, 0]} for k, s in enumerate(shapes(3, 0.02))]
+            bodies = [
+                s | throw | {"position": [k / 2, 2, 0]} for k, s in enumerate(shapes(3, 0.02))
+            ]
             rows = self.rows(self.bodies(bodies, colliders=[wall], frames=20))
             self.assertGreater(min(row["position_1"] for row in rows), 0, (wall, speed))
 

@@ -3,6 +3,7 @@
 #include "support/rigid.h"
 #include "support/sample.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static swatch sheet;
@@ -206,6 +207,23 @@ static void pins_and_rows_come_back_from_a_snapshot(void **state) {
     twill_world_destroy(other);
 }
 
+/* The file holds the world above, ten steps after its hem was pinned. */
+static void stored_pins_open(void **state) {
+    (void)state;
+    static uint8_t bytes[1 << 16];
+    FILE *file = fopen(FIXTURES "/v2/body_pins.snapshot", "rb");
+    assert_non_null(file);
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
+    assert_int_equal(fclose(file), 0);
+    twill_world *world = swatch_world(DOWN);
+    const twill_body *bar = hang_from_bar(world);
+    assert_done(twill_world_restore(world, bytes, size, NULL));
+    assert_int_equal(twill_world_step_count(world), 10);
+    swatch_run(world, 30);
+    assert_at(swatch_at(&sheet, 4), strided_get(rigid_state(bar).position, 0, 0), 1e-3);
+    twill_world_destroy(world);
+}
+
 static void a_lack_of_memory_is_reported_and_leaks_nothing(void **state) {
     (void)state;
     for (uint32_t spare = 1, done = 0; !done; spare++) {
@@ -268,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_weight_on_a_rope_is_a_pendulum),
         cmocka_unit_test(they_sleep_and_wake_together),
         cmocka_unit_test(pins_and_rows_come_back_from_a_snapshot),
+        cmocka_unit_test(stored_pins_open),
         cmocka_unit_test(a_lack_of_memory_is_reported_and_leaks_nothing),
         cmocka_unit_test(a_cast_finds_the_first_body_in_every_dimension),
     };

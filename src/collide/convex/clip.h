@@ -33,7 +33,7 @@ static inline real facet_plane(uint32_t n, const shape_part *p, uint32_t facet, 
         scale(n, 1, plane, normal);
         return plane[AXES];
     }
-    EACH_AXIS(i) normal[i] = i != facet / 2 ? 0 : facet % 2 ? -1 : 1;
+    EACH_AXIS(i) normal[i] = i != facet / 2 ? 0 : REAL(facet % 2 ? -1 : 1);
     return p->half[facet / 2];
 }
 

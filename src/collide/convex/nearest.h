@@ -134,7 +134,8 @@ static inline bool find_nearest(uint32_t n, const convex *a, const convex *b, re
 }
 
 /* Descent finds the nearest dip, which need not be the least overlap. Smaller copies of the two are
- * apart, and their normal is seldom far from the right one. A triangle has no middle to shrink to. */
+ * apart, and their normal is seldom far from the right one. A triangle has no middle to shrink to.
+ */
 static inline void guess_from_within(uint32_t n, const convex *a, const convex *b, parting *out) {
     convex small[2] = {*a, *b};
     for (convex *c = small; c < small + 2; c++)
@@ -150,10 +151,12 @@ static inline void guess_from_within(uint32_t n, const convex *a, const convex *
 
 /* out->normal and out->gap come in as a direction and the gap along it. Cores that overlap are
  * drawn just clear along it; their normal there is a direction of less overlap, and so on. */
-static inline void find_parting(uint32_t n, const convex *a, const convex *b, bool known, parting *out) {
+static inline void find_parting(uint32_t n, const convex *a, const convex *b, bool known,
+                                parting *out) {
     const real clear = CONVEX(lift) * real_min(a->part->reach, b->part->reach) +
                        CONVEX(rounding) * (a->part->reach + b->part->reach);
-    /* A pair that was met before, and overlaps a little along its old normal, needs only descent. */
+    /* A pair that was met before, and overlaps a little along its old normal, needs only descent.
+     */
     if (!known || out->gap > 0 || out->gap < -CONVEX(shallow) * clear) {
         if (find_nearest(n, a, b, 0, clear / 4, out))
             return;

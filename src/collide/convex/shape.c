@@ -44,9 +44,9 @@ static void integrate_hull(uint32_t n, const polytope *hull, integrals *sums) {
         double rows[MOST_AXES * MOST_AXES] = {0};
         double spoiled[MOST_AXES * MOST_AXES];
         double total[MOST_AXES] = {0};
-        for (uint32_t k = 0; k < n * n; k++) {
-            rows[k] = hull->corners[hull->cells[c * n + k / n] * n + k % n];
-            total[k % n] += rows[k];
+        for (uint32_t k = 0; k < n; k++) {
+            EACH_AXIS(i)
+            total[i] += rows[k * n + i] = hull->corners[hull->cells[c * n + k] * n + i];
         }
         memcpy(spoiled, rows, sizeof rows);
         double volume = twill_determinant(n, spoiled);
@@ -213,8 +213,9 @@ void twill_shape_measure(body_shape *shape) {
         p->reach =
             p->kind == PART_PLANE ? FAR : real_sqrt(farthest) + p->radius + 2 * real_abs(p->taper);
         p->plain = dot(n, p->at, p->at) == 0;
-        for (uint32_t k = 0; k < n * n; k++)
-            p->plain &= p->turn[k] == (real)(k / n == k % n);
+        for (uint32_t k = 0; k < n; k++) {
+            EACH_AXIS(i) p->plain &= p->turn[k * n + i] == (real)(k == i);
+        }
         if (p->kind != PART_PLANE)
             shape->reach = real_max(shape->reach, real_sqrt(dot(n, p->at, p->at)) + p->reach);
         shape->thickness = real_min(shape->thickness, twill_part_thickness(n, p));

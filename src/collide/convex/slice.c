@@ -142,7 +142,7 @@ static void list_points(slicer *s) {
         corner_of(s, c, point);
         for (uint32_t side = 0; s->n != 4 && side <= (s->n == 2); side++) {
             if (s->n == 2)
-                point[2] = (side ? -1 : 1) * twill_part_thickness(2, s->solid.part);
+                point[2] = REAL(side ? -1 : 1) * twill_part_thickness(2, s->solid.part);
             add_point(s, point);
         }
         for (uint32_t i = 0; s->n == 4 && !hull && i < 4; i++)

@@ -194,7 +194,7 @@ static void meet_part(mesh_search *s, vec3 travel, real margin) {
     const twill_collider *mesh = s->mesh;
     real ends[2][3];
     for (uint32_t k = 0; k < 6; k++) {
-        const real axis[3] = {k / 2 == 0, k / 2 == 1, k / 2 == 2};
+        const real axis[3] = {REAL(k / 2 == 0), REAL(k / 2 == 1), REAL(k / 2 == 2)};
         real point[3];
         support(3, &s->body, k % 2 ? 1 : -1, axis, point);
         ends[k % 2][k / 2] = point[k / 2];

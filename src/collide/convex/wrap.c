@@ -50,7 +50,7 @@ double twill_determinant(uint32_t n, double *rows) {
 
 double twill_straighten(uint32_t n, const double *rows, uint32_t count, double *v) {
     /* The second pass takes what rounding left of the first. */
-    for (uint32_t k = 0; k < 2 * count; k++) {
+    for (uint32_t k = 0; count > 0 && k < 2 * count; k++) {
         const double *row = rows + (size_t)(k % count) * n;
         const double along = wide_dot(n, row, v);
         for (uint32_t i = 0; i < n; i++)

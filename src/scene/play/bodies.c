@@ -69,8 +69,8 @@ bool switch_body_pins(simulation *sim, const scene_cloth *cloth, twill_cloth *ha
     bool switched = false;
     bool ok = true;
     for (uint32_t k = 0; ok && k < 2 * cloth->pin_count; k++) {
-        const pin_group *group = &cloth->pins[k % cloth->pin_count];
         const bool grabbing = k >= cloth->pin_count;
+        const pin_group *group = &cloth->pins[grabbing ? k - cloth->pin_count : k];
         if (group->body == NO_BODY) {
             continue;
         }
