@@ -35,6 +35,10 @@ add_executable(write_fixtures fixtures/write.c)
 twill_c_options(write_fixtures)
 target_link_libraries(write_fixtures PRIVATE twill_test_support)
 
+add_executable(web_twin EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bindings/web/native/twin.c)
+twill_c_options(web_twin)
+target_link_libraries(web_twin PRIVATE twill::twill)
+
 add_subdirectory(ports)
 
 find_package(Python3 COMPONENTS Interpreter)

@@ -1,0 +1,33 @@
+import { World } from 'twill-physics';
+import type { GarmentRun } from './engine.js';
+import { STEP, type Garment } from './scenes.js';
+
+/** Both have nothing but the defaults. */
+export function twillGarment({
+  positions,
+  triangles,
+  pins,
+  quality,
+  leg,
+  start,
+}: Garment): GarmentRun {
+  const world = new World();
+  const cloth = world.addCloth({ positions, triangles }, { quality });
+  cloth.pin(pins);
+  const [a, b] = [
+    [0, -leg.halfLength, 0],
+    [0, leg.halfLength, 0],
+  ];
+  const legs = start.legs.map((transform) =>
+    world.addCollider({ shape: 'capsule', a, b, radius: leg.radius, transform }),
+  );
+  return {
+    move(pose) {
+      cloth.movePins(pins, pose.pins);
+      for (const [i, place] of pose.legs.entries()) legs[i]?.move(place);
+    },
+    step: () => world.step(STEP),
+    positions: () => cloth.positions(),
+    free: () => world.free(),
+  };
+}
