@@ -21,7 +21,11 @@ FORCE_INLINE lanes keep(mask m, lanes a) {
 }
 
 FORCE_INLINE uint32_t mask_bits(mask m) {
+#if defined(SIMDE_WASM_SIMD128_NATIVE) && !defined(TWILL_DOUBLE)
+    return (uint32_t)wasm_i32x4_bitmask((v128_t)m); /* SIMDe gathers them one by one */
+#else
     return (uint32_t)OP(movemask)(m);
+#endif
 }
 
 #endif

@@ -11,6 +11,17 @@ typedef simde__m128d lanes;
 #else
 typedef simde__m128 lanes;
 
+#ifdef SIMDE_WASM_SIMD128_NATIVE
+/* clang sees through SIMDe's shuffles, and fills a half that is not used with copies of byte 0.
+ * Browsers then shuffle byte by byte. It leaves WebAssembly's own shuffles alone. */
+FORCE_INLINE lanes low_pairs(lanes a, lanes b) {
+    return (lanes)wasm_i64x2_shuffle(a, b, 0, 2);
+}
+
+FORCE_INLINE lanes high_pairs(lanes a, lanes b) {
+    return (lanes)wasm_i64x2_shuffle(a, b, 1, 3);
+}
+#else
 FORCE_INLINE lanes low_pairs(lanes a, lanes b) {
     return simde_mm_movelh_ps(a, b);
 }
@@ -18,6 +29,7 @@ FORCE_INLINE lanes low_pairs(lanes a, lanes b) {
 FORCE_INLINE lanes high_pairs(lanes a, lanes b) {
     return simde_mm_movehl_ps(b, a);
 }
+#endif
 
 FORCE_INLINE lanes load_quarters(const real *const *from) {
     return simde_mm_loadu_ps(from[0]);
