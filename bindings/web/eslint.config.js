@@ -20,6 +20,8 @@ export default defineConfig(
           ],
         },
       ],
+      // The engine checks the kind of every handle, and says what it was given.
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
       // Names from a user's file must stay text.
       'no-restricted-properties': [
         'error',

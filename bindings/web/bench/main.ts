@@ -14,10 +14,10 @@ import {
   type Variant,
 } from './engine.js';
 import { jolt } from './jolt.js';
-import { nativeGarment, type NativeRun } from './native.js';
+import { nativeGarment, nativePile, type NativeRun } from './native.js';
 import { rapier } from './rapier.js';
-import { skirt } from './scenes.js';
-import { twillGarment } from './twill.js';
+import { pyramid, skirt } from './scenes.js';
+import { twillGarment, twillPile } from './twill.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -169,12 +169,29 @@ function garment(quality: Quality, strainLimit: number): void {
   });
 }
 
+function pile(): void {
+  const scene = options.small ? pyramid(2, 10) : pyramid(10, 90);
+  const start = scene.boxes.flatMap(({ position }) => position);
+  hold({
+    title: `A pyramid of ${scene.boxes.length} boxes`,
+    scene,
+    frames: scene.frames,
+    setting: 'default',
+    quality: ['worst move, mm', 20],
+    fault: (now) => 1000 * Math.max(...start.map((at, i) => Math.abs((now[i] ?? NaN) - at))),
+    twill: twillPile,
+    native: nativePile,
+    variants: (engine) => engine.pile,
+  });
+}
+
 await init();
 console.log(`${cpus()[0]?.model ?? 'This processor'}, Node ${process.versions.node}, one thread`);
 const scenes = Object.entries({
   garment: () => garment('default', 1),
   stiff: () => garment('stiff', 0.1),
+  pile,
 }).filter(([name]) => name === (options.scene ?? name));
-if (!scenes.length) throw new Error('--scene is garment or stiff');
+if (!scenes.length) throw new Error('--scene is garment, stiff or pile');
 for (const [, scene] of scenes) scene();
 process.exit(); // Jolt's idle workers would keep Node running

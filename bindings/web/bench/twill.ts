@@ -1,6 +1,6 @@
 import { World } from 'twill-physics';
-import type { GarmentRun } from './engine.js';
-import { STEP, type Garment } from './scenes.js';
+import type { GarmentRun, Run } from './engine.js';
+import { STEP, type Garment, type Pile } from './scenes.js';
 
 /** Both have nothing but the defaults. */
 export function twillGarment({
@@ -28,6 +28,17 @@ export function twillGarment({
     },
     step: () => world.step(STEP),
     positions: () => cloth.positions(),
+    free: () => world.free(),
+  };
+}
+
+export function twillPile({ halfSize, boxes }: Pile): Run {
+  const world = new World();
+  world.addCollider({ shape: 'plane' });
+  for (const box of boxes) world.addBody({ parts: { shape: 'box', halfSize }, ...box });
+  return {
+    step: () => world.step(STEP),
+    positions: () => world.readBodies().positions,
     free: () => world.free(),
   };
 }

@@ -9,15 +9,19 @@ execute_process(COMMAND ${CMAKE_C_COMPILER} -v -c empty.c WORKING_DIRECTORY ${PR
 string(REGEX MATCH "([^\n]+) -v -c " line "${log}")
 string(REPLACE <CMAKE_C_COMPILER> "${CMAKE_MATCH_1}" CMAKE_C_COMPILE_OBJECT "${CMAKE_C_COMPILE_OBJECT}")
 
-set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG -msimd128")
+set(CMAKE_C_FLAGS_RELEASE "-Os -DNDEBUG -msimd128")
 add_subdirectory(../../.. twill)
 set_target_properties(twill_core twill_wide128 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_compile_options(twill_wide128 PRIVATE -O3)
 
-# What no step runs is built for size.
+# The download matters too. So the wide kernels are built for speed, but for the bodies' of any
+# dimension, and what no step runs is built as small as it can be.
+get_target_property(hot twill_wide128 SOURCES)
+list(FILTER hot EXCLUDE REGEX "/bodies.c$")
+set_source_files_properties(${hot} TARGET_DIRECTORY twill_core PROPERTIES COMPILE_OPTIONS -O3)
 get_target_property(cold twill_core SOURCES)
-list(FILTER cold INCLUDE REGEX "/src/(api|bake|store)/")
-set_source_files_properties(${cold} TARGET_DIRECTORY twill_core PROPERTIES COMPILE_OPTIONS -Os)
+list(FILTER cold INCLUDE REGEX "/src/(api|bake|store)/|/kernels/reference/")
+set_source_files_properties(${cold} TARGET_DIRECTORY twill_core PROPERTIES
+    COMPILE_OPTIONS -Oz COMPILE_DEFINITIONS TWILL_NO_FORCED_INLINE)
 
 add_executable(twill_wasm $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)
 set_target_properties(twill_wasm PROPERTIES

@@ -94,18 +94,49 @@ static void read_moves(void) {
     }
 }
 
+static void read_boxes(twill_world *world, uint32_t count) {
+    const uint32_t n = twill_world_dimensions(world);
+    twill_collider_def floor;
+    twill_collider_defaults(&floor, sizeof floor);
+    twill_collider *collider = NULL;
+    check(twill_collider_create(world, &floor, &collider, &error));
+    const uint32_t substeps = read_count(1000), iterations = read_count(1000);
+    check(twill_world_set_body_budget(world, substeps, iterations, &error));
+    for (uint32_t i = 0; i < count; i++) {
+        twill_part part;
+        twill_body_state state;
+        twill_body_def def;
+        twill_part_defaults(&part, sizeof part);
+        twill_body_state_defaults(&state, sizeof state);
+        twill_body_defaults(&def, sizeof def);
+        part.shape = TWILL_SHAPE_BOX;
+        read_floats(part.half_size, n);
+        read_floats(state.position, n);
+        read_floats(state.spin, n * (n - 1) / 2);
+        def.parts = &part;
+        def.part_count = 1;
+        def.state = &state;
+        twill_body *body = NULL;
+        check(twill_body_create(world, &def, &body, &error));
+    }
+}
+
 int main(void) {
     twill_isa isas[8];
     twill_isa_list(isas, 8);
     twill_world_def def;
     twill_world_defaults(&def, sizeof def);
     def.isa = isas[1];
-    read_count(3);
+    def.dimensions = read_count(TWILL_MAX_DIMENSIONS);
     twill_world *world = NULL;
     check(twill_world_create(&def, &world, &error));
-    read_count(0);
-    read_cloth(world);
-    read_capsules(world);
+    const uint32_t boxes = read_count(TWILL_MAX_BODIES);
+    if (boxes) {
+        read_boxes(world, boxes);
+    } else {
+        read_cloth(world);
+        read_capsules(world);
+    }
 
     const uint32_t frames = read_count(100000);
     printf("%s", twill_isa_name(def.isa));

@@ -78,7 +78,7 @@ export class Hand {
     if (!stage) return false;
     this.#letGo();
     const isPinning = stage.cloths.length > 0 && element('tool', HTMLSelectElement).value === 'pin';
-    const links = stage.cloths;
+    const links = isPinning ? stage.cloths : [...stage.cloths, ...stage.bodies];
     this.#raycaster.setFromCamera(this.#cursor, this.view.camera);
     const [hit] = this.#raycaster.intersectObjects<Mesh>(
       links.map((link) => link.object),

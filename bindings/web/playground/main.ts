@@ -5,12 +5,16 @@ import { byId, complain, element, make, messageOf } from './dom.js';
 import { readModel } from './model.js';
 import { Player } from './player.js';
 import { fabrics } from './scenes/fabrics.js';
+import { fourDimensions } from './scenes/four-dimensions.js';
+import { grains } from './scenes/grains.js';
+import { hammock } from './scenes/hammock.js';
+import { joints } from './scenes/joints.js';
 import { ownScene } from './scenes/own.js';
 import { runner } from './scenes/runner.js';
 import { towel } from './scenes/towel.js';
 import type { SceneDef } from './stage.js';
 
-const scenes = [runner, towel, fabrics];
+const scenes = [runner, towel, fabrics, hammock, joints, grains, fourDimensions];
 const fabric = element('fabric', HTMLSelectElement);
 const quality = element('quality', HTMLSelectElement);
 const tool = element('tool', HTMLSelectElement);

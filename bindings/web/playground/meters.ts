@@ -29,7 +29,7 @@ export class Meters {
   }
 
   async show(): Promise<void> {
-    const { cloths, notes } = this.stage;
+    const { cloths, bodies, notes } = this.stage;
     const healths = await Promise.all(cloths.map((cloth) => cloth.call('health')));
     const samples = Math.max(this.#samples, 1);
     byId('step-time').textContent = milliseconds(this.#total / samples);
@@ -42,8 +42,11 @@ export class Meters {
       }),
     );
     this.#total = this.#samples = 0;
-    byId('counts').textContent =
-      `${[...counted(this.#particles, 'particle', 'particles'), 'one thread'].join(', ')}`;
+    byId('counts').textContent = [
+      ...counted(this.#particles, 'particle', 'particles'),
+      ...counted(bodies.length, 'body', 'bodies'),
+      'one thread',
+    ].join(', ');
 
     const warnings = healths.flatMap((health, i) =>
       health.warnings.map(({ text }) => `${cloths[i]?.object.name ?? ''}: ${text}`),

@@ -8,6 +8,13 @@ import { Pins } from './pins.js';
 import { Stage, type Choices, type SceneDef } from './stage.js';
 import { View } from './view.js';
 
+/** Substeps and sweeps of bodies, at each quality. */
+const BODY_BUDGETS: Record<Quality, [number, number]> = {
+  fast: [1, 4],
+  default: [0, 0],
+  stiff: [4, 4],
+  accurate: [8, 6],
+};
 const SAMPLES = 20; // of steps, between showings of the meters
 
 export class Player {
@@ -40,7 +47,7 @@ export class Player {
    * if a later start has overtaken this one. `skip` seconds pass before it is shown. */
   async start(def: SceneDef, choices: Choices, wind: number, skip = 0): Promise<boolean> {
     const start = ++this.#starts;
-    const stage = new Stage(await Physics.create({ timing: true }));
+    const stage = new Stage(await Physics.create({ dimensions: def.dimensions, timing: true }));
     const meters = new Meters(stage);
     try {
       def.build(stage, choices);
@@ -148,6 +155,9 @@ function setWind({ physics }: Stage, speed: number): Promise<unknown> {
   return physics.world.call('setWind', [0.8 * speed, 0, -0.6 * speed]);
 }
 
-function setQuality({ cloths }: Stage, quality: Quality): Promise<unknown> {
-  return Promise.all([...cloths.map((cloth) => cloth.call('set', { quality }))]);
+function setQuality({ physics, cloths }: Stage, quality: Quality): Promise<unknown> {
+  return Promise.all([
+    physics.world.call('setBodyBudget', ...BODY_BUDGETS[quality]),
+    ...cloths.map((cloth) => cloth.call('set', { quality })),
+  ]);
 }

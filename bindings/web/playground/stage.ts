@@ -13,8 +13,8 @@ import {
   type Material,
   type Vector3Tuple,
 } from 'three';
-import { grid, type GridOptions, type Quality } from 'twill-physics';
-import type { ClothLink, ClothOptions, Physics } from 'twill-physics/three';
+import { grid, type BodyOptions, type GridOptions, type Quality } from 'twill-physics';
+import type { BodyLink, ClothLink, ClothOptions, Physics } from 'twill-physics/three';
 import { messageOf } from './dom.js';
 import type { Framing } from './view.js';
 
@@ -30,6 +30,7 @@ export interface SceneDef {
   title: string;
   blurb: string;
   framing: Framing;
+  dimensions?: number;
   /** Its first fabric. Without one, the fabric cannot be chosen. */
   fabric?: string;
   /** m/s */
@@ -40,6 +41,7 @@ export interface SceneDef {
 export class Stage {
   readonly root = new Group();
   readonly cloths: ClothLink[] = [];
+  readonly bodies: BodyLink[] = [];
   readonly labels: { text: string; at: Vector3 }[] = [];
   /** Controls that only this scene has. */
   readonly extras: HTMLElement[] = [];
@@ -111,6 +113,10 @@ export class Stage {
 
   cloth(mesh: Mesh, options: ClothOptions): ClothLink {
     return this.track(this.physics.cloth(mesh, options), this.cloths);
+  }
+
+  body(mesh: Mesh, options: Partial<BodyOptions> = {}): BodyLink {
+    return this.track(this.physics.body(mesh, options), this.bodies);
   }
 
   free(): void {

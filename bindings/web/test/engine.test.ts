@@ -55,6 +55,20 @@ test('paint changes the weight, and a mask lets vertices through', async (t) => 
   assert.ok(heights(cloth).every((y) => y < -0.3));
 });
 
+test('a rope carries a sheet that is attached to it, and its pin bears both', async (t) => {
+  const world = await newWorld(t);
+  const positions = range(11).flatMap((i) => [0, 1 - i / 10, 0]);
+  const rope = world.addRope({ positions, density: 0.1 }, { linearDamping: 5 });
+  const cloth = world.addCloth(sheet(), { linearDamping: 5 });
+  const spot = (v: number) => ({ vertices: [v, v, v], weights: [1, 0, 0] });
+  rope.pin([0]);
+  rope.attach(cloth, [{ spot: spot(10), otherSpot: spot(0) }]);
+  run(world, 240);
+  near(rope.pinForces([0])[1], -0.3 * G, 0.03 * G);
+  near(heights(cloth)[0], 0, 0.03);
+  assert.equal(rope.rotations().length, 44);
+});
+
 test('pins go where they are sent, and let go', async (t) => {
   const world = await newWorld(t);
   const cloth = world.addCloth(sheet());
@@ -158,7 +172,7 @@ test('a refused call throws its cause, and changes nothing', async (t) => {
     [() => world.addCloth({ positions: [0, 0, 0, 1], triangles: [] }), /not 3 for each/],
     [() => world.addCloth({ ...sheet(), triangles: [0, 1, 99] }), /99/],
     [() => world.addCollider({ shape: 'sphere', radius: -1 }), /radius/],
-    [() => world.castCloth({ cloth: world as never }), /must be a cloth/],
+    [() => world.castCloth({ cloth: world }), /must be a cloth/],
   ];
   for (const [refused, cause] of refusals)
     assert.throws(

@@ -12,6 +12,11 @@ function useWorld(): unknown {
     selfContact: true,
   });
   assert.throws(() => cloth.pin([99]));
+  const body = world.addBody({
+    parts: { shape: 'box', halfSize: [0.1, 0.1, 0.1] },
+    position: [3, 0.1, 0],
+  });
+  world.addJoint({ type: 'point', a: body });
   world.step(DT);
   world.restore(world.save());
   const address: unknown = Reflect.get(world, 'address');

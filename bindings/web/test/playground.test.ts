@@ -100,7 +100,7 @@ async function load(name: string, contents: string | ArrayBuffer): Promise<void>
 
 test('every scene opens from disk, steps, and is drawn', async () => {
   const names = await page.locator('#scenes button').allTextContents();
-  assert.deepEqual(names, ['Runner', 'Towel', 'Fabrics']);
+  assert.deepEqual(names, ['Runner', 'Towel', 'Fabrics', 'Hammock', 'Joints', 'Grains', '4D']);
   for (const name of names) {
     if (name !== 'Runner') await open(name);
     await advance(30);
@@ -112,6 +112,16 @@ test('every scene opens from disk, steps, and is drawn', async () => {
     assert.ok(parseFloat(await text('#step-time')) > 0);
     assert.match(await text('#phases'), /\d ms/);
   }
+});
+
+test('the slider moves the slice', async () => {
+  await open('4D');
+  const middle = await at(0.5, 0.5);
+  const before = await look(middle, 240);
+  await page.getByRole('slider', { name: 'Slice' }).fill('0.6');
+  // The picture follows the worker's reply, which nothing on the page announces.
+  await advance(1);
+  assert.ok((await look(middle, 240)) < before / 2);
 });
 
 test('a mouse, a finger and the keyboard each carry cloth away', async () => {

@@ -110,7 +110,7 @@ test('objects cross the protocol as references', async (t) => {
   assert.deepEqual((hit as { cloth: unknown }).cloth, { ref: 5 });
 });
 
-test('a hand carries cloth, and lets go', async (t) => {
+test('a hand carries cloth, cannot tear it from its pins, and lets go', async (t) => {
   const simulation = await newSimulation(t);
   await simulation.send({ cmd: 'addCloth', params: { id: 1, mesh, pins: [0] } });
   await simulation.send({ cmd: 'grab', params: { id: 1, point: [1, 0, 1] } });
@@ -120,6 +120,8 @@ test('a hand carries cloth, and lets go', async (t) => {
     return ((await call(simulation, 1, 'positions')) as Float32Array).subarray(-3);
   };
   allNear(await dragTo([0.5, 0.5, 0.5]), [0.5, 0.5, 0.5], 1e-3);
+  const reach = Math.hypot(...(await dragTo([30, 0, 30])));
+  assert.ok(reach > 1.35 && reach < 1.1 * Math.SQRT2, `the far corner is ${reach} m from the pin`);
   await simulation.send({ cmd: 'release', params: {} });
   await Promise.all(range(30).map(() => step(simulation)));
   assert.ok((((await call(simulation, 1, 'positions')) as Float32Array).at(-2) ?? 0) < -0.5);

@@ -16,7 +16,7 @@ import { meshesOf, nameOf, type Model } from '../model.js';
 import type { Choices, SceneDef, Stage } from '../stage.js';
 import type { Framing } from '../view.js';
 
-const ROLES = ['solid', 'cloth', 'hung cloth', 'hidden', 'worn cloth'] as const;
+const ROLES = ['solid', 'cloth', 'hung cloth', 'rigid body', 'hidden', 'worn cloth'] as const;
 type Role = (typeof ROLES)[number];
 
 interface Setup {
@@ -72,6 +72,7 @@ function addPart(
   const { min, max } = boundsOf(mesh);
   if (role === 'hidden') mesh.layers.disableAll();
   else if (role === 'solid') stage.solid(mesh);
+  else if (role === 'rigid body') stage.body(mesh);
   else if (role === 'worn cloth' && character)
     stage.track(stage.physics.wear(character, mesh, options), stage.cloths);
   else

@@ -38,7 +38,7 @@ export const runner: SceneDef = {
         const flare = 0.26 * v ** 0.8;
         return [
           (0.128 + flare) * Math.sin(angle),
-          1.08 - 0.5 * v,
+          1.055 - 0.48 * v,
           (0.108 + flare) * Math.cos(angle),
         ];
       }),

@@ -1,4 +1,13 @@
-import type { ClothSettings, Health, Paint, Spot, Transform, Warning } from '../generated/abi.js';
+import type {
+  Attachment,
+  ClothSettings,
+  Health,
+  Paint,
+  Spot,
+  Transform,
+  Warning,
+} from '../generated/abi.js';
+import type { Body } from './body.js';
 import { call, constants, filled } from './call.js';
 import { Handle } from './handle.js';
 import { defined, groups, optional, output, span, type Numbers, type Span } from './layout.js';
@@ -77,6 +86,13 @@ export class Cloth extends Handle {
     return tangents;
   }
 
+  /** For a rope that drives bones: a quaternion for each vertex, from the pattern to the world. */
+  rotations(root?: Numbers, out?: Float32Array): Float32Array {
+    const rotations = output(out, 4 * this.#count);
+    call('twill_cloth_get_rotations', this, optional('root', root, 4), rotations);
+    return rotations;
+  }
+
   bounds(): { low: Float32Array; high: Float32Array } {
     const box = { low: new Float32Array(3), high: new Float32Array(3) };
     call('twill_cloth_get_bounds', this, box.low, box.high);
@@ -125,6 +141,19 @@ export class Cloth extends Handle {
     call('twill_cloth_move_pins', this, list, span('positions', positions, 3 * count), count);
   }
 
+  /** The body carries `vertices` where they are on it now, and they pull on it; null lets go. */
+  pinToBody(vertices: Numbers, body: Body | null): void {
+    call('twill_cloth_pin_to_body', this, ...groups('vertices', vertices), body);
+  }
+
+  /** The force in N on the pin of each of `vertices`, at the end of the last step. */
+  pinForces(vertices: Numbers): Float32Array {
+    const [list, count] = groups('vertices', vertices);
+    const forces = new Float32Array(3 * count);
+    call('twill_cloth_get_pin_forces', this, list, forces, count);
+    return forces;
+  }
+
   /** N s at a spot, such as a cast gives, shared by all that is within `radius`. */
   applyImpulse(spot: Spot, impulse: Numbers, radius = 0): void {
     call('twill_cloth_apply_impulse', this, spot, span('impulse', impulse, 3), radius);
@@ -144,6 +173,11 @@ export class Cloth extends Handle {
   /** Takes the place and the speed of a finer or coarser mesh of the same garment. */
   takeMotion(from: Cloth, binding: Binding | null = null): void {
     call('twill_cloth_take_motion', this, from, binding);
+  }
+
+  /** Replaces the attachments from this cloth to `other`. They pull both ways. */
+  attach(other: Cloth, attachments: Partial<Attachment>[]): void {
+    call('twill_cloth_attach', this, other, ...groups('attachments', attachments));
   }
 
   /** Has it read as it was within the last step, from 0 to 1. It needs `interpolate`. */

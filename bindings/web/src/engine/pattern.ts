@@ -1,4 +1,4 @@
-import type { PatternDef, PatternInfo, Stitch } from '../generated/abi.js';
+import type { PatternDef, PatternInfo, RopeDef, Stitch } from '../generated/abi.js';
 import { call, filled, saved } from './call.js';
 import type { Cloth } from './cloth.js';
 import { fabric, type FabricOptions } from './fabric.js';
@@ -17,6 +17,25 @@ export interface PatternOptions extends Options<PatternDef> {
   /** Vertices that start pinned, and hold bending as a clamp does. */
   clamped?: Numbers;
   stitches?: Stitch[];
+}
+
+export interface RopeOptions extends Options<RopeDef> {
+  /** x, y, z for each vertex, in m: one line after another. */
+  positions: Numbers;
+  /** How many vertices each line has, if there are several. */
+  lines?: Numbers;
+  /** Vertices that start pinned. Two neighbours make a clamp. */
+  clamped?: Numbers;
+}
+
+function bakeRope(options: RopeOptions): number {
+  const [positions, vertexCount] = groups('positions', options.positions, 3);
+  const [lines, lineCount] = groups('lines', options.lines ?? [vertexCount]);
+  const [clamped, clampedCount] = groups('clamped', options.clamped ?? []);
+  return call('twill_pattern_create_rope', {
+    ...options,
+    ...{ positions, vertexCount, lines, lineCount, clamped, clampedCount },
+  });
 }
 
 function bake({ fabric: chosen = {}, ...options }: PatternOptions): number {
@@ -49,6 +68,10 @@ export class Pattern extends Handle {
 
   static mesh(options: PatternOptions): Pattern {
     return new Pattern(bake(options));
+  }
+
+  static rope(options: RopeOptions): Pattern {
+    return new Pattern(bakeRope(options));
   }
 
   /** Reads what `save` wrote, in this release or an earlier one. */

@@ -1,7 +1,8 @@
+import { Body } from '../engine/body.js';
 import { Cloth } from '../engine/cloth.js';
-import { checkLength, TwillError, type Numbers } from '../engine/layout.js';
+import { checkLength, defined, TwillError, type Numbers } from '../engine/layout.js';
 import { World } from '../engine/world.js';
-import { grabCloth, type Grab } from './grab.js';
+import { grabBody, grabCloth, type Grab } from './grab.js';
 import type { Command, Params, Reply } from './messages.js';
 import { Objects } from './objects.js';
 import { Reporter } from './reporter.js';
@@ -24,8 +25,8 @@ function pinned(cloth: Cloth, pins: Numbers | undefined): Cloth {
   }
 }
 
-function pointIn(point: Numbers): number[] {
-  checkLength('point', point, 3);
+function pointIn(world: World, point: Numbers): number[] {
+  checkLength('point', point, world.dimensions);
   if (!Array.from(point).every(Number.isFinite)) throw new TwillError('point is not finite');
   return Array.from(point);
 }
@@ -43,8 +44,23 @@ const commands: {
   addCloth({ world, objects }, { id, mesh, settings, pins }) {
     objects.add(id, () => pinned(world.addCloth(mesh, settings), pins));
   },
+  addRope({ world, objects }, { id, rope, settings, pins }) {
+    objects.add(id, () => pinned(world.addRope(rope, settings), pins));
+  },
   addCollider({ world, objects }, { id, ...options }) {
     objects.add(id, () => world.addCollider(options));
+  },
+  addBody({ world, objects }, { id, ...options }) {
+    objects.add(id, () => world.addBody(options));
+  },
+  addJoint({ world, objects }, { id, a, b, ...options }) {
+    objects.add(id, () =>
+      world.addJoint({
+        ...options,
+        a: objects.get(a) as Body,
+        b: b ? (objects.get(b) as Body) : null,
+      }),
+    );
   },
   remove({ objects }, { id }) {
     objects.remove(id);
@@ -52,28 +68,37 @@ const commands: {
   call: ({ objects }, { id, method, args = [] }) => objects.call(id, method, args),
   step({ world, reporter, hand }, { dt }, reply) {
     if (hand && !hand.grab.held.freed && dt > 0 && dt < Infinity) hand.grab.pull(hand.target, dt);
+    const before = world.stepCount;
     try {
       world.step(dt);
     } finally {
+      // A step whose contacts do not fit is taken, and then throws.
+      if (world.stepCount > before) reply.events = reporter.events();
       reply.reports = reporter.reports();
     }
   },
   report({ reporter }, _, reply) {
     reply.reports = reporter.reports();
   },
+  watch({ reporter }, params) {
+    if (params.slice !== undefined && !Number.isFinite(params.slice))
+      throw new TwillError('slice is not finite');
+    reporter.watching = { ...reporter.watching, ...defined(params) };
+  },
   grab(stage, { id, point }) {
     const held = stage.objects.get(id);
-    const target = pointIn(point);
-    if (!(held instanceof Cloth)) throw new TwillError(`a ${held.kind} cannot be grabbed`);
+    const target = pointIn(stage.world, point);
+    if (!(held instanceof Cloth || held instanceof Body))
+      throw new TwillError(`a ${held.kind} cannot be grabbed`);
     letGo(stage);
     stage.hand = {
-      grab: grabCloth(held, target),
+      grab: held instanceof Cloth ? grabCloth(held, target) : grabBody(held, target),
       target,
     };
   },
-  drag({ hand }, { point }) {
+  drag({ world, hand }, { point }) {
     if (!hand) throw new TwillError('nothing is grabbed');
-    hand.target = pointIn(point);
+    hand.target = pointIn(world, point);
   },
   release: letGo,
 };
@@ -84,7 +109,7 @@ export class Handler {
 
   /** Never throws: a refusal is in the reply. */
   handle(command: Command, spare: ArrayBuffer[] = []): Reply {
-    const reply: Reply = { reports: [] };
+    const reply: Reply = { events: [], reports: [] };
     const { cmd, params = {} } = Object(command) as { cmd: string; params?: object };
     try {
       if (this.#stage && spare.length) this.#stage.reporter.spare = spare;
@@ -92,6 +117,12 @@ export class Handler {
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error);
       reply.error = { message, status: error instanceof TwillError ? error.status : 'failed' };
+      if (cmd === 'addJoint')
+        reply.events.push({
+          event: 'jointFailed',
+          id: (Object(params) as Params['addJoint']).id,
+          message,
+        });
     }
     return reply;
   }

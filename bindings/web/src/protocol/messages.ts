@@ -1,7 +1,9 @@
 /* What passes between a simulation and its handler. Every command gets one reply, in order. */
+import type { BodyOptions } from '../engine/body.js';
 import type { ColliderOptions } from '../engine/collider.js';
+import type { JointOptions } from '../engine/joint.js';
 import type { Numbers } from '../engine/layout.js';
-import type { PatternOptions } from '../engine/pattern.js';
+import type { PatternOptions, RopeOptions } from '../engine/pattern.js';
 import type { WorldOptions } from '../engine/world.js';
 import type { ClothSettings } from '../generated/abi.js';
 
@@ -22,13 +24,18 @@ export interface Params {
   createWorld: WorldOptions;
   freeWorld: object;
   addCloth: NewCloth & { mesh: PatternOptions };
+  addRope: NewCloth & { rope: RopeOptions };
   addCollider: { id: number } & ColliderOptions;
+  addBody: { id: number } & BodyOptions;
+  addJoint: { id: number } & JointOptions<number>;
   remove: { id: number };
   /** Any other method of the engine's object. */
   call: { id: number; method: string; args?: unknown[] };
   /** Steps, and then reports. */
   step: { dt: number };
   report: object;
+  /** What reports hold beside bodies and cloth. `slice` is the place on axis 3 of a 4D cut. */
+  watch: { collisions?: boolean; surfaces?: boolean; slice?: number };
   /** Takes hold of a cloth or a body, at a point of the world. */
   grab: { id: number; point: Numbers };
   drag: { point: Numbers };
@@ -37,10 +44,16 @@ export interface Params {
 
 export type Command = { [Name in keyof Params]: { cmd: Name; params: Params[Name] } }[keyof Params];
 
+export type WorldEvent =
+  | { event: 'jointFailed'; id: number; message: string }
+  | { event: 'jointBroke'; id: number; time: number }
+  | { event: 'touchBegan' | 'touchEnded'; a: number; b: number; point: Numbers; speed: number };
+
 export interface Reply {
   result?: unknown;
   /** Set if the command was refused. */
   error?: { message: string; status: string };
+  events: WorldEvent[];
   reports: Float32Array[];
 }
 

@@ -1,7 +1,8 @@
 /* Reports are Float32Arrays, whose first number is their type. Every stride is worked out here. */
 import { TwillError } from '../engine/layout.js';
+import { sizes } from '../engine/space.js';
 
-export const ReportType = { cloth: 3 } as const;
+export const ReportType = { bodies: 1, collisions: 2, cloth: 3, surfaces: 4 } as const;
 
 /** A float holds every id up to this. */
 export const MAX_ID = 2 ** 24;
@@ -11,9 +12,13 @@ export const MAX_ID = 2 ** 24;
 export const HEADER = 4;
 
 /** The fields of a record of each type, in order, with their lengths in n dimensions. */
-function fields() {
+function fields(n: number) {
+  const { vector, rotor, bivector } = sizes(n);
   return {
+    bodies: { id: 1, position: vector, rotor, velocity: vector, spin: bivector },
+    collisions: { a: 1, b: 1, normal: vector, point: vector, depth: 1 },
     cloth: { position: 3, normal: 3 },
+    surfaces: { id: 1, position: 3, normal: 3 },
   };
 }
 
@@ -36,7 +41,7 @@ export class Report<Name extends ReportName = ReportName> {
     readonly data: Float32Array,
   ) {
     [, this.count = 0, this.dimensions = 0, this.id = 0] = data;
-    this.lengths = fields()[name] as Record<Field<Name>, number>;
+    this.lengths = fields(this.dimensions)[name] as Record<Field<Name>, number>;
     let offset = 0;
     const starts = Object.entries<number>(this.lengths).map(([field, length]) => [
       field,
@@ -82,11 +87,15 @@ export class Report<Name extends ReportName = ReportName> {
     return this.data[this.index(record, field)] ?? NaN;
   }
 
-  /** Sets a field of every record from a packed array. */
-  fill(field: Field<Name>, packed: ArrayLike<number>): void {
-    const { data, stride, count } = this;
+  /** Sets a field of the records from `first` on, from a packed array. */
+  fill(field: Field<Name>, packed: ArrayLike<number>, first = 0): void {
+    const { data, stride } = this;
     const length = this.lengths[field];
-    for (let record = 0, at = this.index(0, field); record < count; record++, at += stride)
+    for (
+      let record = 0, at = this.index(first, field);
+      record * length < packed.length;
+      record++, at += stride
+    )
       for (let i = 0; i < length; i++) data[at + i] = packed[record * length + i] ?? NaN;
   }
 }

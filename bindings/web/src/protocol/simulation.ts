@@ -1,6 +1,6 @@
 import { TwillError } from '../engine/layout.js';
 import type { WorldOptions } from '../engine/world.js';
-import type { Command, Reply } from './messages.js';
+import type { Command, Reply, WorldEvent } from './messages.js';
 import { Report, type AnyReport } from './reports.js';
 import { inWorker, onThisThread, type Transport } from './transport.js';
 
@@ -11,6 +11,7 @@ export interface SimulationOptions extends WorldOptions {
 
 export interface Answer {
   result: unknown;
+  events: WorldEvent[];
   reports: AnyReport[];
 }
 
@@ -25,6 +26,7 @@ export class Simulation {
   #stopped = 'the simulation has not started';
   #spare: ArrayBuffer[] = [];
   readonly #waiting: Waiter[] = [];
+  readonly #listeners = new Set<(event: WorldEvent) => void>();
 
   static async create({ worker = true, ...params }: SimulationOptions = {}): Promise<Simulation> {
     const simulation = new Simulation();
@@ -55,6 +57,12 @@ export class Simulation {
     });
   }
 
+  /** Hears every event, those of refused commands too. Returns a function that stops that. */
+  onEvent(listener: (event: WorldEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
   /** Gives back the buffers of reports that have been read, for later reports to use. */
   recycle(reports: AnyReport[]): void {
     const buffers = reports.map((report) => report.data.buffer as ArrayBuffer);
@@ -73,10 +81,11 @@ export class Simulation {
     for (const waiter of this.#waiting.splice(0)) waiter.reject(error);
   }
 
-  #receive({ result, error, reports }: Reply): void {
+  #receive({ result, error, events, reports }: Reply): void {
     const waiter = this.#waiting.shift();
     if (!waiter) return;
     if (error) waiter.reject(new TwillError(error.message, error.status));
-    else waiter.resolve({ result, reports: reports.map((data) => Report.read(data)) });
+    else waiter.resolve({ result, events, reports: reports.map((data) => Report.read(data)) });
+    for (const event of events) for (const listener of this.#listeners) listener(event);
   }
 }

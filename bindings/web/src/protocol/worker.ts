@@ -13,7 +13,7 @@ port.addEventListener('message', ({ data }: MessageEvent<WebAssembly.Module | En
     loading = instantiate(data);
     return;
   }
-  const { command, spare } = data as Envelope;
+  const { command, spare } = data;
   loading?.then(
     () => {
       const reply = handler.handle(command, spare);
@@ -22,6 +22,7 @@ port.addEventListener('message', ({ data }: MessageEvent<WebAssembly.Module | En
     (error: unknown) => {
       port.postMessage({
         error: { message: String(error), status: 'failed' },
+        events: [],
         reports: [],
       });
     },

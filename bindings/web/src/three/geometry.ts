@@ -97,7 +97,7 @@ export function worldToLocal(object: Object3D): Matrix4 {
 /** Gives a mesh the vertices of a report, which are in the world's space. */
 export function showVertices(
   mesh: Mesh,
-  report: Report<'cloth'>,
+  report: Report<'cloth'> | Report<'surfaces'>,
   first: number,
   count: number,
 ): void {

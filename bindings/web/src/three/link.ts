@@ -48,6 +48,8 @@ export interface Tie {
   /** Sent before each step. */
   follow?(id: number): Command[];
   showCloth?(report: Report<'cloth'>): void;
+  showBody?(report: Report<'bodies'>, record: number): void;
+  showSurface?(report: Report<'surfaces'>, first: number, count: number): void;
   /** Called once it is in the world, and when it has left. */
   enter?(): void;
   leave?(): void;

@@ -1,18 +1,24 @@
 import type { Mesh, Object3D, SkinnedMesh, Vector3 } from 'three';
+import type { Body, BodyOptions } from '../engine/body.js';
 import type { Cloth } from '../engine/cloth.js';
 import type { Collider, ColliderOptions } from '../engine/collider.js';
+import type { Joint, JointOptions } from '../engine/joint.js';
 import { TwillError } from '../engine/layout.js';
 import type { World } from '../engine/world.js';
-import type { Command } from '../protocol/messages.js';
-import type { AnyReport } from '../protocol/reports.js';
+import type { Command, WorldEvent } from '../protocol/messages.js';
+import type { AnyReport, Report } from '../protocol/reports.js';
 import { Simulation, type SimulationOptions } from '../protocol/simulation.js';
+import { bodyTie } from './body.js';
 import { clothTie, type ClothOptions } from './cloth.js';
 import { colliderTie } from './collider.js';
 import { garmentTie, type GarmentOptions } from './garment.js';
 import { Link, Remote, type Tie } from './link.js';
+import { ropeTie, type RopeMeshOptions } from './rope.js';
 
 export type ClothLink = Link<Cloth, Mesh>;
+export type BodyLink = Link<Body, Mesh>;
 export type ColliderLink = Link<Collider, Object3D>;
+export type JointLink = Link<Joint>;
 
 export interface PhysicsOptions extends SimulationOptions {
   /** s: the step that `update` takes [1/60]. */
@@ -29,9 +35,12 @@ export class Physics {
   #lastId = 0;
   #owed = 0;
   #updating = false;
+  #slice = 0;
+  #grabbedAt: number[] = [];
 
   private constructor(
     readonly simulation: Simulation,
+    readonly dimensions: number,
     readonly timeStep: number,
   ) {
     this.world = new Remote(simulation, 0);
@@ -42,9 +51,10 @@ export class Physics {
       throw new TwillError('timeStep must be finite and above 0');
     const physics = new Physics(
       await Simulation.create(options),
-
+      options.dimensions ?? 3,
       timeStep,
     );
+    await physics.simulation.send({ cmd: 'watch', params: { surfaces: physics.dimensions > 3 } });
     return physics;
   }
 
@@ -58,9 +68,30 @@ export class Physics {
     return this.#link(...garmentTie(character, garment, options));
   }
 
+  /** Makes a rope through points of the world, and gives `mesh` the geometry of a tube along it. */
+  rope(mesh: Mesh, points: Vector3[], options: RopeMeshOptions): ClothLink {
+    return this.#link(mesh, ropeTie(mesh, points, options));
+  }
+
+  /** Makes a mesh a rigid body: a box, a sphere, a capsule, or else its convex hull. */
+  body(mesh: Mesh, options: Partial<BodyOptions> = {}): BodyLink {
+    return this.#link(mesh, bodyTie(mesh, this.dimensions, options));
+  }
+
   /** Makes a collider that follows an object, or a skinned mesh's bones. */
   collider(object: Object3D, options: Partial<ColliderOptions> = {}): ColliderLink {
     return this.#link(object, colliderTie(object, options));
+  }
+
+  joint({ a, b, ...options }: JointOptions<BodyLink>): JointLink {
+    return this.#link(undefined, {
+      add: (id) => ({ cmd: 'addJoint', params: { id, a: a.id, b: b?.id, ...options } }),
+    });
+  }
+
+  /** Hears joints that fail or break, and bodies that begin or cease to touch. */
+  onEvent(listener: (event: WorldEvent) => void): () => void {
+    return this.simulation.onEvent(listener);
   }
 
   /** Takes one step to where colliders and bones are now, and shows the result. */
@@ -98,13 +129,21 @@ export class Physics {
     return this.#show({ cmd: 'report', params: {} });
   }
 
+  /** In 4D, shows the cut at this place on axis 3. */
+  async setSlice(slice: number): Promise<void> {
+    await this.simulation.send({ cmd: 'watch', params: { slice } });
+    this.#slice = slice;
+    await this.show();
+  }
+
   /** Takes hold of cloth or a body at a point of the world, until `release`. */
-  async grab(link: ClothLink, point: Vector3): Promise<void> {
-    await this.simulation.send({ cmd: 'grab', params: { id: link.id, point: point.toArray() } });
+  async grab(link: ClothLink | BodyLink, point: Vector3): Promise<void> {
+    this.#grabbedAt = [this.#slice, 0, 0];
+    await this.simulation.send({ cmd: 'grab', params: { id: link.id, point: this.#lift(point) } });
   }
 
   async drag(point: Vector3): Promise<void> {
-    await this.simulation.send({ cmd: 'drag', params: { point: point.toArray() } });
+    await this.simulation.send({ cmd: 'drag', params: { point: this.#lift(point) } });
   }
 
   async release(): Promise<void> {
@@ -118,6 +157,10 @@ export class Physics {
     this.#links.clear();
   }
 
+  #lift(point: Vector3): number[] {
+    return [...point.toArray(), ...this.#grabbedAt].slice(0, this.dimensions);
+  }
+
   #link<T, Shown>(object: Shown, tie: Tie): Link<T, Shown> {
     return new Link(this.simulation, ++this.#lastId, object, tie, this.#links);
   }
@@ -129,6 +172,24 @@ export class Physics {
   }
 
   #apply(report: AnyReport): void {
-    this.#links.get(report.id)?.tie.showCloth?.(report);
+    if (report.name === 'cloth') this.#links.get(report.id)?.tie.showCloth?.(report);
+    if (report.name === 'surfaces') this.#applySurfaces(report);
+    if (report.name === 'bodies')
+      for (let i = 0; i < report.count; i++)
+        this.#links.get(report.number(i, 'id'))?.tie.showBody?.(report, i);
+  }
+
+  #applySurfaces(report: Report<'surfaces'>): void {
+    const runs = new Map<number, { first: number; count: number }>();
+    for (let i = 0; i < report.count; i++) {
+      const id = report.number(i, 'id');
+      const run = runs.get(id);
+      if (run) run.count++;
+      else runs.set(id, { first: i, count: 1 });
+    }
+    for (const { id, tie } of this.#links.values()) {
+      const { first, count } = runs.get(id) ?? { first: 0, count: 0 };
+      tie.showSurface?.(report, first, count);
+    }
   }
 }
