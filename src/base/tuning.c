@@ -84,7 +84,7 @@ TUNING twill_tuning = {
     .rows.crush = REAL(0.125),
     /* That stiffness is at most this many times one particle's in bending. Real cloth buckles
      * within a coarse cell, and a stiffer cell keeps a turned-up hem from falling. */
-    .rows.buckling = 100,
+    .rows.buckling = 40,
     /* Damping's time constant at 1, over the time to fall one bending length. It stops a plucked
      * strip in about two swings. */
     .rows.damping_time = REAL(0.2),
