@@ -1,5 +1,6 @@
 """demo, lab, verify, the example scenes and the manual's commands."""
 
+import csv
 import itertools
 import json
 import math
@@ -68,11 +69,21 @@ class Tools(CommandTest):
                 with self.subTest(command):
                     self.twill(*shlex.split(command), "--frames", 1, "--size", "32x24")
 
+    def body_frames(self, *words: object) -> list[list[tuple[float, ...]]]:
+        self.twill("run", *words, "--out", "out.csv")
+        rows = csv.DictReader((self.folder / "out.csv").read_text().splitlines())
+        return [
+            [(float(row["position_0"]), float(row["position_1"])) for row in frame]
+            for _, frame in itertools.groupby(rows, lambda row: row["frame"])
+        ]
+
     def test_examples_run_without_a_warning(self) -> None:
         scenes = sorted((ROOT / "examples/scenes").glob("*.json"))
         self.assertTrue(scenes)
         for scene, count in itertools.product(scenes, (3, 30)):
             with self.subTest(scene.name, frames=count):
-                frames = self.frames(scene, "--frames", count, "--report", "r.json")
+                words = (scene, "--frames", count, "--report", "r.json")
+                has_cloth = "cloths" in json.loads(scene.read_text())
+                frames = self.frames(*words) if has_cloth else self.body_frames(*words)
                 self.assertEqual(json.loads(self.read("r.json"))["warnings"], [])
                 self.assertGreater(max(map(math.dist, frames[0], frames[-1])), 1e-4)
