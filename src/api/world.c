@@ -16,6 +16,10 @@
 #define BASELINE_ISA TWILL_ISA_SIMD128
 #endif
 
+#ifndef TWILL_SCALAR_KERNELS
+#define TWILL_SCALAR_KERNELS 1 /* 0 leaves them out, where size counts */
+#endif
+
 enum {
     MOST_ISAS = 4
 };
@@ -29,8 +33,9 @@ uint32_t twill_precision(void) {
 }
 
 uint32_t twill_isa_list(twill_isa *isas, uint32_t capacity) {
-    twill_isa found[MOST_ISAS] = {TWILL_ISA_SCALAR, BASELINE_ISA};
-    uint32_t count = 2;
+    twill_isa found[MOST_ISAS] = {TWILL_ISA_SCALAR};
+    uint32_t count = TWILL_SCALAR_KERNELS;
+    found[count++] = BASELINE_ISA;
     if (twill_has_avx2())
         found[count++] = TWILL_ISA_AVX2;
     if (twill_has_avx512())
@@ -47,7 +52,7 @@ const char *twill_isa_name(twill_isa isa) {
 }
 
 bool twill_fill_kernels(twill_isa isa, kernel_table *table) {
-    if (isa == TWILL_ISA_SCALAR)
+    if (TWILL_SCALAR_KERNELS && isa == TWILL_ISA_SCALAR)
         twill_reference_kernels(table);
     else if (isa == BASELINE_ISA)
         twill_wide128_kernels(table);

@@ -12,19 +12,25 @@ string(REPLACE <CMAKE_C_COMPILER> "${CMAKE_MATCH_1}" CMAKE_C_COMPILE_OBJECT "${C
 set(CMAKE_C_FLAGS_RELEASE "-Os -DNDEBUG -msimd128")
 add_subdirectory(../../.. twill)
 set_target_properties(twill_core twill_wide128 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_definitions(twill_core PRIVATE TWILL_SCALAR_KERNELS=0)
 
-# The download matters too. So the wide kernels are built for speed, but for the bodies' of any
-# dimension, and what no step runs is built as small as it can be.
+# The download matters too. So the wide kernels are built for speed, and what is not hot
+# in 3D, or in any step, is built as small as it can be.
 get_target_property(hot twill_wide128 SOURCES)
+set(cold ${hot})
 list(FILTER hot EXCLUDE REGEX "/bodies.c$")
-set_source_files_properties(${hot} TARGET_DIRECTORY twill_core PROPERTIES COMPILE_OPTIONS -O3)
-get_target_property(cold twill_core SOURCES)
-list(FILTER cold INCLUDE REGEX "/src/(api|bake|store)/|/kernels/reference/")
+set_source_files_properties(${hot} TARGET_DIRECTORY twill_core PROPERTIES COMPILE_OPTIONS -O2)
+get_target_property(core twill_core SOURCES)
+list(APPEND cold ${core})
+string(JOIN | seldom src/api/ src/bake/ src/base/ src/model/ src/multilevel/ src/step/ src/store/ kernels/reference/
+    wide/bodies.c convex/touch.c convex/triangles.c convex/cloth.c convex/colliders.c convex/shape.c
+    survey.c seams.c untangle.c threading.c save.c)
+list(FILTER cold INCLUDE REGEX "/(${seldom})")
 set_source_files_properties(${cold} TARGET_DIRECTORY twill_core PROPERTIES
     COMPILE_OPTIONS -Oz COMPILE_DEFINITIONS TWILL_NO_FORCED_INLINE)
 
 add_executable(twill_wasm $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)
 set_target_properties(twill_wasm PROPERTIES
     OUTPUT_NAME twill SUFFIX .wasm LINKER_LANGUAGE C LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.json)
-target_link_options(twill_wasm PRIVATE --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
+target_link_options(twill_wasm PRIVATE -Oz --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH
     -sTOTAL_STACK=1MB -sINITIAL_MEMORY=4MB -sEXPORTED_FUNCTIONS=@${PROJECT_BINARY_DIR}/exports.json)

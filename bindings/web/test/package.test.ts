@@ -47,7 +47,7 @@ test('it installs alone, and its example runs', () => {
   assert.ok(lowest < -0.8 && lowest > -1.05, lines.join('\n'));
 });
 
-test('it is under 400 KB gzipped', { todo: 'it is over, with bodies' }, (t) => {
+test('it is under 400 KB gzipped', (t) => {
   const dist = `${folder}/node_modules/twill-physics/dist`;
   const scripts = readdirSync(dist).filter((name) => name.endsWith('.js'));
   const bytes = scripts.reduce(

@@ -97,6 +97,7 @@ async function buildPackage(): Promise<void> {
     entryPoints,
     format: 'esm',
     splitting: true,
+    minify: true,
     external: ['three'],
     outdir: 'dist',
   });
