@@ -21,7 +21,7 @@ bool twill_lead_out(narrow_phase *e, uint32_t slot, contact_pair *t) {
         !twill_collider_holds(m->collider, m->times[0],
                               vec3_add(block_get(&e->poses[0].at[0], slot), m->base), &out))
         return false;
-    *t = twill_collider_pair(e, slot);
+    twill_start_collider_pair(e, slot, t);
     t->other_feature = INSIDE;
     t->normal = out.normal;
     t->height = t->distance = -out.depth;
@@ -85,7 +85,7 @@ static void add_piercing(narrow_phase *e, uint32_t triangle, const uint32_t ends
     const twill_collider *collider = e->body_pair->collider;
     contact_pair *t = &e->piercings[triangle];
     if (!(e->pierced >> triangle & 1)) {
-        *t = twill_collider_pair(e, FIRST_TRIANGLE + triangle);
+        twill_start_collider_pair(e, FIRST_TRIANGLE + triangle, t);
         e->piercing_counts[triangle] = 0;
         e->pierced |= 1U << triangle;
     }

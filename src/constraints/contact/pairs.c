@@ -10,18 +10,17 @@ static void set_collider_gap(contact_pair *t, const twill_collider *collider) {
     t->core = 0;
 }
 
-contact_pair twill_collider_pair(const narrow_phase *e, uint32_t feature) {
-    contact_pair t = {.cloth = e->chunk->cloth,
-                      .feature = e->index * FEATURES + feature,
-                      .body = e->body_pair->body,
-                      .weights = {1},
-                      .cached = NONE,
-                      .own = (uint8_t)corner_count(feature)};
-    for (uint32_t k = 0; k < t.own; k++)
-        t.particles[k] =
-            index_of(e->patch->vertices[t.own == 1 ? feature : e->patch->corners[feature][k]]);
-    set_collider_gap(&t, e->body_pair->collider);
-    return t;
+void twill_start_collider_pair(const narrow_phase *e, uint32_t feature, contact_pair *t) {
+    static const contact_pair blank = {.weights = {1}, .cached = NONE};
+    *t = blank;
+    t->cloth = e->chunk->cloth;
+    t->feature = e->index * FEATURES + feature;
+    t->body = e->body_pair->body;
+    t->own = (uint8_t)corner_count(feature);
+    for (uint32_t k = 0; k < t->own; k++)
+        t->particles[k] =
+            index_of(e->patch->vertices[t->own == 1 ? feature : e->patch->corners[feature][k]]);
+    set_collider_gap(t, e->body_pair->collider);
 }
 
 /* A round collider that is larger than the triangles meets only their vertices, each from as far as
@@ -84,7 +83,7 @@ void twill_add_solid_pairs(narrow_phase *e) {
     while (lanes) {
         uint32_t slot = take_bit(&lanes);
         contact_pair *t = &list->items[list->count++];
-        *t = twill_collider_pair(e, slot);
+        twill_start_collider_pair(e, slot, t);
         t->normal = block_get(&found.normal, slot);
         t->slip = block_get(&found.slip, slot);
         t->height = found.height[slot];

@@ -107,7 +107,7 @@ void twill_try_crossing(narrow_phase *e, uint32_t triangle, uint32_t edge);
 bool twill_lead_out(narrow_phase *e, uint32_t slot, contact_pair *t);
 
 /* A pair of one of the patch's features and the collider, with its gap and friction. */
-contact_pair twill_collider_pair(const narrow_phase *e, uint32_t feature);
+void twill_start_collider_pair(const narrow_phase *e, uint32_t feature, contact_pair *t);
 
 /* The end of a list with room for `count` more, or NULL. */
 static inline contact_pair *room_for(narrow_phase *e, pair_list *list, uint32_t count) {
