@@ -37,7 +37,7 @@
 
 /* Of this header. twill_version gives the library's. */
 #define TWILL_VERSION_MAJOR 1
-#define TWILL_VERSION_MINOR 0
+#define TWILL_VERSION_MINOR 1
 #define TWILL_VERSION_PATCH 0
 
 #endif
