@@ -238,7 +238,8 @@ static void stiffen_rows(const cloth_search *s, uint32_t first, uint32_t end, re
     const real shared = table->body_penalty *
                         real_min(mass, cloth->pattern->info.mass + s->c->borne) /
                         real_max(pressing, fewest);
-    for (body_row *row = s->c->rows + first; row < s->c->rows + end; row++) {
+    for (uint32_t r = first; r < end; r++) {
+        body_row *row = &s->c->rows[r];
         if (row->body != s->body)
             continue;
         real give = real_max(pressing, 1) / mass;

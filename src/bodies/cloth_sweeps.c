@@ -122,7 +122,8 @@ static void put_back(const twill_cloth *cloth, const body_row *row, vec3 error) 
 static void finish_rows(twill_cloth *cloth) {
     cloth_coupling *c = cloth->coupling;
     uint32_t kept = 0;
-    for (body_row *row = c->rows; row < c->rows + c->row_count; row++) {
+    for (uint32_t at = 0; at < c->row_count; at++) {
+        body_row *row = &c->rows[at];
         const row_push push = push_of(cloth, row);
         if (!is_sound(push))
             row->force = (vec3){0, 0, 0};

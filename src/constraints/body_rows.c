@@ -6,7 +6,8 @@
 /* All of a row's particles move at once, so each meets its whole share of the stiffness. */
 static void load_cloth(const twill_cloth *cloth) {
     const cloth_coupling *c = cloth->coupling;
-    for (const body_row *row = c->rows; row < c->rows + c->row_count; row++) {
+    for (uint32_t at = 0; at < c->row_count; at++) {
+        const body_row *row = &c->rows[at];
         const row_push push = push_of(cloth, row);
         if (!(push.along > 0))
             continue;

@@ -25,7 +25,8 @@ static void write_pins(stream *s, const twill_cloth *cloth) {
     twill_stream_long(s, cloth->id);
     twill_stream_value(s, cloth->index, UINT32_MAX);
     twill_stream_value(s, c->pin_count, TWILL_MAX_VERTICES);
-    for (const body_row *pin = c->rows; pin < c->rows + c->pin_count; pin++) {
+    for (uint32_t at = 0; at < c->pin_count; at++) {
+        const body_row *pin = &c->rows[at];
         vec3 own = reframed(pin->body, pin->held, true);
         twill_stream_value(s, cloth->pattern->vertex_of[pin->feature], UINT32_MAX);
         twill_stream_long(s, pin->body->id);

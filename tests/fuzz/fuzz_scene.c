@@ -23,7 +23,8 @@ static void check_vertices(vertex_list list, const mesh *shape) {
 
 static void check_scene(const scene *s) {
     REQUIRE(s->cloth_count + s->body_count > 0 && s->fps > 0);
-    for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
+    for (uint32_t at = 0; at < s->cloth_count; at++) {
+        const scene_cloth *cloth = &s->cloths[at];
         for (uint32_t g = 0; g < cloth->pin_count; g++) {
             check_vertices(cloth->pins[g].vertices, cloth->source.shape);
             check_motion(cloth->pins[g].path);

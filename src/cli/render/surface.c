@@ -163,7 +163,8 @@ static void pose_collider(surface *face, const scene_collider *c, double time) {
 
 void stage_pose_cloths(stage *set, const float *positions) {
     const scene *s = set->s;
-    for (surface *face = set->surfaces; face < set->surfaces + s->cloth_count; face++) {
+    for (uint32_t at = 0; at < s->cloth_count; at++) {
+        surface *face = &set->surfaces[at];
         const scene_cloth *cloth = &s->cloths[face - set->surfaces];
         const mesh *shown = shown_mesh(cloth);
         if (shown->lines) {

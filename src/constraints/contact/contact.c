@@ -231,7 +231,6 @@ static void close_step(const island *isle, const twill_cloth *cloth) {
     /* In a jam, a pair may be forced to no distance at all, and is then let go without a mark. */
     c->forced |=
         contact_of(isle)->drive != LEFT_ALONE && (contact_of(isle)->jammed || c->crossings > 0);
-    c->near = c->row_count > 0 && !only_leans(isle, cloth);
     twill_note_violence(isle, cloth);
 }
 
@@ -241,6 +240,10 @@ static void end_substep(const island *isle) {
     twill_phase_begin(isle, TWILL_PHASE_CONTACT);
     twill_finish_rows(isle);
     twill_cache_rows(isle);
+    /* The guard's searches use the pairs' memory again. */
+    for (uint32_t i = 0; isle->substep + 1 == isle->budget.substeps && i < isle->cloth_count; i++)
+        isle->cloths[i]->contact->near =
+            isle->cloths[i]->contact->row_count > 0 && !only_leans(isle, isle->cloths[i]);
     twill_phase_end(isle, TWILL_PHASE_CONTACT);
     twill_phase_begin(isle, TWILL_PHASE_GUARD);
     bool needed = twill_needs_guard(isle);

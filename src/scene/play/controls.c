@@ -72,7 +72,8 @@ static void list_factors(const scene *s, const scene_cloth *cloth, int kind, dou
     for (uint32_t v = 0; v < cloth->source.shape->vertex_count; v++) {
         factors[v] = 1;
     }
-    for (const paint_group *g = cloth->paints; g < cloth->paints + cloth->paint_count; g++) {
+    for (uint32_t at = 0; at < cloth->paint_count; at++) {
+        const paint_group *g = &cloth->paints[at];
         bool counts = g->factors[kind] >= 0 && span_holds(s, g->lasts, step);
         for (uint32_t i = 0; counts && i < stroke_size(cloth, &g->where); i++) {
             uint32_t v = stroke_vertex(&g->where, i);
@@ -88,7 +89,8 @@ static bool paint_layers(simulation *sim, const scene_cloth *cloth, twill_cloth 
     for (uint32_t v = 0; v < cloth->source.shape->vertex_count; v++) {
         layers[v] = UINT32_MAX;
     }
-    for (const paint_group *g = cloth->paints; g < cloth->paints + cloth->paint_count; g++) {
+    for (uint32_t at = 0; at < cloth->paint_count; at++) {
+        const paint_group *g = &cloth->paints[at];
         bool counts = g->has_layers && span_holds(sim->s, g->lasts, step);
         for (uint32_t i = 0; counts && i < stroke_size(cloth, &g->where); i++) {
             uint32_t v = stroke_vertex(&g->where, i);

@@ -187,7 +187,8 @@ static bool start_collider(simulation *sim, uint32_t index) {
 
 static size_t most_vertices(const scene *s) {
     double most = 0;
-    for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
+    for (uint32_t at = 0; at < s->cloth_count; at++) {
+        const scene_cloth *cloth = &s->cloths[at];
         most = greater(most, cloth->source.shape->vertex_count);
         most = greater(most, shown_mesh(cloth)->vertex_count);
         for (uint32_t g = 0; g < cloth->pin_count; g++) {
@@ -215,7 +216,8 @@ static double widest_stitch(const mesh *shape, const twill_stitch *stitches, uin
 /* Loose panels would fall off the body before their seams had closed. */
 static double sewing_time(const scene *s) {
     double longest = 0;
-    for (const scene_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
+    for (uint32_t at = 0; at < s->cloth_count; at++) {
+        const scene_cloth *cloth = &s->cloths[at];
         const mesh *shape = cloth->source.shape;
         double widest = greater(widest_stitch(shape, shape->stitches, shape->stitch_count),
                                 widest_stitch(shape, cloth->stitches, cloth->stitch_count));
