@@ -50,8 +50,8 @@ static void draw_limits(pen *p, const twill_cloth *cloth, uint32_t own) {
     const vec3 posed = block_get(&job->leashes.now[b].center, l);
     if (job->leashes.now[b].radius[l] < UNLIMITED)
         draw(p, TWILL_LINE_LEASH, start_point(cloth, own), posed, job->leashes.now[b].radius[l]);
-    const real radius = job->backstops.now ? job->backstops.now[b].radius[l] : 0;
-    if (radius > 0) {
+    if (job->backstops.now && job->backstops.now[b].radius[l] > 0) {
+        const real radius = job->backstops.now[b].radius[l];
         const vec3 center = block_get(&job->backstops.now[b].center, l);
         draw(p, TWILL_LINE_BACKSTOP, posed,
              vec3_step(center, radius, vec3_unit(vec3_sub(posed, center))), radius);

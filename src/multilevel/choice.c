@@ -88,7 +88,8 @@ static bool has_work(const island *isle, const twill_cloth *cloth) {
 real twill_load_sweeps(const island *isle, const twill_cloth *cloth) {
     const load_survey *survey = &cloth->levels.survey;
     /* Under a heavy body, sweeps alone do not come to rest however many they are. */
-    if (survey->borne > isle->world->tuning->coupling.heavy_share * survey->mass && !cloth->pattern->rope)
+    if (survey->borne > isle->world->tuning->coupling.heavy_share * survey->mass &&
+        !cloth->pattern->rope)
         return (real)TWILL_MAX_SUBSTEPS * TWILL_MAX_ITERATIONS;
     if (!(survey->burden > 0) || cloth->settings.tethers || cloth->pattern->rope ||
         !(survey->pin_count > 0 || cloth->contact || cloth->quick))

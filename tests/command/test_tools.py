@@ -84,6 +84,6 @@ class Tools(CommandTest):
             with self.subTest(scene.name, frames=count):
                 words = (scene, "--frames", count, "--report", "r.json")
                 has_cloth = "cloths" in json.loads(scene.read_text())
-                frames = self.frames(*words) if has_cloth else self.body_frames(*words)
+                frames: Any = self.frames(*words) if has_cloth else self.body_frames(*words)
                 self.assertEqual(json.loads(self.read("r.json"))["warnings"], [])
                 self.assertGreater(max(map(math.dist, frames[0], frames[-1])), 1e-4)
