@@ -16,4 +16,8 @@ function(twill_c_options target)
             "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
             $<$<BOOL:${TWILL_WERROR}>:-Werror>)
     endif()
+    if(EMSCRIPTEN)
+        # With clang 14, vectorising the loops of the bodies' narrow phase changes their result.
+        target_compile_options(${target} PRIVATE -fno-vectorize)
+    endif()
 endfunction()
