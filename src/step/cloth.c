@@ -103,7 +103,9 @@ static void plan_rows(const island *isle, twill_cloth *cloth) {
     s->slack_share = rows->slack_share;
     const real buckled = rows->buckling * cloth->scales.flex * cloth->scales.flex;
     const real shear = cloth->scales.shear_penalty;
-    s->crush = buckled < rows->crush * shear ? buckled / shear : rows->crush;
+    /* Cloth of a few cells has no folds to lock, and a cell that collapsed would show. */
+    const real cell = cloth->pattern->edge / cloth->pattern->size;
+    s->crush = real_min(shear > 0 ? real_max(buckled / shear, cell * cell) : 1, rows->crush);
 }
 
 /* Chords are off where the edges have all of the fabric's stiffness, or a Newton step does their
