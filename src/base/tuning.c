@@ -128,7 +128,7 @@ TUNING twill_tuning = {
     .qualities[TWILL_QUALITY_FAST] = {REAL(0.05), 60, REAL(0.15), REAL(0.1), 5, 3, 16},
     .qualities[TWILL_QUALITY_DEFAULT] = {REAL(0.01), 60, REAL(0.25), REAL(0.35), 6, 4, 40},
     .qualities[TWILL_QUALITY_STIFF] = {REAL(0.001), 180, REAL(0.5), REAL(0.35), 15, 8, 96},
-    .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, 3, REAL(0.3), 18, 12, 96},
+    .qualities[TWILL_QUALITY_ACCURATE] = {REAL(0.001), 240, REAL(2.7), REAL(0.3), 18, 12, 96},
 
     /* Over a quality's least rate: the most substeps that a fine or stiff mesh gets. */
     .pace.most_rate = 128,
