@@ -10,7 +10,8 @@
 /* Two nodes that rows join. `b` is NO_NODE for the world, and `a` too in an empty lane. */
 typedef struct pile_edge {
     uint32_t a, b;
-    bool firm; /* a slow contact is among the rows */
+    bool firm;            /* a slow contact is among the rows */
+    uint8_t kind, points; /* of a link */
 } pile_edge;
 
 typedef struct pile_level {
@@ -25,14 +26,12 @@ typedef struct pile_level {
 } pile_level;
 
 typedef struct body_groups {
-    pile_edge *edges; /* for each link */
-    uint32_t edge_count;
+    uint32_t edge_count; /* lanes of links, and then loads */
 
     /* Islands of more than one body. */
     uint32_t island_count, wall_count;
     uint32_t *islands; /* of each slot, or NO_NODE */
     uint32_t *walls;   /* their links to the world */
-    double *places;    /* n for each slot: from the origin of its island */
     double *masses;    /* a triangle for each island */
     double *wrenches;  /* wrench_reals for each island */
 

@@ -11,7 +11,7 @@ struct body_groups;
 typedef struct body_rule {
     real retention, recovery, recovery_speed;
     real touch_penalty, joint_penalty, load_penalty, most_load, pile_penalty;
-    real slow_speed, bounce_speed, sway;
+    real near, slow_speed, bounce_speed, sway;
     real least_passes, passes, most_turn, thin_share, least_pivot, most_speed;
 } body_rule;
 
@@ -26,13 +26,17 @@ typedef struct body_kernels {
     body_kernel *weigh;   /* links give a wrench and its stiffness */
     body_kernel *visit;   /* bodies sum those, and move */
     body_kernel *update;  /* links move their multipliers, and give both wrenches */
-    body_kernel *resist;  /* bodies give the force of their inertia, and their links' */
+    body_kernel *resist;  /* bodies give the force of their inertia, and their links', about their
+                             island's origin */
+    body_kernel *spread;  /* bodies take their groups' moves */
     body_kernel *settle;  /* links take the substep's outcome */
     body_kernel *finish;  /* bodies move */
 
     body_group_kernel *assemble; /* groups take their masses, and the stiffness of WEIGH_PILES */
-    body_group_kernel *piles;    /* each level is visited, on residuals that have the links */
-    body_group_kernel *islands;  /* each island is, on those without, and its walls' wrenches */
+
+    /* These leave the moves of the finest groups, or of the islands, in place of the residuals. */
+    body_group_kernel *piles;   /* each level is visited, on residuals that have the links */
+    body_group_kernel *islands; /* each island is, on those without, and its walls' wrenches */
 } body_kernels;
 
 void twill_reference_bodies(body_kernels *table);

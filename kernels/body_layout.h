@@ -63,9 +63,8 @@ FORCE_INLINE uint32_t joint_rows(uint32_t n) {
 #define BODY_MASS 0U
 #define BODY_DAMPING 1U /* linear, then angular */
 #define BODY_FALL 3U
-#define BODY_SHARE 4U  /* of its turn that it makes: see coast() */
-#define BODY_TURNED 5U /* rad in this step */
-#define BODY_MOMENTS 6U
+#define BODY_SHARE 4U /* of its turn that it makes: see coast() */
+#define BODY_MOMENTS 5U
 #define BODY_ROTOR(n) (BODY_MOMENTS + (n))
 #define BODY_VELOCITY(n) (BODY_ROTOR(n) + rotor_size(n))
 #define BODY_MOMENTUM(n) (BODY_VELOCITY(n) + (n))
@@ -73,7 +72,8 @@ FORCE_INLINE uint32_t joint_rows(uint32_t n) {
 #define BODY_FRAME(n) (BODY_PUSH(n) + freedoms_of(n))
 #define BODY_SPIN(n) (BODY_FRAME(n) + (n) * (n))
 #define BODY_TRAVEL(n) (BODY_SPIN(n) + planes_of(n)) /* m since it was last written back */
-#define BODY_INERTIA(n) (BODY_TRAVEL(n) + (n))       /* on the world's axes, over h^2 */
+#define BODY_PLACE(n) (BODY_TRAVEL(n) + (n))         /* m from the origin of its island */
+#define BODY_INERTIA(n) (BODY_PLACE(n) + (n))        /* on the world's axes, over h^2 */
 #define BODY_FIELDS(n) (BODY_INERTIA(n) + triangle_at(planes_of(n), 0))
 
 /* A body's record of traits. The world's are 0. */
@@ -81,42 +81,62 @@ enum {
     TRAIT_LIGHTNESS, /* 1 / mass */
     TRAIT_PILE,      /* 1 / the mass of its pile's heaviest column */
     TRAIT_GYRATION,  /* m^2: its largest inertia over its mass */
-    TRAIT_REACH,     /* m from its centre to its farthest point */
-    TRAITS
+    TRAIT_THINNESS,  /* 1 / its thickness */
+    TRAIT_REACH,     /* m by which a turn of 1 rad can close a gap */
+    TRAIT_RESTITUTION,
+    TRAIT_FRICTION,
+    TRAITS = 8
 };
 
-/* Every link's first fields. */
-#define LINK_COLOURS 0U /* of a and b */
-#define LINK_IMPULSE 2U /* n + k on a: about its centre for a manifold, and a joint's anchor */
-#define LINK_FIELDS(n) (LINK_IMPULSE + freedoms_of(n))
+/* The reals of a manifold, which outlast the step. `start` and `settle` reach them where they lie.
+ * Its points on b are those on a, all shifted by one vector. */
+#define MANIFOLD_NORMAL 0U                          /* toward a */
+#define MANIFOLD_SHIFT(n) (n)                       /* an arm of b's, less that of a's */
+#define MANIFOLD_RADII(n) (MANIFOLD_SHIFT(n) + (n)) /* m from each core to its surface */
+#define MANIFOLD_DRIFT(n)                                                                          \
+    (MANIFOLD_RADII(n) + 2) /* m that the pair has moved since it was found                        \
+                             */
+#define MANIFOLD_CLOSING(n)                                                                        \
+    (MANIFOLD_DRIFT(n) + 1) /* m/s, the most in the last step; under 0 if it did not touch */
+#define MANIFOLD_WRENCH(n)                                                                         \
+    (MANIFOLD_CLOSING(n) + 1) /* the mean on a in the last step, about its centre */
+#define MANIFOLD_REALS(n) (MANIFOLD_WRENCH(n) + freedoms_of(n))
 
-/* A manifold's. Its points follow. */
-#define TOUCH_COUNT(n) LINK_FIELDS(n)
-#define TOUCH_RADII(n) (TOUCH_COUNT(n) + 1)
-#define TOUCH_FRICTION(n) (TOUCH_RADII(n) + 2)
-#define TOUCH_RESTITUTION(n) (TOUCH_FRICTION(n) + 1)
-#define TOUCH_NEAR(n) (TOUCH_RESTITUTION(n) + 1) /* m: a smaller gap counts as touching */
-#define TOUCH_CLOSING(n) (TOUCH_NEAR(n) + 1)     /* m/s, the most; under 0 until it touches */
-#define TOUCH_NORMAL(n) (TOUCH_CLOSING(n) + 1)
-#define TOUCH_FIELDS(n) (TOUCH_NORMAL(n) + (n))
+/* Those of each of its points follow. On a collider that moves, each ends with n more: the
+ * velocity of the surface. */
+#define POINT_REBOUND 0U /* m/s at which it is to part in the next substep */
+#define POINT_ARM 1U     /* from a's centre to its surface */
+#define POINT_FORCE(n) (POINT_ARM + (n))
+/* m: along the normal its gap, and across it how far it is from where friction took hold. */
+#define POINT_OFFSET(n) (POINT_FORCE(n) + (n))
+#define POINT_REALS(n) (POINT_OFFSET(n) + (n))
 
-/* A point's. The first POINT_REALS outlast the step. */
-#define POINT_GAP 0U
-#define POINT_REBOUND 1U                   /* m/s at which it is to part in the next substep */
-#define POINT_ARM_A 2U                     /* from the centre to the surface */
-#define POINT_ARM_B(n) (POINT_ARM_A + (n)) /* on a collider, the surface's velocity instead */
-#define POINT_FORCE(n) (POINT_ARM_B(n) + (n))
-#define POINT_SLIP(n) (POINT_FORCE(n) + (n)) /* m from where friction took hold */
-#define POINT_REALS(n) (POINT_SLIP(n) + (n))
-#define POINT_ERROR(n) POINT_REALS(n) /* of its n rows, if both bodies coast */
-#define POINT_PENALTY(n) (POINT_ERROR(n) + (n))
-#define POINT_CLOSING(n) (POINT_PENALTY(n) + 1) /* m/s; -1 marks a slow point that touches */
-#define POINT_FIELDS(n) (POINT_CLOSING(n) + 1)
+enum {
+    MOST_KEPT = 2 * MOST_N + 4 + MOST_FREEDOMS /* reals of a manifold or of a point */
+};
 
-/* A joint's. A point joint's end at JOINT_FREE. */
-#define JOINT_BREAKS(n) LINK_FIELDS(n)       /* the force and the torque */
-#define JOINT_BROKE(n) (JOINT_BREAKS(n) + 2) /* s into the step; 0 while it holds */
-#define JOINT_OFFSET(n) (JOINT_BROKE(n) + 1) /* a's centre from b's */
+/* Every link's first fields are the colours of a and b. */
+#define LINK_COLOURS 0U
+#define LINK_FIELDS 2U
+
+/* A manifold's: only what the sweeps need. Its points' follow. */
+#define TOUCH_COUNT LINK_FIELDS
+#define TOUCH_FRICTION (TOUCH_COUNT + 1)
+#define TOUCH_NORMAL (TOUCH_FRICTION + 1)
+#define TOUCH_SHIFT(n) (TOUCH_NORMAL + (n))
+#define TOUCH_FIELDS(n) (TOUCH_SHIFT(n) + (n))
+
+#define SPOT_PENALTY 0U /* negated for a slow point that touches */
+#define SPOT_ARM 1U
+#define SPOT_FORCE(n) (SPOT_ARM + (n))
+#define SPOT_ERROR(n) (SPOT_FORCE(n) + (n)) /* of its n rows, if both bodies coast */
+#define SPOT_FIELDS(n) (SPOT_ERROR(n) + (n))
+
+/* A joint's. A point joint's end after its first n rows. */
+#define JOINT_IMPULSE LINK_FIELDS                        /* n + k on a, about the anchor */
+#define JOINT_BREAKS(n) (JOINT_IMPULSE + freedoms_of(n)) /* the force and the torque */
+#define JOINT_BROKE(n) (JOINT_BREAKS(n) + 2)             /* s into the step; 0 while it holds */
+#define JOINT_OFFSET(n) (JOINT_BROKE(n) + 1)             /* a's centre from b's */
 #define JOINT_ANCHORS(n) (JOINT_OFFSET(n) + (n))
 #define JOINT_ARMS(n) (JOINT_ANCHORS(n) + 2 * (n))
 #define JOINT_SWAY(n) (JOINT_ARMS(n) + 2 * (n)) /* G of a and of b, and of a distance's turn */
@@ -148,10 +168,13 @@ typedef enum link_kind {
 
 typedef struct link_block {
     real *fields;
+    void *sources[BLOCK];     /* a manifold's reals, or a joint */
     uint32_t slots[2][BLOCK]; /* of a and b; the world has the one after the bodies' */
+    uint8_t counts[BLOCK];    /* of points */
     link_kind kind;
     uint32_t live;   /* lanes */
     uint32_t points; /* the most of any lane */
+    uint32_t moving; /* a bit for each lane whose collider moves */
 } link_block;
 
 /* What `weigh` does, beside a colour, for which it gives the wrench on the side of that colour. */
@@ -162,11 +185,13 @@ struct body_job {
     uint32_t n;
     body_rule rule;
     real dt, time; /* s: of the substep, and of the step at its end */
+    real elapsed;  /* s from the batch's start to the substep's end */
     uint32_t world_slot;
 
     real *bodies;
-    const uint8_t *live; /* lanes of each block of bodies */
-    const link_block *links;
+    const uint8_t *live;     /* lanes of each block of bodies */
+    const link_block *links; /* and after them the loads, as links to the world with no fields */
+    uint32_t link_blocks;
 
     /* Body s has sides[starts[s]] to sides[starts[s + 1] - 1]: twice a link's number, plus 1 on b.
      */
@@ -184,16 +209,38 @@ struct body_job {
      * record with that on b, and no stiffness. */
     real *wrenches;
 
-    /* With one worker, such a record for each body; otherwise NULL. Links then add to these and to
-     * the residuals, in the order of `sides`, which gives the same bits from less memory. */
+    /* With one worker, such a record for each body of the colour in hand; otherwise NULL. Links
+     * then add to these and to the residuals, in the order of `sides`, which gives the same bits
+     * from less memory, and `wrenches` has room for just one block. */
     real *sums;
 
     /* The arguments of the next call. */
-    const uint32_t *blocks; /* that `weigh` takes */
-    uint32_t colour;
+    const uint32_t *blocks;                 /* that `weigh` takes */
+    uint32_t colour, first_slot;            /* of that colour */
     bool moves_multipliers, gives_wrenches; /* for `update` */
-    bool adds_links;                        /* for `resist` */
+    const uint32_t *nodes; /* for `spread`: each body's group, which is under `node_count` if any */
+    uint32_t node_count;
+    bool adds_links; /* for `resist` */
 };
+
+/* Objects lie apart in memory, so a pass over them asks for each early. */
+FORCE_INLINE void prefetch(const void *object, size_t bytes) {
+#ifdef __GNUC__
+    for (size_t at = 0; object && at < bytes; at += 64)
+        __builtin_prefetch((const char *)object + at);
+#else
+    (void)object;
+    (void)bytes;
+#endif
+}
+
+FORCE_INLINE real *wrench_of(uint32_t n, const body_job *job, uint32_t link) {
+    return job->wrenches + (size_t)(job->sums ? link % BLOCK : link) * wrench_stride(n);
+}
+
+FORCE_INLINE uint32_t side_a_of(const body_job *job, uint32_t link) {
+    return job->links[link / BLOCK].slots[0][link % BLOCK];
+}
 
 FORCE_INLINE real *body_fields(uint32_t n, const body_job *job, uint32_t slot) {
     return job->bodies + (size_t)(slot / BLOCK) * BODY_FIELDS(n) * BLOCK + slot % BLOCK;

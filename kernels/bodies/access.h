@@ -74,7 +74,41 @@ ALGEBRA void scatter(real *records, uint32_t stride, uint32_t count, const lanes
 #endif
 }
 
-/* `count` is a multiple of 4. */
+/* Reals `first` to `end` of what lies anywhere, to the same places in `out`. `end` is 4 or more.
+ * The last record is moved back to end there, so up to three reals before `first` come too. */
+static inline void read_apart(real *const at[LANES], uint32_t first, uint32_t end, lanes *out) {
+#if LANES == 1
+    memcpy(out + first, at[0] + first, (end - first) * sizeof(real));
+#else
+    for (uint32_t next = first; next < end; next += 4) {
+        const uint32_t start = next + 4 < end ? next : end - 4;
+        const real *from[LANES];
+        EACH(l, LANES)
+            from[l] = at[l] + start;
+        const record_lanes got = join_records(from);
+        out[start] = got.xyz.x;
+        out[start + 1] = got.xyz.y;
+        out[start + 2] = got.xyz.z;
+        out[start + 3] = got.w;
+    }
+#endif
+}
+
+static inline void write_apart(real *const at[LANES], uint32_t end, const lanes *values) {
+#if LANES == 1
+    memcpy(at[0], values, end * sizeof(real));
+#else
+    for (uint32_t next = 0; next < end; next += 4) {
+        const uint32_t start = next + 4 < end ? next : end - 4;
+        const lanes *four = values + start;
+        record rows[LANES];
+        store_records(rows, (vec3_lanes){four[0], four[1], four[2]}, four[3]);
+        EACH(l, LANES)
+            memcpy(at[l] + start, &rows[l], sizeof(record));
+    }
+#endif
+}
+
 ALGEBRA void add_reals(uint32_t count, real *restrict sum, const real *restrict from) {
     if (count % LANES == 0)
         EACH(i, count / LANES)
@@ -82,6 +116,33 @@ ALGEBRA void add_reals(uint32_t count, real *restrict sum, const real *restrict 
     else
         for (uint32_t i = 0; i < count; i++)
             sum[i] += from[i];
+}
+
+FORCE_INLINE void add_four(real *sum, const void *from) {
+#if LANES == 1 || defined(TWILL_DOUBLE)
+    real four[4];
+    memcpy(four, from, sizeof four);
+    add_reals(4, sum, four);
+#else
+    simde_mm_storeu_ps(sum, simde_mm_add_ps(simde_mm_loadu_ps(sum), simde_mm_loadu_ps(from)));
+#endif
+}
+
+/* Adds each lane's values to a record, in the order of the lanes. Two may share a record. */
+ALGEBRA void add_apart(real *const to[LANES], uint32_t count, const lanes *values) {
+#if LANES == 1
+    add_reals(count, to[0], values);
+#else
+    EACH(q, padded(count) / 4) {
+        lanes four[4];
+        record rows[LANES];
+        EACH(c, 4)
+            four[c] = 4 * q + c < count ? values[4 * q + c] : zeros();
+        store_records(rows, (vec3_lanes){four[0], four[1], four[2]}, four[3]);
+        EACH(l, LANES)
+            add_four(to[l] + 4 * q, &rows[l]);
+    }
+#endif
 }
 
 /* Whatever has overflowed starts again from 0. */
@@ -92,9 +153,10 @@ FORCE_INLINE lanes if_finite(lanes a) {
 /* A part of a block of links. */
 typedef struct link_part {
     real *fields;
+    void *const *sources;
     const uint32_t *slots[2];
     link_kind kind;
-    uint32_t points;
+    uint32_t points, moving;
 } link_part;
 
 /* The records of both its bodies. */
@@ -102,6 +164,13 @@ ALGEBRA void gather_sides(const link_part *link, const real *records, uint32_t c
                           lanes out[2][MOST_FREEDOMS]) {
     EACH(side, 2)
         gather(records, padded(count), link->slots[side], count, out[side]);
+}
+
+/* Four of their traits, from `first`. */
+ALGEBRA void gather_traits(const body_job *job, const link_part *link, uint32_t first,
+                           lanes out[2][TRAITS]) {
+    EACH(side, 2)
+        gather(job->traits + first, TRAITS, link->slots[side], 4, out[side] + first);
 }
 
 /* Their whole moves in the substep. */

@@ -65,6 +65,11 @@ ALGEBRA void arc(uint32_t n, const lanes *w, const lanes *r, lanes *out) {
     swing(n, w, half_way, out);
 }
 
+/* Times this, an arc is that of Cayley's map in one plane, and never lengthens an arm. */
+ALGEBRA lanes bend_of(uint32_t n, const lanes *w) {
+    return quot(splat(1), add_mul(splat(1), splat(REAL(0.25)), dot(planes_of(n), w, w)));
+}
+
 /* F W F', or with `back`, F' W F. */
 ALGEBRA void turn_bivector(uint32_t n, const lanes *frame, bool back, const lanes *w, lanes *out) {
     lanes rows[MOST_N][MOST_N];

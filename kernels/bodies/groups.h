@@ -9,13 +9,57 @@
 
 #include <string.h>
 
+static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end);
+
+/* With one worker, each block is weighed here as it is needed. `ready` is the block that was. */
+ALGEBRA const real *weighed(uint32_t n, const body_job *job, uint32_t link, uint32_t *ready) {
+    if (job->sums && *ready != link / BLOCK) {
+        *ready = link / BLOCK;
+        weigh_kernel(job, *ready, *ready + 1);
+    }
+    return wrench_of(n, job, link);
+}
+
 ALGEBRA void add_doubles(uint32_t count, const double *restrict from, double *restrict sum) {
     for (uint32_t i = 0; i < count; i++)
         sum[i] += from[i];
 }
 
-ALGEBRA const double *place_of(uint32_t n, const body_groups *groups, uint32_t slot) {
-    return groups->places + (size_t)slot * n;
+/* Gives `out`. */
+ALGEBRA const double *place_of(uint32_t n, const body_job *job, uint32_t slot, double *out) {
+    EACH(i, n)
+        out[i] = body_fields(n, job, slot)[(BODY_PLACE(n) + i) * BLOCK];
+    return out;
+}
+
+/* Adds each body's residual to its node's, which lie `stride` apart. */
+static void gather_residuals(const body_job *job, const uint32_t *nodes, uint32_t stride,
+                             double *sums) {
+    const uint32_t d = freedoms_of(DIMENSIONS(job));
+    for (uint32_t s = 0; s < job->world_slot;) {
+        const uint32_t node = nodes[s];
+        if (node == NO_NODE) {
+            s++;
+            continue;
+        }
+        double own[MOST_FREEDOMS];
+        EACH(i, d)
+            own[i] = sums[(size_t)node * stride + i];
+        for (; s < job->world_slot && nodes[s] == node; s++)
+            EACH(i, d)
+                own[i] += job->residuals[(size_t)s * padded(d) + i];
+        EACH(i, d)
+            sums[(size_t)node * stride + i] = own[i];
+    }
+}
+
+/* For `spread`. The last record is for the bodies that are in no group. */
+static void hand_out(const body_job *job, const double *moves, uint32_t stride, uint32_t count) {
+    const uint32_t d = freedoms_of(DIMENSIONS(job));
+    for (uint32_t k = 0; k <= count; k++)
+        EACH(i, d)
+            job->residuals[(size_t)k * padded(d) + i] =
+                k < count ? (real)moves[(size_t)k * stride + i] : 0;
 }
 
 /* Each body's M / h^2 goes to its island, and to its group on the finest level. */
@@ -28,6 +72,7 @@ ALGEBRA void gather_masses(uint32_t n, const body_job *job, const body_groups *g
         if (groups->islands[s] == NO_NODE)
             continue;
         const real *body = body_fields(n, job, s);
+        double at[MOST_N];
         double shifted[MOST_TRIANGLE];
         EACH(i, n)
             own[triangle_at(i, i)] = body[BODY_MASS * BLOCK] * (1 / (job->dt * job->dt));
@@ -35,18 +80,16 @@ ALGEBRA void gather_masses(uint32_t n, const body_job *job, const body_groups *g
             EACH(q, p + 1)
                 own[triangle_at(n + p, n + q)] =
                     body[(BODY_INERTIA(n) + triangle_at(p, q)) * BLOCK];
-        shift_stiffness(n, place_of(n, groups, s), own, shifted);
+        shift_stiffness(n, place_of(n, job, s, at), own, shifted);
         add_doubles(size, shifted, groups->masses + (size_t)groups->islands[s] * size);
         if (finest && finest->parents[s] != NO_NODE)
             add_doubles(size, shifted, finest->matrices + (size_t)finest->parents[s] * size);
     }
 }
 
-ALGEBRA void add_link_stiffness(uint32_t n, const body_job *job, const body_groups *groups,
-                                uint32_t link, double *sum) {
+ALGEBRA void add_link_stiffness(uint32_t n, const double *place, const real *wrench, double *sum) {
     double shifted[MOST_TRIANGLE];
-    shift_stiffness(n, place_of(n, groups, groups->edges[link].a),
-                    job->wrenches + (size_t)link * wrench_stride(n) + freedoms_of(n), shifted);
+    shift_stiffness(n, place, wrench + freedoms_of(n), shifted);
     add_doubles(triangle_at(freedoms_of(n), 0), shifted, sum);
 }
 
@@ -76,9 +119,11 @@ static void assemble_kernel(const body_job *job, const body_groups *groups) {
     for (const pile_level *level = finest; level; level = level->coarser)
         memset(level->matrices, 0, sizeof(double) * size * (level->node_count + level->edge_count));
     gather_masses(n, job, groups);
-    for (uint32_t e = 0; finest && e < groups->edge_count; e++)
+    double at[MOST_N];
+    for (uint32_t e = 0, ready = NO_NODE; finest && e < groups->edge_count; e++)
         if (finest->targets[e] != NO_NODE)
-            add_link_stiffness(n, job, groups, e,
+            add_link_stiffness(n, place_of(n, job, side_a_of(job, e), at),
+                               weighed(n, job, e, &ready),
                                finest->matrices + (size_t)finest->targets[e] * size);
     for (const pile_level *level = finest; level; level = level->coarser)
         close_level(n, level);
@@ -117,10 +162,7 @@ static void piles_kernel(const body_job *job, const body_groups *groups) {
     const pile_level *finest = groups->finest;
     const pile_level *level = finest;
     memset(finest->residuals, 0, sizeof(double) * d * finest->node_count);
-    for (uint32_t s = 0; s < job->world_slot; s++)
-        if (finest->parents[s] != NO_NODE)
-            gather_wrench(n, place_of(n, groups, s), job->residuals + (size_t)s * padded(d),
-                          finest->residuals + (size_t)finest->parents[s] * d);
+    gather_residuals(job, finest->parents, d, finest->residuals);
     for (; level->coarser; level = level->coarser) {
         const pile_level *up = level->coarser;
         memset(up->residuals, 0, sizeof(double) * d * up->node_count);
@@ -131,10 +173,7 @@ static void piles_kernel(const body_job *job, const body_groups *groups) {
     }
     for (; level; level = level->finer)
         visit_level(n, level);
-    for (uint32_t s = 0; s < job->world_slot; s++)
-        if (finest->parents[s] != NO_NODE)
-            spread_move(n, place_of(n, groups, s), finest->moves + (size_t)finest->parents[s] * d,
-                        job->changes + (size_t)s * padded(d));
+    hand_out(job, finest->moves, d, finest->node_count);
 }
 
 static void islands_kernel(const body_job *job, const body_groups *groups) {
@@ -146,28 +185,21 @@ static void islands_kernel(const body_job *job, const body_groups *groups) {
         memset(own, 0, d * sizeof(double));
         memcpy(own + d, groups->masses + (size_t)k * size, size * sizeof(double));
     }
-    for (uint32_t s = 0; s < job->world_slot; s++)
-        if (groups->islands[s] != NO_NODE)
-            gather_wrench(n, place_of(n, groups, s), job->residuals + (size_t)s * padded(d),
-                          groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n));
-    for (uint32_t w = 0; w < groups->wall_count; w++) {
-        const uint32_t link = groups->walls[w];
-        const uint32_t s = groups->edges[link].a;
+    gather_residuals(job, groups->islands, wrench_reals(n), groups->wrenches);
+    for (uint32_t w = 0, ready = NO_NODE; w < groups->wall_count; w++) {
+        const uint32_t s = side_a_of(job, groups->walls[w]);
+        const real *wrench = weighed(n, job, groups->walls[w], &ready);
         double *own = groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n);
-        gather_wrench(n, place_of(n, groups, s), job->wrenches + (size_t)link * wrench_stride(n),
-                      own);
-        add_link_stiffness(n, job, groups, link, own + d);
+        double at[MOST_N];
+        gather_wrench(n, place_of(n, job, s, at), wrench, own);
+        add_link_stiffness(n, at, wrench, own + d);
     }
     for (uint32_t k = 0; k < groups->island_count; k++) {
         double *own = groups->wrenches + (size_t)k * wrench_reals(n);
         factor(d, own + d);
         substitute(d, own + d, own);
     }
-    for (uint32_t s = 0; s < job->world_slot; s++)
-        if (groups->islands[s] != NO_NODE)
-            spread_move(n, place_of(n, groups, s),
-                        groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n),
-                        job->changes + (size_t)s * padded(d));
+    hand_out(job, groups->wrenches, wrench_reals(n), groups->island_count);
 }
 
 #endif

@@ -202,8 +202,8 @@ ALGEBRA void settle_joint(uint32_t n, const body_job *job, const link_part *link
             add(get(joint, JOINT_OFFSET(n) + i), sub(moves[0][i], moves[1][i])));
     }
     EACH(i, freedoms_of(n))
-        put(joint, LINK_IMPULSE + i,
-            add_mul(get(joint, LINK_IMPULSE + i), splat(job->dt), wrench[i]));
+        put(joint, JOINT_IMPULSE + i,
+            add_mul(get(joint, JOINT_IMPULSE + i), splat(job->dt), wrench[i]));
     const mask breaks =
         either(less(get(joint, JOINT_BREAKS(n)), norm(n, made.force)),
                less(get(joint, JOINT_BREAKS(n) + 1), norm(planes_of(n), made.torque)));

@@ -14,7 +14,7 @@ enum {
 typedef struct joint_pose {
     lanes frames[2][2][MOST_N * MOST_N]; /* by side, and NOW or COASTED */
     lanes gaps[2][MOST_N];               /* from b's anchor to a's, NOW and COASTED */
-    lanes traits[2][MOST_FREEDOMS];
+    lanes traits[2][TRAITS];
     lanes reaches[2];     /* m^2: each side's inertia about the anchor, over its mass */
     lanes penalty, force; /* of the rows that pull */
     mask holds;
@@ -226,7 +226,7 @@ ALGEBRA void start_joint(uint32_t n, const body_job *job, const link_part *link)
     real *joint = link->fields;
     joint_pose pose;
     pose.holds = less_equal(get(joint, JOINT_BROKE(n)), zeros());
-    gather_sides(link, job->traits, TRAITS, pose.traits);
+    gather_traits(job, link, TRAIT_LIGHTNESS, pose.traits);
     const lanes force = retain(n, job, joint, 0, n);
     const lanes lightness = add(pose.traits[0][TRAIT_LIGHTNESS], pose.traits[1][TRAIT_LIGHTNESS]);
     const lanes penalty =

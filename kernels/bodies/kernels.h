@@ -18,19 +18,31 @@
 ON_BODIES(predict)
 ON_BODIES(visit)
 ON_BODIES(resist)
+ON_BODIES(spread)
 ON_BODIES(finish)
 
 FORCE_INLINE link_part part_of(const link_block *block, uint32_t lane) {
     return (link_part){block->fields + lane,
+                       block->sources + lane,
                        {block->slots[0] + lane, block->slots[1] + lane},
                        block->kind,
-                       block->points};
+                       block->points,
+                       block->moving >> lane};
+}
+
+/* The manifolds that the same lanes have in the next block. */
+static inline void prefetch_manifolds(uint32_t n, const body_job *job, uint32_t b, uint32_t lane) {
+    const link_block *next = &job->links[b + 1];
+    for (uint32_t l = 0; b + 1 < job->link_blocks && next->points > 0 && l < LANES; l++)
+        prefetch(next->sources[lane + l],
+                 (MANIFOLD_REALS(n) + next->points * POINT_REALS(n)) * sizeof(real) + 48);
 }
 
 static void start_kernel(const body_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t b = begin; b < end; b++)
         for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
             const link_part link = part_of(&job->links[b], l);
+            prefetch_manifolds(DIMENSIONS(job), job, b, l);
             if (link.kind == LINK_TOUCH)
                 start_touch(DIMENSIONS(job), job, &link);
             else
@@ -56,22 +68,24 @@ static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
             if (job->colour < WEIGH_PILES && !any(either(on_a, on_b)))
                 continue;
             lanes wrench[MOST_WRENCH];
-            clear(stride, wrench);
+            clear(padded(wrench_reals(n)), wrench);
             if (link.kind == LINK_TOUCH)
                 weigh_touch(n, job, &link, on_b, wrench);
             else
                 weigh_joint(n, job, &link, on_b, wrench);
             EACH(i, freedoms_of(n))
                 wrench[i] = choose(on_b, neg(wrench[i]), wrench[i]);
-            real own[LANES * MOST_WRENCH];
-            const bool adds = job->sums && job->colour < WEIGH_PILES;
-            scatter(adds ? own : job->wrenches + ((size_t)b * BLOCK + l) * stride, stride, stride,
-                    wrench);
+            if (!job->sums || job->colour >= WEIGH_PILES) {
+                scatter(wrench_of(n, job, b * BLOCK + l), stride, wrench_reals(n), wrench);
+                continue;
+            }
             const uint32_t bits[2] = {mask_bits(on_a), mask_bits(on_b)};
-            for (uint32_t m = 0; adds && m < LANES; m++)
-                if ((bits[0] | bits[1]) >> m & 1)
-                    add_reals(stride, job->sums + (size_t)link.slots[bits[1] >> m & 1][m] * stride,
-                              own + m * stride);
+            real *to[LANES];
+            EACH(m, LANES) {
+                const size_t own = link.slots[bits[1] >> m & 1][m] - job->first_slot;
+                to[m] = (bits[0] | bits[1]) >> m & 1 ? job->sums + own * stride : job->wrenches;
+            }
+            add_apart(to, padded(wrench_reals(n)), wrench);
         }
     }
 }
@@ -95,14 +109,15 @@ static void update_kernel(const body_job *job, uint32_t begin, uint32_t end) {
             EACH(i, d)
                 wrenches[1][i] = neg(wrenches[1][i]);
             real own[LANES * 2 * (MOST_FREEDOMS + 3)];
-            real *to = job->sums ? own : job->wrenches + ((size_t)b * BLOCK + l) * stride;
+            real *to = job->sums ? own : wrench_of(n, job, b * BLOCK + l);
             EACH(side, 2)
                 scatter(to + side * padded(d), job->sums ? 2 * padded(d) : stride, d,
                         wrenches[side]);
             for (uint32_t m = 0; job->sums && m < LANES; m++)
                 EACH(side, 2)
-                    add_reals(padded(d), job->residuals + (size_t)link.slots[side][m] * padded(d),
-                              own + (2 * m + side) * padded(d));
+                    EACH(q, padded(d) / 4)
+                        add_four(job->residuals + (size_t)link.slots[side][m] * padded(d) + 4 * q,
+                                 own + (2 * m + side) * padded(d) + 4 * q);
         }
 }
 
@@ -110,6 +125,7 @@ static void settle_kernel(const body_job *job, uint32_t begin, uint32_t end) {
     for (uint32_t b = begin; b < end; b++)
         for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
             const link_part link = part_of(&job->links[b], l);
+            prefetch_manifolds(DIMENSIONS(job), job, b, l);
             if (link.kind == LINK_TOUCH)
                 settle_touch(DIMENSIONS(job), job, &link);
             else
@@ -118,9 +134,9 @@ static void settle_kernel(const body_job *job, uint32_t begin, uint32_t end) {
 }
 
 void FILL(body_kernels *table) {
-    *table = (body_kernels){predict_kernel,  start_kernel,  weigh_kernel,  visit_kernel,
-                            update_kernel,   resist_kernel, settle_kernel, finish_kernel,
-                            assemble_kernel, piles_kernel,  islands_kernel};
+    *table = (body_kernels){predict_kernel, start_kernel,    weigh_kernel,  visit_kernel,
+                            update_kernel,  resist_kernel,   spread_kernel, settle_kernel,
+                            finish_kernel,  assemble_kernel, piles_kernel,  islands_kernel};
 }
 
 #endif

@@ -125,9 +125,10 @@ ALGEBRA void predict_bodies(uint32_t n, const body_job *job, uint32_t slot) {
 }
 
 /* Gives `count` sums over each body's links, whose records are `length` long, and on side b start
- * `apart` later. With one worker the sums are `ready`, and are cleared for the next time. */
+ * `apart` later. With one worker the sums are `ready`, from the slot `first` on, and are cleared
+ * for the next time. */
 ALGEBRA void sum_links(uint32_t n, const body_job *job, uint32_t slot, uint32_t count,
-                       uint32_t length, uint32_t apart, real *ready, lanes *out) {
+                       uint32_t length, uint32_t apart, real *ready, uint32_t first, lanes *out) {
     real own[LANES * MOST_WRENCH];
     for (uint32_t l = 0; !job->sums && l < LANES; l++) {
         real sum[MOST_WRENCH];
@@ -138,7 +139,7 @@ ALGEBRA void sum_links(uint32_t n, const body_job *job, uint32_t slot, uint32_t 
                           job->sides[s] % 2 * apart);
         memcpy(own + l * length, sum, length * sizeof(real));
     }
-    real *sums = job->sums ? ready + (size_t)slot * length : own;
+    real *sums = job->sums ? ready + (size_t)(slot - first) * length : own;
     gather(sums, length, NULL, count, out);
     if (job->sums)
         memset(sums, 0, sizeof(real) * LANES * length);
@@ -191,7 +192,8 @@ ALGEBRA void visit_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     lanes change[MOST_FREEDOMS];
     lanes inertia[MOST_TRIANGLE];
     lanes *matrix = wrench + d;
-    sum_links(n, job, slot, wrench_reals(n), wrench_stride(n), 0, job->sums, wrench);
+    sum_links(n, job, slot, wrench_reals(n), wrench_stride(n), 0, job->sums, job->first_slot,
+              wrench);
     gather(changes, padded(d), NULL, d, change);
     add_resistance(n, body, mass, change, inertia, wrench);
     EACH(i, n)
@@ -213,13 +215,38 @@ ALGEBRA void resist_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     lanes change[MOST_FREEDOMS];
     lanes inertia[MOST_TRIANGLE];
     if (job->adds_links)
-        sum_links(n, job, slot, d, padded(d), padded(d), job->residuals, wrench);
+        sum_links(n, job, slot, d, padded(d), padded(d), job->residuals, 0, wrench);
     else
         clear(d, wrench);
     gather(job->changes + (size_t)slot * padded(d), padded(d), NULL, d, change);
     add_resistance(n, body, mul(get(body, BODY_MASS), splat(1 / (job->dt * job->dt))), change,
                    inertia, wrench);
+    lanes at[MOST_N];
+    lanes moment[MOST_PLANES];
+    get_all(body, BODY_PLACE(n), n, at);
+    wedge(n, at, wrench, moment);
+    EACH(p, d - n)
+        wrench[n + p] = add(wrench[n + p], moment[p]);
     scatter(job->residuals + (size_t)slot * padded(d), padded(d), d, wrench);
+}
+
+ALGEBRA void spread_bodies(uint32_t n, const body_job *job, uint32_t slot) {
+    const uint32_t d = freedoms_of(n);
+    real *changes = job->changes + (size_t)slot * padded(d);
+    uint32_t nodes[LANES];
+    lanes move[MOST_FREEDOMS];
+    lanes change[MOST_FREEDOMS];
+    lanes at[MOST_N];
+    lanes swung[MOST_N];
+    EACH(l, LANES)
+        nodes[l] = job->nodes[slot + l] < job->node_count ? job->nodes[slot + l] : job->node_count;
+    gather(job->residuals, padded(d), nodes, d, move);
+    gather(changes, padded(d), NULL, d, change);
+    get_all(body_fields(n, job, slot), BODY_PLACE(n), n, at);
+    swing(n, move + n, at, swung);
+    EACH(i, d)
+        change[i] = add(change[i], i < n ? add(move[i], swung[i]) : move[i]);
+    scatter(changes, padded(d), d, change);
 }
 
 /* A plane of little inertia would spin wildly on the slightest momentum that the others leave in
@@ -280,10 +307,10 @@ ALGEBRA void finish_bodies(uint32_t n, const body_job *job, uint32_t slot) {
             add_mul(get(body, BODY_VELOCITY(n) + i), splat(1 / job->dt), change[i]);
         put(body, BODY_VELOCITY(n) + i, clamp(velocity, neg(fastest), fastest));
         put(body, BODY_TRAVEL(n) + i, add(get(body, BODY_TRAVEL(n) + i), move[i]));
+        put(body, BODY_PLACE(n) + i, add(get(body, BODY_PLACE(n) + i), move[i]));
     }
     const lanes fall = add_mul(splat(1), dot(n, change, kick), reciprocal(dot(n, kick, kick)));
     put(body, BODY_FALL, clamp(fall, zeros(), splat(1)));
-    put(body, BODY_TURNED, add(get(body, BODY_TURNED), norm(k, move + n)));
 
     lanes inertia[MOST_TRIANGLE];
     lanes momentum[MOST_PLANES];

@@ -1,4 +1,4 @@
-/* Wrenches, moves and stiffnesses of rigid groups, in doubles, taken from one centre to another:
+/* Wrenches and stiffnesses of rigid groups, in doubles, taken from one centre to another:
  * "Groups" in docs/rotations.md. `r` is the body's centre, from the group's. */
 #ifndef TWILL_KERNELS_BODIES_SPATIAL_H
 #define TWILL_KERNELS_BODIES_SPATIAL_H
@@ -12,21 +12,6 @@ ALGEBRA void gather_wrench(uint32_t n, const double *r, const real *own, double 
     EACH_PLANE(i, j, n)
         sum[n + plane_index(n, i, j)] +=
             own[n + plane_index(n, i, j)] + (r[i] * own[j] - r[j] * own[i]);
-}
-
-/* Adds a group's move to a body's. */
-ALGEBRA void spread_move(uint32_t n, const double *r, const double *move, real *own) {
-    double shift[MOST_N];
-    EACH(i, n)
-        shift[i] = move[i];
-    EACH_PLANE(i, j, n) {
-        const double turn = move[n + plane_index(n, i, j)];
-        shift[j] += turn * r[i];
-        shift[i] -= turn * r[j];
-        own[n + plane_index(n, i, j)] += (real)turn;
-    }
-    EACH(i, n)
-        own[i] += (real)shift[i];
 }
 
 /* A body's stiffness as the group meets it. */

@@ -74,20 +74,14 @@ static twill_status take_part(const twill_world *world, const twill_body_def *de
 
 static twill_status build_shape(twill_body *body, const twill_body_def *def, shape_mass *even,
                                 twill_error *error) {
-    REQUIRE(def->parts);
-    if (def->part_count == 0)
-        return REFUSE(error, "part_count is 0; a body needs at least one part");
-    if (def->part_count > TWILL_MAX_PARTS)
-        return FAIL(error, TWILL_LIMIT_EXCEEDED, "part_count is %u; the limit is %u",
-                    def->part_count, TWILL_MAX_PARTS);
     part_room *rooms = TAKE(&body->heap, part_room, def->part_count);
     part_def *parts = TAKE(&body->heap, part_def, def->part_count);
     if (body->heap.failed)
         return NO_MEMORY(error, "a body");
     for (uint32_t k = 0; k < def->part_count; k++)
         TRY(take_part(body->world, def, k, &rooms[k], &parts[k], error));
-    TRY(twill_shape_build(&body->heap, body->world->dimensions, parts, def->part_count, body->shape,
-                          even, error));
+    TRY(twill_shape_build_in(body->shape + 1, &body->heap, body->world->dimensions, parts,
+                             def->part_count, body->shape, even, error));
     twill_heap_give_back(&body->heap, rooms);
     twill_heap_give_back(&body->heap, parts);
     return TWILL_OK;
@@ -112,13 +106,14 @@ static twill_status take_mass(twill_body *body, const twill_body_def *def, shape
     return TWILL_OK;
 }
 
-/* One piece of memory holds a body and its arrays. */
-static twill_body *allocate(twill_world *world) {
+/* One piece of memory holds a body, its arrays and its parts. */
+static twill_body *allocate(twill_world *world, uint32_t part_count) {
     const uint32_t n = world->dimensions;
-    const size_t reals = padded(body_state_reals(n) + 2 * n * n + planes_of(n) + n);
+    const size_t reals = (body_state_reals(n) + 2 * n * n + planes_of(n) + n + 1) / 2 * 2;
     heap own = twill_heap(&world->heap.allocator, &world->allocator_lock);
-    twill_body *body = twill_heap_take(
-        &own, 1, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n + reals * sizeof(real));
+    twill_body *body = twill_heap_take(&own, 1,
+                                       sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n +
+                                           reals * sizeof(real) + part_count * part_bytes(n));
     if (!body)
         return NULL;
     body->heap = own;
@@ -152,6 +147,7 @@ static twill_status build(twill_body *body, const twill_body_def *def, twill_err
     TRY(twill_take_body_state(body, &state, false, error));
     if (!twill_bodies_reserve(world, body_count_of(world) + 1))
         return NO_MEMORY(error, "a body");
+    world->bodies->relinked = true;
     body->fall = 1;
     body->id = ++world->last_id;
     body->root = body->index = world->bodies->body_count++;
@@ -169,11 +165,18 @@ twill_status twill_body_create(twill_world *world, const twill_body_def *def, tw
     if (body_count_of(world) == TWILL_MAX_BODIES)
         return FAIL(error, TWILL_LIMIT_EXCEEDED, "the world has %u bodies, which is the limit",
                     TWILL_MAX_BODIES);
-    twill_body *made = allocate(world);
+    def = &whole;
+    REQUIRE(def->parts);
+    if (def->part_count == 0)
+        return REFUSE(error, "part_count is 0; a body needs at least one part");
+    if (def->part_count > TWILL_MAX_PARTS)
+        return FAIL(error, TWILL_LIMIT_EXCEEDED, "part_count is %u; the limit is %u",
+                    def->part_count, TWILL_MAX_PARTS);
+    twill_body *made = allocate(world, def->part_count);
     if (!made)
         return NO_MEMORY(error, "a body");
     const float_mode mode = twill_enter_float_mode();
-    const twill_status status = build(made, &whole, error);
+    const twill_status status = build(made, def, error);
     twill_leave_float_mode(mode);
     if (status == TWILL_OK)
         *body = made;

@@ -20,12 +20,12 @@ static bool describe(twill_body *body, body_contact *contact, uint32_t index,
     const real *point = contact_point(contact, n, index);
     real pressure = 0;
     *out = (twill_body_contact){.body = body,
-                                .other_body = contact->other,
-                                .collider = contact->collider,
-                                .depth = (float)-point[POINT_GAP]};
+                                .other_body = other_of(contact),
+                                .collider = collider_of(contact),
+                                .depth = (float)-point_gap(n, contact, point)};
     for (uint32_t i = 0; i < n; i++) {
         pressure += point[POINT_FORCE(n) + i] * contact->data[i];
-        out->position[i] = (float)(body->position[i] + point[POINT_ARM_A + i]);
+        out->position[i] = (float)(body->position[i] + point[POINT_ARM + i]);
         out->normal[i] = (float)contact->data[i];
         out->force[i] = (float)point[POINT_FORCE(n) + i];
     }

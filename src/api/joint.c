@@ -163,7 +163,7 @@ static twill_joint *allocate(twill_world *world) {
     joint->place = (double *)(void *)(joint + 1);
     joint->anchors[0] = (real *)(void *)(joint->place + n);
     joint->anchors[1] = joint->anchors[0] + n;
-    joint->multipliers = joint->anchors[1] + n;
+    joint->multipliers = joint_state(n, joint);
     joint->wrench = joint->multipliers + joint_rows(n);
     joint->axes[0] = joint->wrench + freedoms_of(n);
     joint->axes[1] = joint->axes[0] + n * n;
@@ -171,6 +171,7 @@ static twill_joint *allocate(twill_world *world) {
 }
 
 static void disturb_both(const twill_joint *joint) {
+    joint->world->bodies->relinked = true;
     EACH(side, 2)
         if (joint->bodies[side])
             twill_body_disturb(joint->bodies[side]);

@@ -39,6 +39,7 @@ void *twill_arena_take(arena *from, size_t count, size_t item_size) {
         return NULL;
     char *piece = (char *)from->newest + from->used;
     from->used += bytes;
+    from->taken += bytes;
     return memset(piece, 0, bytes);
 }
 
@@ -51,7 +52,18 @@ void twill_arena_rewind(arena *all) {
     }
     all->least = all->failed ? 0 : all->least;
     all->used = ALIGNMENT;
+    all->taken = 0;
     all->failed = false;
+}
+
+void *twill_arena_reuse(arena *all, size_t bytes, size_t spare) {
+    const size_t held = all->held;
+    if (!all->newest || all->newest->older || held < ALIGNMENT + bytes) {
+        twill_arena_release(all);
+        all->failed = !add_chunk(all, bytes + spare > held ? bytes + spare : held);
+    }
+    all->used = all->held;
+    return all->failed ? NULL : (char *)all->newest + ALIGNMENT;
 }
 
 void twill_arena_release(arena *all) {

@@ -11,6 +11,7 @@ typedef struct arena {
     struct arena_chunk *newest;
     size_t used;  /* bytes of the newest chunk */
     size_t held;  /* bytes of all chunks */
+    size_t taken; /* bytes of all pieces */
     size_t least; /* bytes of the next chunk */
     bool failed;  /* since it was last rewound or released: check once after many pieces */
 } arena;
@@ -21,6 +22,10 @@ void *twill_arena_take(arena *from, size_t count, size_t item_size);
 
 /* Forgets every piece, and keeps room for as many again. */
 void twill_arena_rewind(arena *all);
+
+/* Forgets every piece, and gives one of `bytes` that is not cleared. If it has to grow for that, it
+ * takes `spare` more. NULL, with `failed` set, when memory runs out. */
+void *twill_arena_reuse(arena *all, size_t bytes, size_t spare);
 
 /* Gives everything back to the heap. */
 void twill_arena_release(arena *all);

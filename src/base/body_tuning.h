@@ -8,7 +8,7 @@ typedef struct body_tuning {
     body_rule rule;
     real rate, search_rate; /* substeps, and searches for contacts, in a second */
     uint32_t iterations;
-    real margin, speed_margin, near, drift, same_side;
+    real margin, speed_margin, drift, same_side;
     real level_share;
     real sleep_speed, sleep_time;
     real skew;

@@ -46,7 +46,7 @@
     .speed_margin = REAL(0.5),
     /* Thicknesses of the thinner body. A smaller gap touches, and a pair that has moved less keeps
      * its manifolds. That must be well inside the margins. */
-    .near = REAL(0.01),
+    .rule.near = REAL(0.01),
     .drift = REAL(0.02),
     /* A cosine between normals, above which a manifold takes over an old one's forces. */
     .same_side = REAL(0.7),

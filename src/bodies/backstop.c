@@ -8,8 +8,9 @@
 typedef struct passage {
     uint32_t n;
     real travel[MOST_N];
-    real span;  /* the share of the world's step that the travel took */
-    real share; /* of the travel that is free */
+    real radius; /* m, of the heart */
+    real span;   /* the share of the world's step that the travel took */
+    real share;  /* of the travel that is free */
     real back[MOST_N];
 } passage;
 
@@ -20,9 +21,12 @@ static void note_crossing(void *context, const manifold *found) {
     for (uint32_t i = 0; i < p->n; i++)
         way[i] = p->travel[i] - (i < 3 ? p->span * point->moves[i] : 0);
     const real closing = -dot_n(p->n, found->normal, way);
-    if (!(point->gap > 0 && point->gap < p->share * closing))
+    /* A heart that is there already, as after the last time, is held only if its centre would pass.
+     */
+    const real room = real_max(point->gap, 0);
+    if (!(room < p->share * closing && (room > 0 || closing > point->gap + p->radius)))
         return;
-    p->share = point->gap / closing;
+    p->share = room / closing;
     for (uint32_t i = 0; i < p->n; i++)
         p->back[i] = (1 - p->share) * way[i];
 }
@@ -31,10 +35,10 @@ static void check_body(const twill_world *world, twill_body *body, const double 
     const uint32_t n = world->dimensions;
     const body_work *work = world->bodies->work;
     const real radius = CONVEX(heart) * body->shape->thickness;
-    passage p = {.n = n, .span = work->last_part / work->dt, .share = 1};
+    passage p = {.n = n, .radius = radius, .span = work->last_part / work->dt, .share = 1};
     for (uint32_t i = 0; i < n; i++)
         p.travel[i] = (real)(body->position[i] - from[i]);
-    if (!(norm_n(n, p.travel) > body->shape->thickness))
+    if (!(norm_n(n, p.travel) > radius))
         return;
     /* The centre of a compound may lie outside it, so the heart is that of its first part. */
     shape_part ball = {.kind = PART_SPHERE, .radius = radius, .reach = radius, .plain = true};
@@ -48,7 +52,7 @@ static void check_body(const twill_world *world, twill_body *body, const double 
         corners[0][i] = at[i] + real_min(p.travel[i], 0) - radius;
         corners[1][i] = at[i] + real_max(p.travel[i], 0) + radius;
     }
-    const touch_query query = {0, p.travel, NULL, note_crossing, &p};
+    const touch_query query = {0, p.travel, NULL, note_crossing, &p, false};
     const real start = work->searched_at / work->dt;
     for (uint32_t k = 0; k < world->contact->collider_count; k++) {
         const twill_collider *collider = world->contact->colliders[k];

@@ -10,7 +10,7 @@ body_batch *twill_batch_create(heap *from, twill_world *world) {
     body_batch *batch = TAKE(from, body_batch, 1);
     if (batch) {
         batch->world = world;
-        batch->memory.from = from;
+        batch->memory.from = batch->scratch.from = from;
     }
     return batch;
 }
@@ -51,16 +51,22 @@ static void resist(body_batch *batch, bool adds_links) {
     run(batch, batch->kernels->resist, 0, batch->block_count);
 }
 
+static void spread(body_batch *batch, const uint32_t *nodes, uint32_t node_count) {
+    batch->job.nodes = nodes;
+    batch->job.node_count = node_count;
+    run(batch, batch->kernels->spread, 0, batch->block_count);
+}
+
 /* A load is linear about the change at which it was set. */
 static void weigh_loads(body_batch *batch, bool fresh) {
     const uint32_t n = batch->job.n;
     const uint32_t d = freedoms_of(n);
     for (uint32_t k = 0; k < batch->load_count; k++) {
-        const uint32_t link = batch->link_blocks * BLOCK + k;
-        const twill_body *body = batch->bodies[batch->groups.edges[link].a];
+        const uint32_t link = batch->job.link_blocks * BLOCK + k;
+        const twill_body *body = batch->bodies[side_a_of(&batch->job, link)];
         const real *change = twill_batch_change(batch, body);
         real *at = batch->loaded_at + k * d;
-        real *wrench = batch->job.wrenches + (size_t)link * wrench_stride(n);
+        real *wrench = wrench_of(n, &batch->job, link);
         if (fresh)
             memcpy(at, change, d * sizeof(real));
         memcpy(wrench, body->load, wrench_reals(n) * sizeof(real));
@@ -71,21 +77,25 @@ static void weigh_loads(body_batch *batch, bool fresh) {
 }
 
 bool twill_batch_begin_step(body_batch *batch, twill_body *const *bodies, uint32_t count,
-                            real start, team *crew, uint32_t worker) {
+                            bool unchanged, real start, team *crew, uint32_t worker) {
     const twill_world *world = batch->world;
     const uint32_t n = world->dimensions;
-    twill_arena_rewind(&batch->memory);
-    batch->memory.least -= batch->memory.least / 4; /* a pile grows slowly */
+    const bool keeps = unchanged && batch->laid_out && !crew == !batch->crew;
     batch->kernels = n == 3 ? &world->kernels.bodies_3d : &world->kernels.bodies;
     batch->crew = crew;
     batch->worker = worker;
-    batch->elapsed = 0;
     batch->opens_step = start == 0;
-    batch->job = (body_job){.n = n, .rule = world->tuning->bodies.rule, .time = start};
-    batch->ready = twill_batch_lay_out(batch, bodies, count);
+    if (!keeps) {
+        batch->job = (body_job){.n = n};
+        batch->laid_out = twill_batch_lay_out(batch, bodies, count);
+    }
+    batch->job.rule = world->tuning->bodies.rule;
+    batch->job.time = start;
+    batch->job.elapsed = 0;
+    batch->ready = batch->laid_out;
     if (batch->ready) {
         twill_batch_pack(batch);
-        batch->ready = twill_batch_group(batch);
+        twill_batch_weigh_piles(batch);
     }
     return batch->ready;
 }
@@ -95,10 +105,10 @@ void twill_batch_begin_substep(body_batch *batch, real dt) {
         return;
     batch->job.dt = dt;
     batch->job.time += dt;
-    batch->elapsed += dt;
+    batch->job.elapsed += dt;
     batch->iteration = 0;
     run(batch, batch->kernels->predict, 0, batch->block_count);
-    run(batch, batch->kernels->start, 0, batch->link_blocks);
+    run(batch, batch->kernels->start, 0, batch->job.link_blocks);
 }
 
 void twill_batch_sweep(body_batch *batch) {
@@ -111,7 +121,7 @@ void twill_batch_sweep(body_batch *batch) {
     if (batch->iteration == 0 && groups->island_count > 0) {
         job->blocks = NULL;
         job->colour = WEIGH_PILES;
-        run(batch, kernels->weigh, 0, groups->finest ? batch->link_blocks : 0);
+        run(batch, kernels->weigh, 0, groups->finest && !job->sums ? job->link_blocks : 0);
         kernels->assemble(job, groups);
     }
     job->moves_multipliers = batch->iteration++ > 0;
@@ -119,22 +129,27 @@ void twill_batch_sweep(body_batch *batch) {
     if (job->sums && job->gives_wrenches)
         memset(job->residuals, 0, sizeof(real) * slot_count(batch) * padded(freedoms_of(job->n)));
     if (job->moves_multipliers || job->gives_wrenches)
-        run(batch, kernels->update, 0, batch->link_blocks);
+        run(batch, kernels->update, 0, batch->job.link_blocks);
     if (groups->finest) {
         resist(batch, true);
         kernels->piles(job, groups);
+        spread(batch, groups->finest->parents, groups->finest->node_count);
         weigh_loads(batch, false);
     }
     for (uint32_t c = 0; c < batch->colour_count; c++) {
+        job->first_slot = batch->colour_blocks[c] * BLOCK;
         weigh(batch, c);
         run(batch, kernels->visit, batch->colour_blocks[c], batch->colour_blocks[c + 1]);
     }
     if (groups->island_count > 0) {
-        if (groups->wall_count > 0)
+        if (groups->wall_count > 0 && !job->sums)
             weigh(batch, batch->colour_count);
+        job->blocks = NULL;
+        job->colour = WEIGH_SIDE_A;
         weigh_loads(batch, false);
         resist(batch, false);
         kernels->islands(job, groups);
+        spread(batch, groups->islands, groups->island_count);
     }
 }
 
@@ -142,20 +157,14 @@ void twill_batch_end_substep(body_batch *batch) {
     if (!batch->ready)
         return;
     const body_job *job = &batch->job;
-    const uint32_t n = job->n;
-    run(batch, batch->kernels->settle, 0, batch->link_blocks);
+    run(batch, batch->kernels->settle, 0, batch->job.link_blocks);
     run(batch, batch->kernels->finish, 0, batch->block_count);
-    for (uint32_t s = 0; batch->groups.island_count > 0 && s < slot_count(batch); s++) {
-        const size_t at = (size_t)s * padded(freedoms_of(n));
-        for (uint32_t i = 0; i < n; i++)
-            batch->groups.places[(size_t)s * n + i] += job->coasts[at + i] + job->changes[at + i];
-    }
     for (uint32_t k = 0; k < batch->load_count; k++)
-        twill_batch_unpack_body(batch, batch->groups.edges[batch->link_blocks * BLOCK + k].a);
+        twill_batch_unpack_body(batch, side_a_of(job, job->link_blocks * BLOCK + k));
 }
 
 void twill_batch_end_step(body_batch *batch) {
-    if (batch->ready && batch->elapsed > 0)
+    if (batch->ready && batch->job.elapsed > 0)
         twill_batch_unpack(batch);
     batch->ready = false;
 }

@@ -24,10 +24,11 @@ body_batch *twill_batch_create(heap *from, twill_world *world);
 budget twill_body_budget(const twill_world *world, real dt);
 
 /* `bodies` are awake, in the world's order, and include all that have the same `root` as one of
- * them. `start` is the time since the world's step began. False if memory ran out, and then the
- * other calls do nothing. */
+ * them. If they and their links are `unchanged` since its last step, the batch keeps its layout,
+ * which is the one that it would find again. `start` is the time since the world's step began.
+ * False if memory ran out, and then the other calls do nothing. */
 bool twill_batch_begin_step(body_batch *batch, twill_body *const *bodies, uint32_t count,
-                            real start, team *crew, uint32_t worker);
+                            bool unchanged, real start, team *crew, uint32_t worker);
 void twill_batch_begin_substep(body_batch *batch, real dt);
 
 /* Moves the multipliers unless it is the substep's first; then the piles, the colours and the

@@ -23,7 +23,7 @@ bool twill_bodies_reserve(twill_world *world, uint32_t count) {
     return work->free_batch && RESERVE(own, work->scratch, world->threads) &&
            RESERVE(own, world->bodies->bodies, count) && RESERVE(own, work->chosen, count) &&
            RESERVE(own, work->boxes, (size_t)count * 2 * world->dimensions) &&
-           RESERVE(own, work->margins, count) && RESERVE(own, work->pair_starts, count + 1) &&
+           RESERVE(own, work->margins, count) && RESERVE(own, work->turnings, count) &&
            RESERVE(own, work->roots, count) && RESERVE(own, work->marks, count) &&
            RESERVE(own, work->origins, (size_t)count * world->dimensions);
     /* NOLINTEND(bugprone-sizeof-expression) */
@@ -36,33 +36,49 @@ bool twill_bodies_are_busy(const twill_world *world) {
     return awake >= WORTH_SHARING;
 }
 
-/* Sets each body's root, and wakes every island in which one is awake. */
-static void form_islands(twill_world *world) {
-    const world_bodies *all = world->bodies;
+static void find_roots(twill_world *world) {
+    world_bodies *all = world->bodies;
     uint32_t *roots = all->work->roots;
-    uint8_t *awake = all->work->marks;
+    all->relinked = false;
+    all->work->reformed = true;
+    shared_store(&all->work->broke, 0);
     for (uint32_t k = 0; k < all->body_count; k++)
         roots[k] = k;
     for (uint32_t k = 0; k < all->body_count; k++) {
         if (k + AHEAD < all->body_count)
-            fetch(all->bodies[k + AHEAD]->contacts, all->bodies[k + AHEAD]->contact_bytes);
+            prefetch(all->bodies[k + AHEAD]->contacts, all->bodies[k + AHEAD]->contact_bytes);
         EACH_CONTACT(all->bodies[k], world->dimensions, contact)
-            if (contact->other)
-                join_sets(roots, k, contact->other->index);
+            if (other_of(contact))
+                join_sets(roots, k, other_of(contact)->index);
     }
     for (uint32_t k = 0; k < all->joint_count; k++) {
         const twill_joint *joint = all->joints[k];
         if (k + 2 * AHEAD < all->joint_count)
-            fetch(all->joints[k + 2 * AHEAD], sizeof *joint);
+            prefetch(all->joints[k + 2 * AHEAD], sizeof *joint);
         if (joint->broken && joint->broken_step == world->step_count)
             memset(joint->wrench, 0, freedoms_of(world->dimensions) * sizeof(real));
+        if (joint->broken && joint->broken_step > world->step_count)
+            shared_store(&all->work->broke, 1);
         if (joint->bodies[1] && !joint->broken)
             join_sets(roots, joint->bodies[0]->index, joint->bodies[1]->index);
     }
+    for (uint32_t k = 0; k < all->body_count; k++)
+        all->bodies[k]->root = set_of(roots, k);
+}
+
+/* Sets each body's root, and wakes every island in which one is awake. */
+static void form_islands(twill_world *world) {
+    const world_bodies *all = world->bodies;
+    uint8_t *awake = all->work->marks;
+    if (all->relinked || shared_load(&all->work->broke))
+        find_roots(world);
     memset(awake, 0, all->body_count);
-    for (uint32_t k = 0; k < all->body_count; k++)
-        awake[all->bodies[k]->root = set_of(roots, k)] |= !all->bodies[k]->asleep;
-    for (uint32_t k = 0; k < all->body_count; k++)
+    bool some_sleep = false;
+    for (uint32_t k = 0; k < all->body_count; k++) {
+        awake[all->bodies[k]->root] |= !all->bodies[k]->asleep;
+        some_sleep |= all->bodies[k]->asleep;
+    }
+    for (uint32_t k = 0; some_sleep && k < all->body_count; k++)
         all->bodies[k]->asleep = !awake[all->bodies[k]->root];
 }
 
@@ -111,8 +127,8 @@ void twill_bodies_begin_step(twill_world *world, real dt, team *crew, uint32_t w
 /* Adds a manifold's reaction, for this share of the step. */
 static void load_collider(uint32_t n, const twill_body *body, const body_contact *contact,
                           real share) {
-    twill_collider *collider = contact->collider;
-    const real *wrench = contact->data + n;
+    twill_collider *collider = collider_of(contact);
+    const real *wrench = contact->data + MANIFOLD_WRENCH(n);
     const place from = collider->poses[1].origin;
     const double origin[MOST_N] = {from.x, from.y, from.z};
     for (uint32_t i = 0; i < n; i++) {
@@ -129,7 +145,7 @@ static void end_part(twill_world *world) {
     const world_bodies *all = world->bodies;
     for (uint32_t k = 0; k < all->body_count; k++)
         EACH_CONTACT(all->bodies[k], world->dimensions, contact) {
-            if (!contact->collider)
+            if (!collider_of(contact))
                 break;
             load_collider(world->dimensions, all->bodies[k], contact,
                           all->work->last_part / all->work->dt);
@@ -145,14 +161,20 @@ static void take_part(twill_world *world, real start, uint32_t substeps, team *c
     body_work *work = all->work;
     const budget wanted = twill_body_budget(world, work->dt);
     uint32_t count = 0;
+    bool unchanged = !work->reformed;
     for (uint32_t k = 0; k < all->body_count; k++)
-        if (!all->bodies[k]->asleep && !all->bodies[k]->host)
+        if (!all->bodies[k]->asleep && !all->bodies[k]->host) {
+            unchanged &= work->chosen[count] == all->bodies[k];
             work->chosen[count++] = all->bodies[k];
+        }
+    unchanged &= count == work->chosen_count;
+    work->chosen_count = count;
+    work->reformed = false;
     if (count == 0)
         return;
     twill_phase_begin(&whole, TWILL_PHASE_PREPARE);
-    work->starved |=
-        !twill_batch_begin_step(work->free_batch, work->chosen, count, start, crew, worker);
+    work->starved |= !twill_batch_begin_step(work->free_batch, work->chosen, count, unchanged,
+                                             start, crew, worker);
     twill_phase_end(&whole, TWILL_PHASE_PREPARE);
     twill_phase_begin(&whole, TWILL_PHASE_SWEEP);
     for (uint32_t s = 0; s < substeps; s++) {

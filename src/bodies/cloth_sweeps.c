@@ -182,7 +182,7 @@ static bool mark_pushed(const island *first, uint8_t *pushed) {
     for (uint32_t k = 0; any && k < guests->count; k++) {
         const twill_body *body = guests->bodies[k];
         const body_contact *contact = contact_at(body, 0);
-        any = !pushed[body->root] || !((contact && contact->collider) || is_tied_to_world(body));
+        any = !pushed[body->root] || !((contact && collider_of(contact)) || is_tied_to_world(body));
     }
     return any;
 }

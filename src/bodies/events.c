@@ -4,16 +4,16 @@
 /* The position, normal and depth are those of the pair's deepest point. */
 static void add_manifold(uint32_t n, const twill_body *body, body_contact *contact,
                          twill_body_contact *summary) {
-    summary->speed = (float)real_max(summary->speed, contact->closing);
+    summary->speed = (float)real_max(summary->speed, contact->data[MANIFOLD_CLOSING(n)]);
     for (uint32_t i = 0; i < n; i++)
-        summary->force[i] += (float)contact->data[n + i];
+        summary->force[i] += (float)contact->data[MANIFOLD_WRENCH(n) + i];
     for (uint32_t p = 0; p < contact->count; p++) {
         const real *point = contact_point(contact, n, p);
-        if (-point[POINT_GAP] <= summary->depth)
+        if (-point_gap(n, contact, point) <= summary->depth)
             continue;
-        summary->depth = (float)-point[POINT_GAP];
+        summary->depth = (float)-point_gap(n, contact, point);
         for (uint32_t i = 0; i < n; i++) {
-            summary->position[i] = (float)(body->position[i] + point[POINT_ARM_A + i]);
+            summary->position[i] = (float)(body->position[i] + point[POINT_ARM + i]);
             summary->normal[i] = (float)contact->data[i];
         }
     }
@@ -26,8 +26,9 @@ static void list_touching(twill_world *world, uint32_t which) {
     for (uint32_t k = 0; work->watched && k < all->body_count; k++) {
         twill_body *body = all->bodies[k];
         EACH_CONTACT(body, world->dimensions, contact) {
-            if (!contact->touching ||
-                !(body->settings.events || (contact->other && contact->other->settings.events)))
+            if (!has_touched(world->dimensions, contact) ||
+                !(body->settings.events ||
+                  (other_of(contact) && other_of(contact)->settings.events)))
                 continue;
             const uint64_t key = (uint64_t)k << 32 | twill_contact_key(contact);
             if (count == 0 || work->touching[which][count - 1].key != key) {
@@ -35,8 +36,10 @@ static void list_touching(twill_world *world, uint32_t which) {
                     work->starved = true;
                     break;
                 }
-                work->touching[which][count++] = (touching_pair){
-                    key, {body, contact->other, contact->collider, .depth = -TWILL_MAX_COORDINATE}};
+                work->touching[which][count++] =
+                    (touching_pair){key,
+                                    {body, other_of(contact), collider_of(contact),
+                                     .depth = -TWILL_MAX_COORDINATE}};
             }
             add_manifold(world->dimensions, body, contact,
                          &work->touching[which][count - 1].summary);

@@ -164,7 +164,7 @@ static bool can_bear(const twill_cloth *cloth) {
 
 static bool is_grounded(const twill_body *body) {
     const body_contact *contact = contact_at(body, 0);
-    return (contact && contact->collider && contact->touching) || is_tied_to_world(body);
+    return (contact && collider_of(contact) && has_touched(3, contact)) || is_tied_to_world(body);
 }
 
 /* Cloth that grew stiff under a load would throw it, so it is made ready for what may land on it.
@@ -198,7 +198,7 @@ void twill_guests_open_step(island *first) {
         body->asleep = false;
         body->load = guests->loads + (size_t)k * wrench_reals(3);
     }
-    guests->ready = twill_batch_begin_step(guests->batch, guests->bodies, guests->count, 0,
+    guests->ready = twill_batch_begin_step(guests->batch, guests->bodies, guests->count, false, 0,
                                            first->crew, first->worker);
     first->memory->starved |= !guests->ready;
     EACH_JOINED_CLOTH(cloth, first) {

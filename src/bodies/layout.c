@@ -11,6 +11,13 @@ enum {
     KIND_CLASSES = COLOUR_CLASSES * COLOUR_CLASSES * COUNT_CLASSES
 };
 
+/* The links as they are found, between bodies by their place in the list. */
+typedef struct found_links {
+    pile_edge *edges;
+    void **sources;
+    uint32_t count, room;
+} found_links;
+
 bool twill_list_sides(arena *memory, const pile_edge *edges, uint32_t count, uint32_t node_count,
                       uint32_t **starts, uint32_t **sides) {
     uint32_t *at = *starts = CARVE(memory, uint32_t, node_count + 1);
@@ -33,54 +40,64 @@ bool twill_list_sides(arena *memory, const pile_edge *edges, uint32_t count, uin
     return !memory->failed;
 }
 
-static bool note(body_batch *batch, uint32_t a, const twill_body *b, link_source source,
-                 link_kind kind, uint32_t points) {
-    found_links *found = &batch->found;
+static bool note(body_batch *batch, found_links *found, pile_edge edge, void *source) {
     if (found->count == found->room) {
-        heap *from = batch->memory.from;
-        const uint32_t room = found->room + found->room / 2 + BLOCK;
-        if (!RESERVE(from, found->edges, room) || !RESERVE(from, found->sources, room) ||
-            !RESERVE(from, found->kinds, room) || !RESERVE(from, found->points, room))
+        const found_links old = *found;
+        found->room = old.room ? 2 * old.room : batch->link_count + batch->link_count / 8 + BLOCK;
+        found->edges = CARVE(&batch->scratch, pile_edge, found->room);
+        found->sources = CARVE(&batch->scratch, void *, found->room);
+        if (batch->scratch.failed)
             return false;
-        found->room = room;
+        for (uint32_t e = 0; e < old.count; e++) {
+            found->edges[e] = old.edges[e];
+            found->sources[e] = old.sources[e];
+        }
     }
-    found->edges[found->count] = (pile_edge){a, b ? b->slot : NONE, false};
-    found->sources[found->count] = source;
-    found->kinds[found->count] = (uint8_t)kind;
-    found->points[found->count++] = (uint8_t)points;
+    found->edges[found->count] = edge;
+    found->sources[found->count++] = source;
     return true;
 }
 
-static bool find_links(body_batch *batch, twill_body *const *bodies, uint32_t count) {
-    bool good = true;
-    batch->found.count = 0;
-    for (uint32_t k = 0; k < count && good; k++) {
+static uint32_t number_of(const twill_body *body) {
+    return body ? body->slot : NONE;
+}
+
+static bool find_links(body_batch *batch, twill_body *const *bodies, uint32_t count,
+                       found_links *found) {
+    for (uint32_t k = 0; k < count; k++) {
         const twill_body *body = bodies[k];
         if (k + 2 * AHEAD < count) {
             const twill_body *soon = bodies[k + AHEAD / 2];
-            fetch(bodies[k + 2 * AHEAD], sizeof *body);
-            fetch(bodies[k + AHEAD]->joints, sizeof(twill_joint));
-            fetch(soon->joints ? next_joint(soon->joints, soon) : NULL, sizeof(twill_joint));
-            fetch(soon->contacts, soon->contact_bytes);
+            prefetch(bodies[k + 2 * AHEAD], 1);
+            prefetch(bodies[k + AHEAD]->joints, sizeof(twill_joint));
+            prefetch(soon->joints ? next_joint(soon->joints, soon) : NULL, sizeof(twill_joint));
+            prefetch(soon->contacts, soon->contact_bytes);
         }
-        EACH_CONTACT(body, batch->job.n, contact)
-            good &= note(batch, k, contact->other, (link_source){.contact = contact}, LINK_TOUCH,
-                         contact->count);
-        for (twill_joint *joint = body->joints; joint; joint = next_joint(joint, body))
-            if (joint->bodies[0] == body && !joint->broken)
-                good &= note(batch, k, joint->bodies[1], (link_source){.joint = joint},
-                             (link_kind)joint->type, 0);
+        EACH_CONTACT(body, batch->job.n, contact) {
+            const pile_edge edge = {k, number_of(other_of(contact)), contact->firm, LINK_TOUCH,
+                                    contact->count};
+            if (!note(batch, found, edge, contact->data))
+                return false;
+        }
+        for (twill_joint *joint = body->joints; joint; joint = next_joint(joint, body)) {
+            if (joint->bodies[0] != body || joint->broken)
+                continue;
+            const pile_edge edge = {k, number_of(joint->bodies[1]), .kind = (uint8_t)joint->type};
+            if (!note(batch, found, edge, joint))
+                return false;
+        }
     }
-    return good;
+    batch->link_count = found->count;
+    return true;
 }
 
 /* Each takes the lowest colour that no earlier neighbour has. */
 static uint32_t *colour_bodies(body_batch *batch, const found_links *found, uint32_t count) {
     uint32_t *starts = NULL;
     uint32_t *sides = NULL;
-    uint32_t *colours = CARVE(&batch->memory, uint32_t, count);
-    uint32_t *taken = CARVE(&batch->memory, uint32_t, count + 1);
-    if (!twill_list_sides(&batch->memory, found->edges, found->count, count, &starts, &sides))
+    uint32_t *colours = CARVE(&batch->scratch, uint32_t, count);
+    uint32_t *taken = CARVE(&batch->scratch, uint32_t, count + 1);
+    if (!twill_list_sides(&batch->scratch, found->edges, found->count, count, &starts, &sides))
         return NULL;
     batch->colour_count = 0;
     for (uint32_t k = 0; k < count; k++) {
@@ -113,7 +130,7 @@ static bool place_bodies(body_batch *batch, twill_body *const *bodies, uint32_t 
     batch->job.world_slot = slot_count(batch);
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers */
     batch->bodies = CARVE(memory, twill_body *, slot_count(batch));
-    batch->colours = CARVE(memory, uint32_t, slot_count(batch));
+    batch->colours = CARVE(memory, uint32_t, batch->block_count);
     uint8_t *live = CARVE(memory, uint8_t, batch->block_count);
     if (memory->failed)
         return false;
@@ -123,7 +140,7 @@ static bool place_bodies(body_batch *batch, twill_body *const *bodies, uint32_t 
         const uint32_t slot = slots[k] = bodies[k]->slot =
             first[colours[k]] * BLOCK + filled[colours[k]]++;
         batch->bodies[slot] = bodies[k];
-        batch->colours[slot] = colours[k];
+        batch->colours[slot / BLOCK] = colours[k];
         batch->load_count += bodies[k]->load != NULL;
         live[slot / BLOCK]++;
     }
@@ -140,68 +157,78 @@ static uint32_t class_of(const found_links *found, const uint32_t *colours, uint
     }
     const uint32_t low = classes[classes[1] < classes[0]];
     const uint32_t high = classes[classes[1] >= classes[0]];
-    const uint32_t points = found->points[link];
+    const uint32_t points = found->edges[link].points;
     const uint32_t size = points > COUNT_CLASSES ? COUNT_CLASSES - 1 : points > 0 ? points - 1 : 0;
     /* Sizes rise and fall in turn, so that a block across two classes has no step in it. */
-    return found->kinds[link] * KIND_CLASSES + (high * COLOUR_CLASSES + low) * COUNT_CLASSES +
+    return found->edges[link].kind * KIND_CLASSES + (high * COLOUR_CLASSES + low) * COUNT_CLASSES +
            (low % 2 ? size : COUNT_CLASSES - 1 - size);
 }
 
-static bool place_links(body_batch *batch, const found_links *found, const uint32_t *colours,
-                        const uint32_t *slots) {
-    arena *memory = &batch->memory;
-    uint32_t *next = CARVE(memory, uint32_t, LINK_KINDS * KIND_CLASSES);
-    uint16_t *classes = CARVE(memory, uint16_t, found->count);
-    if (memory->failed)
-        return false;
+static void place_link(body_batch *batch, pile_edge *edges, uint32_t lane, pile_edge edge) {
+    link_block *block = &batch->links[lane / BLOCK];
+    edges[lane] = edge;
+    block->slots[0][lane % BLOCK] = edge.a == NONE ? batch->job.world_slot : edge.a;
+    block->slots[1][lane % BLOCK] = edge.b == NONE ? batch->job.world_slot : edge.b;
+}
+
+/* Gives each lane's edge, between slots. */
+static pile_edge *place_links(body_batch *batch, const found_links *found, const uint32_t *colours,
+                              const uint32_t *slots) {
+    uint32_t *next = CARVE(&batch->scratch, uint32_t, LINK_KINDS * KIND_CLASSES);
+    uint16_t *classes = CARVE(&batch->scratch, uint16_t, found->count);
+    if (batch->scratch.failed)
+        return NULL;
     bool used[LINK_KINDS] = {false};
     for (uint32_t e = 0; e < found->count; e++) {
         next[classes[e] = (uint16_t)class_of(found, colours, e)]++;
-        used[found->kinds[e]] = true;
+        used[found->edges[e].kind] = true;
     }
-    batch->link_blocks = 0;
+    uint32_t blocks = 0;
     for (uint32_t kind = 0; kind < LINK_KINDS; kind++) {
-        uint32_t lane = batch->link_blocks * BLOCK;
+        uint32_t lane = blocks * BLOCK;
         for (uint32_t c = kind * KIND_CLASSES; used[kind] && c < (kind + 1) * KIND_CLASSES; c++) {
             lane += next[c];
             next[c] = lane - next[c];
         }
-        batch->link_blocks = blocks_for(lane);
+        blocks = blocks_for(lane);
     }
-    batch->groups.edge_count = batch->link_blocks * BLOCK + batch->load_count;
-    batch->job.links = batch->links = CARVE(memory, link_block, batch->link_blocks);
-    batch->sources = CARVE(memory, link_source, batch->link_blocks * BLOCK);
-    batch->groups.edges = CARVE(memory, pile_edge, batch->groups.edge_count);
-    if (memory->failed)
-        return false;
-    for (uint32_t e = 0; e < batch->link_blocks * BLOCK; e++)
-        batch->groups.edges[e] = (pile_edge){NONE, NONE, false};
+    const uint32_t edge_count = batch->groups.edge_count = blocks * BLOCK + batch->load_count;
+    batch->job.link_blocks = blocks;
+    batch->job.links = batch->links = CARVE(&batch->memory, link_block, blocks_for(edge_count));
+    pile_edge *edges = CARVE(&batch->scratch, pile_edge, edge_count);
+    if (!batch->links || !edges)
+        return NULL;
     for (uint32_t e = 0; e < found->count; e++) {
         const uint32_t lane = next[classes[e]]++;
-        const pile_edge *link = &found->edges[e];
+        pile_edge edge = found->edges[e];
         link_block *block = &batch->links[lane / BLOCK];
-        batch->sources[lane] = found->sources[e];
-        batch->groups.edges[lane].a = slots[link->a];
-        batch->groups.edges[lane].b = link->b == NONE ? NONE : slots[link->b];
-        block->kind = (link_kind)found->kinds[e];
+        edge.a = slots[edge.a];
+        edge.b = edge.b == NONE ? NONE : slots[edge.b];
+        place_link(batch, edges, lane, edge);
+        block->sources[lane % BLOCK] = found->sources[e];
+        block->kind = (link_kind)edge.kind;
+        block->counts[lane % BLOCK] = edge.points;
         block->live++;
-        if (block->points < found->points[e])
-            block->points = found->points[e];
+        if (block->points < edge.points)
+            block->points = edge.points;
     }
-    for (uint32_t s = 0, e = batch->link_blocks * BLOCK; e < batch->groups.edge_count; s++)
+    for (uint32_t b = 0; b < blocks; b++)
+        for (uint32_t l = batch->links[b].live; l < BLOCK; l++)
+            place_link(batch, edges, b * BLOCK + l, (pile_edge){.a = NONE, .b = NONE});
+    for (uint32_t s = 0, e = blocks * BLOCK; e < edge_count; s++)
         if (batch->bodies[s] && batch->bodies[s]->load)
-            batch->groups.edges[e++] = (pile_edge){s, NONE, false};
-    return true;
+            place_link(batch, edges, e++, (pile_edge){.a = s, .b = NONE});
+    return edges;
 }
 
 /* With no lists, it counts them. Otherwise it fills each from its end. */
 static void list_blocks(body_batch *batch, uint32_t *seen) {
     memset(seen, 0xFF, (batch->colour_count + 1) * sizeof *seen);
-    for (uint32_t b = batch->link_blocks; b-- > 0;)
+    for (uint32_t b = batch->job.link_blocks; b-- > 0;)
         for (uint32_t l = 0; l < 2 * batch->links[b].live; l++) {
-            const pile_edge *link = &batch->groups.edges[b * BLOCK + l / 2];
-            const uint32_t slot = l % 2 ? link->b : link->a;
-            const uint32_t list = slot == NONE ? batch->colour_count : batch->colours[slot];
+            const uint32_t slot = batch->links[b].slots[l % 2][l / 2];
+            const uint32_t list =
+                slot == batch->job.world_slot ? batch->colour_count : batch->colours[slot / BLOCK];
             if (seen[list] == b)
                 continue;
             seen[list] = b;
@@ -212,19 +239,20 @@ static void list_blocks(body_batch *batch, uint32_t *seen) {
         }
 }
 
-static bool make_lists(body_batch *batch) {
+static bool sums_as_it_goes(const body_batch *batch) {
+    return !batch->crew && batch->load_count == 0;
+}
+
+static bool make_lists(body_batch *batch, const pile_edge *edges) {
     arena *memory = &batch->memory;
     uint32_t *starts = NULL;
     uint32_t *sides = NULL;
     uint32_t *seen = CARVE(memory, uint32_t, batch->colour_count + 1);
     batch->list_starts = CARVE(memory, uint32_t, batch->colour_count + 2);
     batch->lists = NULL;
-    if (!batch->crew && batch->load_count == 0)
-        batch->job.sums =
-            CARVE(memory, real, (size_t)slot_count(batch) * wrench_stride(batch->job.n));
-    else
-        twill_list_sides(memory, batch->groups.edges, batch->groups.edge_count, slot_count(batch),
-                         &starts, &sides);
+    if (!sums_as_it_goes(batch))
+        twill_list_sides(memory, edges, batch->groups.edge_count, slot_count(batch), &starts,
+                         &sides);
     if (memory->failed)
         return false;
     batch->job.starts = starts;
@@ -237,48 +265,78 @@ static bool make_lists(body_batch *batch) {
     return !memory->failed;
 }
 
+/* The lanes and the records take the place of all that is in the scratch. */
 static bool make_room(body_batch *batch) {
-    arena *memory = &batch->memory;
     body_job *job = &batch->job;
     const uint32_t n = job->n;
     const size_t records = slot_count(batch) + 1;
-    size_t reals = (size_t)batch->groups.edge_count * wrench_stride(n);
-    for (uint32_t b = 0; b < batch->link_blocks; b++)
+    const bool jointed = job->link_blocks > 0 && batch->links[0].kind != LINK_TOUCH;
+    batch->positions = jointed ? CARVE(&batch->memory, double, records *n) : NULL;
+    const bool sums = sums_as_it_goes(batch);
+    uint32_t widest = 0; /* blocks of one colour */
+    for (const uint32_t *at = batch->colour_blocks; at < batch->colour_blocks + batch->colour_count;
+         at++)
+        widest = at[1] - at[0] > widest ? at[1] - at[0] : widest;
+    const struct {
+        real **array;
+        size_t reals;
+    } cleared[] = {{&job->bodies, (size_t)slot_count(batch) * BODY_FIELDS(n)},
+                   {&batch->traits, records * TRAITS},
+                   {&job->kicks, records * padded(n)},
+                   {&job->coasts, records * padded(freedoms_of(n))},
+                   {&job->changes, records * padded(freedoms_of(n))},
+                   {&job->residuals, records * padded(freedoms_of(n))},
+                   {&job->frames, jointed ? records * 2 * padded(n * n) : 0},
+                   {&job->sums, sums ? (size_t)widest * BLOCK * wrench_stride(n) : 0},
+                   {&batch->loaded_at, (size_t)batch->load_count * freedoms_of(n)}};
+    const size_t count = sizeof cleared / sizeof *cleared;
+    size_t reals = (size_t)(sums ? BLOCK : batch->groups.edge_count + 1) * wrench_stride(n);
+    for (uint32_t b = 0; b < job->link_blocks; b++)
         reals += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
-    if (reals > batch->link_room) {
-        twill_heap_give_back(memory->from, batch->link_memory);
-        batch->link_memory = TAKE(memory->from, real, reals + reals / 8);
-        batch->link_room = batch->link_memory ? reals + reals / 8 : 0;
-        if (!batch->link_memory)
-            return false;
+    for (size_t k = 0; k < count; k++)
+        reals += (cleared[k].reals + BLOCK - 1) / BLOCK * BLOCK;
+
+    /* What is growing gets room for a few more steps like the last. */
+    const size_t bytes = reals * sizeof(real);
+    const size_t gain =
+        batch->lane_bytes && bytes > batch->lane_bytes ? bytes - batch->lane_bytes : 0;
+    batch->lane_bytes = bytes;
+    real *next = twill_arena_reuse(&batch->scratch, bytes,
+                                   bytes / 64 + (gain < bytes / 64 ? 8 * gain : bytes / 8));
+    if (!next || batch->memory.failed)
+        return false;
+    for (size_t k = 0; k < count; k++) {
+        *cleared[k].array =
+            cleared[k].reals ? memset(next, 0, cleared[k].reals * sizeof(real)) : NULL;
+        next += (cleared[k].reals + BLOCK - 1) / BLOCK * BLOCK;
     }
-    job->wrenches = batch->link_memory;
-    for (uint32_t b = 0; b < batch->link_blocks; b++) {
-        batch->links[b].fields = job->wrenches;
-        job->wrenches += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
+    for (uint32_t b = 0; b < job->link_blocks; b++) {
+        batch->links[b].fields = next;
+        next += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
     }
-    const bool jointed = batch->link_blocks > 0 && batch->links[0].kind != LINK_TOUCH;
-    job->bodies = CARVE(memory, real, (size_t)slot_count(batch) * BODY_FIELDS(n));
-    job->traits = batch->traits = CARVE(memory, real, records * TRAITS);
-    job->kicks = CARVE(memory, real, records * padded(n));
-    job->coasts = CARVE(memory, real, records * padded(freedoms_of(n)));
-    job->changes = CARVE(memory, real, records * padded(freedoms_of(n)));
-    job->residuals = CARVE(memory, real, records * padded(freedoms_of(n)));
-    job->frames = jointed ? CARVE(memory, real, records * 2 * padded(n * n)) : NULL;
-    batch->loaded_at = CARVE(memory, real, batch->load_count * freedoms_of(n));
+    job->wrenches = memset(next, 0, wrench_stride(n) * sizeof(real));
+    job->traits = batch->traits;
     for (uint32_t i = 0; job->frames && i < 2 * n; i++)
         job->frames[(2 * (records - 1) + i / n) * padded(n * n) + i % n * (n + 1)] = 1;
-    return !memory->failed;
+    return true;
 }
 
 bool twill_batch_lay_out(body_batch *batch, twill_body *const *bodies, uint32_t count) {
+    found_links found = {0};
+    twill_arena_rewind(&batch->scratch);
+    const size_t taken = batch->memory.taken;
+    twill_arena_rewind(&batch->memory);
+    if (batch->memory.least > 0)
+        batch->memory.least = taken + taken / 8; /* a pile grows slowly */
+    batch->fresh = true;
     for (uint32_t k = 0; k < count; k++)
         bodies[k]->slot = k;
-    if (!find_links(batch, bodies, count))
+    if (!find_links(batch, bodies, count, &found))
         return false;
-    const uint32_t *colours = colour_bodies(batch, &batch->found, count);
-    uint32_t *slots = CARVE(&batch->memory, uint32_t, count);
-    return colours && slots && place_bodies(batch, bodies, count, colours, slots) &&
-           place_links(batch, &batch->found, colours, slots) && make_lists(batch) &&
-           make_room(batch);
+    const uint32_t *colours = colour_bodies(batch, &found, count);
+    uint32_t *slots = CARVE(&batch->scratch, uint32_t, count);
+    if (!colours || !slots || !place_bodies(batch, bodies, count, colours, slots))
+        return false;
+    pile_edge *edges = place_links(batch, &found, colours, slots);
+    return edges && make_lists(batch, edges) && twill_batch_group(batch, edges) && make_room(batch);
 }

@@ -8,12 +8,11 @@ typedef struct graph {
     pile_edge *edges;
 } graph;
 
-static bool find_islands(body_batch *batch) {
+static bool find_islands(body_batch *batch, const pile_edge *edges) {
     arena *memory = &batch->memory;
     const uint32_t n = batch->job.n;
     twill_body *const *all = batch->world->bodies->bodies;
     batch->groups.islands = CARVE(memory, uint32_t, slot_count(batch));
-    batch->groups.places = CARVE(memory, double, (size_t)slot_count(batch) * n);
     if (memory->failed)
         return false;
     memset(batch->groups.islands, 0xFF, slot_count(batch) * sizeof(uint32_t));
@@ -26,8 +25,6 @@ static bool find_islands(body_batch *batch) {
         if (batch->groups.islands[first->slot] == NONE)
             batch->groups.islands[first->slot] = batch->groups.island_count++;
         batch->groups.islands[s] = batch->groups.islands[first->slot];
-        for (uint32_t i = 0; i < n; i++)
-            batch->groups.places[(size_t)s * n + i] = body->position[i] - first->position[i];
     }
     batch->groups.masses =
         CARVE(memory, double, (size_t)batch->groups.island_count *triangle_at(freedoms_of(n), 0));
@@ -37,7 +34,7 @@ static bool find_islands(body_batch *batch) {
     batch->groups.walls =
         CARVE(memory, uint32_t, (world_list[1] - world_list[0]) * BLOCK + batch->load_count);
     for (uint32_t e = 0; !memory->failed && e < batch->groups.edge_count; e++) {
-        const pile_edge *link = &batch->groups.edges[e];
+        const pile_edge *link = &edges[e];
         if (link->a != NONE && link->b == NONE && batch->groups.islands[link->a] != NONE)
             batch->groups.walls[batch->groups.wall_count++] = e;
     }
@@ -48,19 +45,21 @@ typedef struct pile_size {
     double mass, heaviest;
     double length; /* m of all its bodies in a row */
     real low[MOST_N], high[MOST_N];
+    real lightness; /* of its heaviest column */
 } pile_size;
 
 static void add_to_pile(const body_batch *batch, uint32_t slot, pile_size *pile) {
-    const twill_body *body = batch->bodies[slot];
-    const real thickness = body->shape->thickness;
+    const real *fields = body_fields(batch->job.n, &batch->job, slot);
+    const real mass = fields[BODY_MASS * BLOCK];
+    const real thickness = 1 / batch->traits[(size_t)slot * TRAITS + TRAIT_THINNESS];
     for (uint32_t i = 0; i < batch->job.n; i++) {
-        const real at = (real)batch->groups.places[(size_t)slot * batch->job.n + i];
+        const real at = fields[(BODY_PLACE(batch->job.n) + i) * BLOCK];
         pile->low[i] = pile->mass > 0 ? real_min(pile->low[i], at - thickness) : at - thickness;
         pile->high[i] = pile->mass > 0 ? real_max(pile->high[i], at + thickness) : at + thickness;
     }
-    pile->mass += body->mass;
+    pile->mass += mass;
     pile->length += 2 * thickness;
-    pile->heaviest = body->mass > pile->heaviest ? body->mass : pile->heaviest;
+    pile->heaviest = mass > pile->heaviest ? mass : pile->heaviest;
 }
 
 /* A contact has to stop one column of its pile at most. A penalty for all of a wide pile would hold
@@ -73,33 +72,40 @@ static double heaviest_column(uint32_t n, const pile_size *pile) {
     return column < pile->mass ? column : pile->mass;
 }
 
-static bool weigh_piles(body_batch *batch) {
-    uint32_t *piles = CARVE(&batch->memory, uint32_t, slot_count(batch));
-    uint32_t *numbers = CARVE(&batch->memory, uint32_t, slot_count(batch)); /* from 1 */
-    uint32_t count = 0;
-    if (batch->memory.failed)
+static bool find_piles(body_batch *batch, const pile_edge *edges) {
+    uint32_t *sets = CARVE(&batch->scratch, uint32_t, slot_count(batch));
+    uint32_t *piles = batch->piles = CARVE(&batch->memory, uint32_t, slot_count(batch));
+    if (!sets || !piles)
         return false;
     for (uint32_t s = 0; s < slot_count(batch); s++)
-        piles[s] = s;
+        sets[s] = s;
     for (uint32_t e = 0; e < batch->groups.edge_count; e++)
-        if (batch->groups.edges[e].firm)
-            join_sets(piles, batch->groups.edges[e].a, batch->groups.edges[e].b);
+        if (edges[e].firm)
+            join_sets(sets, edges[e].a, edges[e].b);
+    batch->pile_count = 0;
     for (uint32_t s = 0; s < slot_count(batch); s++) {
-        const uint32_t first = set_of(piles, s);
+        const uint32_t first = set_of(sets, s);
         if (first != s)
-            numbers[s] = numbers[first] = numbers[first] ? numbers[first] : ++count;
+            piles[s] = piles[first] = piles[first] ? piles[first] : ++batch->pile_count;
     }
-    pile_size *sizes = CARVE(&batch->memory, pile_size, count + 1);
-    for (uint32_t s = 0; sizes && s < slot_count(batch); s++)
-        if (numbers[s])
-            add_to_pile(batch, s, &sizes[numbers[s]]);
-    for (uint32_t s = 0; sizes && s < slot_count(batch); s++) {
-        real *traits = batch->traits + (size_t)s * TRAITS;
-        traits[TRAIT_PILE] = numbers[s]
-                                 ? (real)(1 / heaviest_column(batch->job.n, &sizes[numbers[s]]))
-                                 : traits[TRAIT_LIGHTNESS];
-    }
-    return sizes != NULL;
+    batch->pile_sizes = CARVE(&batch->memory, pile_size, batch->pile_count + 1);
+    return batch->pile_sizes != NULL;
+}
+
+void twill_batch_weigh_piles(const body_batch *batch) {
+    const uint32_t *piles = batch->piles;
+    pile_size *sizes = batch->pile_sizes;
+    if (batch->pile_count == 0)
+        return;
+    memset(sizes, 0, (batch->pile_count + 1) * sizeof *sizes);
+    for (uint32_t s = 0; s < slot_count(batch); s++)
+        if (piles[s])
+            add_to_pile(batch, s, &sizes[piles[s]]);
+    for (uint32_t k = 1; k <= batch->pile_count; k++)
+        sizes[k].lightness = (real)(1 / heaviest_column(batch->job.n, &sizes[k]));
+    for (uint32_t s = 0; s < slot_count(batch); s++)
+        if (piles[s])
+            batch->traits[(size_t)s * TRAITS + TRAIT_PILE] = sizes[piles[s]].lightness;
 }
 
 static bool has_firm_edge(const graph *g) {
@@ -162,7 +168,7 @@ static bool merge_edges(arena *memory, const graph *fine, const uint32_t *groups
         for (uint32_t e = heads[low], next = 0; e != NONE; e = next) {
             const uint32_t high = groups[fine->edges[e].a] + groups[fine->edges[e].b] - low;
             if (latest[high] == NONE || edges[latest[high]].a != low)
-                edges[latest[high] = coarse->edge_count++] = (pile_edge){low, high, false};
+                edges[latest[high] = coarse->edge_count++] = (pile_edge){.a = low, .b = high};
             edges[latest[high]].firm |= fine->edges[e].firm;
             next = merged[e];
             merged[e] = latest[high];
@@ -172,18 +178,18 @@ static bool merge_edges(arena *memory, const graph *fine, const uint32_t *groups
 
 /* Matches again and again until few enough edges are left. */
 static bool coarsen(body_batch *batch, const graph *fine, pile_level *level, graph *made) {
-    arena *memory = &batch->memory;
     const real most =
         batch->world->tuning->bodies.level_share *
         (real)(fine->edge_count < fine->node_count ? fine->edge_count : fine->node_count);
     graph last = *fine;
     do {
+        arena *memory = level->parents ? &batch->scratch : &batch->memory;
         uint32_t *groups = CARVE(memory, uint32_t, last.node_count);
         uint32_t *merged = CARVE(memory, uint32_t, last.edge_count);
         if (memory->failed)
             return false;
         made->node_count = match(&last, level->parents != NULL, groups);
-        if (!merge_edges(memory, &last, groups, made, merged))
+        if (!merge_edges(&batch->scratch, &last, groups, made, merged))
             return false;
         if (level->parents) {
             for (uint32_t k = 0; k < fine->node_count; k++)
@@ -204,7 +210,10 @@ static bool fill_level(body_batch *batch, const graph *fine, const graph *made, 
     const uint32_t d = freedoms_of(batch->job.n);
     level->node_count = made->node_count;
     level->edge_count = made->edge_count;
-    level->edges = made->edges;
+    level->edges = CARVE(memory, pile_edge, made->edge_count);
+    if (!level->edges)
+        return false;
+    memcpy(level->edges, made->edges, made->edge_count * sizeof *made->edges);
     /* What is in no group stands still on this level, as the world does. */
     for (uint32_t e = 0; e < fine->edge_count; e++) {
         const uint32_t a = through(level->parents, fine->edges[e].a);
@@ -222,11 +231,11 @@ static bool fill_level(body_batch *batch, const graph *fine, const graph *made, 
                             &level->starts, &level->sides);
 }
 
-bool twill_batch_group(body_batch *batch) {
+bool twill_batch_group(body_batch *batch, pile_edge *edges) {
     batch->groups.finest = NULL;
-    if (!find_islands(batch) || !weigh_piles(batch))
+    if (!find_islands(batch, edges) || !find_piles(batch, edges))
         return false;
-    graph fine = {slot_count(batch), batch->groups.edge_count, batch->groups.edges};
+    graph fine = {slot_count(batch), batch->groups.edge_count, edges};
     for (pile_level *finer = NULL; has_firm_edge(&fine);) {
         pile_level *level = CARVE(&batch->memory, pile_level, 1);
         graph made = {0};

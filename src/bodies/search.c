@@ -4,10 +4,19 @@
 #include "collide/convex/touch.h"
 #include "constraints/contact/state.h"
 
-#include <float.h>
+#include "kernels/lanes/lanes1.h"
+
+#define UNROLLED
+#include "kernels/bodies/algebra.h"
 
 enum {
     GRAIN = 16 /* bodies */
+};
+
+/* What a search says of a body. */
+enum {
+    STIRRED = 1,
+    RELINKED = 2
 };
 
 #define FIRST_BODY_KEY 0x80000000U
@@ -30,7 +39,8 @@ typedef struct body_search {
 } body_search;
 
 uint32_t twill_contact_key(const body_contact *contact) {
-    return contact->other ? FIRST_BODY_KEY + contact->other->index : contact->collider->index;
+    return other_of(contact) ? FIRST_BODY_KEY + other_of(contact)->index
+                             : collider_of(contact)->index;
 }
 
 static bool is_changing(const twill_collider *collider) {
@@ -39,25 +49,26 @@ static bool is_changing(const twill_collider *collider) {
     return moves || collider->deforming || collider->fresh;
 }
 
-/* m by which its turn can close a gap. */
-FORCE_INLINE real turning_of(uint32_t n, const twill_body *body, real seconds) {
-    return real_min(seconds * norm_n(planes_of(n), body->spin), 1) * turning_reach(body);
-}
-
 FORCE_INLINE void bound_body(uint32_t n, const search *all, uint32_t index) {
     const body_tuning *table = &all->world->tuning->bodies;
     const twill_body *body = all->world->bodies->bodies[index];
     const real seconds = all->end - all->start;
     real *low = all->work->boxes + (size_t)index * 2 * n;
     real *high = low + n;
+    if (!body->settings.layers) {
+        low[0] = 1;
+        high[0] = 0;
+        return;
+    }
+    const real turning = all->work->turnings[index] =
+        real_min(seconds * norm_n(planes_of(n), body->spin), 1) * turning_reach(body);
     real pull[MOST_N];
     for (uint32_t i = 0; i < n; i++)
         pull[i] =
             body->push[i] / body->mass + body->settings.gravity_scale * gravity_on(all->world, i);
     const real thickness = body->shape->thickness;
     const real margin = all->work->margins[index] =
-        table->margin * thickness + seconds * seconds / 2 * norm_n(n, pull) +
-        turning_of(n, body, seconds) +
+        table->margin * thickness + seconds * seconds / 2 * norm_n(n, pull) + turning +
         real_min(seconds * norm_n(n, body->velocity), table->speed_margin * thickness);
     twill_shape_bounds(body->shape, body->frame, low, high);
     for (uint32_t i = 0; i < n; i++) {
@@ -73,7 +84,7 @@ static void bound_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     (void)worker;
     for (uint32_t k = begin; k < end; k++) {
         if (k + AHEAD < end)
-            fetch_body(all->world->dimensions, all->world->bodies->bodies[k + AHEAD]);
+            prefetch_body(all->world->dimensions, all->world->bodies->bodies[k + AHEAD]);
         WITH_N(all->world->dimensions, bound_body, all, k);
     }
 }
@@ -101,9 +112,9 @@ FORCE_INLINE body_contact *forerunner(uint32_t n, const body_search *s, const bo
         if (!old)
             break;
         const real cosine = dot_n(n, old->data, made->data);
-        at += contact_bytes(n, old->count);
-        if (old->drift >= 0 && old->part_a == made->part_a &&
-            (made->collider || old->part_b == made->part_b) && cosine > best_cosine) {
+        at += contact_bytes(n, old);
+        if (old->data[MANIFOLD_DRIFT(n)] >= 0 && old->part_a == made->part_a &&
+            (collider_of(made) || old->part_b == made->part_b) && cosine > best_cosine) {
             best = old;
             best_cosine = cosine;
         }
@@ -113,7 +124,7 @@ FORCE_INLINE body_contact *forerunner(uint32_t n, const body_search *s, const bo
 
 /* Each old point that acted hands what it has to the nearest new one. */
 FORCE_INLINE void inherit(uint32_t n, body_contact *old, body_contact *made) {
-    old->drift = -1; /* it is spent */
+    old->data[MANIFOLD_DRIFT(n)] = -1; /* it is spent */
     for (uint32_t p = 0; p < old->count; p++) {
         const real *from = contact_point(old, n, p);
         if (!(dot_n(n, from + POINT_FORCE(n), old->data) > 0))
@@ -124,46 +135,58 @@ FORCE_INLINE void inherit(uint32_t n, body_contact *old, body_contact *made) {
             real *point = contact_point(made, n, q);
             real apart[MOST_N];
             for (uint32_t i = 0; i < n; i++)
-                apart[i] = point[POINT_ARM_A + i] - from[POINT_ARM_A + i];
+                apart[i] = point[POINT_ARM + i] - from[POINT_ARM + i];
             if (dot_n(n, apart, apart) < nearest) {
                 nearest = dot_n(n, apart, apart);
                 to = point;
             }
         }
-        const real along = dot_n(n, from + POINT_SLIP(n), made->data);
+        real slip[MOST_N];
+        const real old_gap = point_gap(n, old, from);
+        for (uint32_t i = 0; i < n; i++)
+            slip[i] = from[POINT_OFFSET(n) + i] - old_gap * old->data[i];
+        const real lack = point_gap(n, made, to) - dot_n(n, slip, made->data);
         for (uint32_t i = 0; i < n; i++) {
             to[POINT_FORCE(n) + i] += from[POINT_FORCE(n) + i];
-            to[POINT_SLIP(n) + i] = from[POINT_SLIP(n) + i] - along * made->data[i];
+            to[POINT_OFFSET(n) + i] = slip[i] + lack * made->data[i];
         }
         to[POINT_REBOUND] = real_max(to[POINT_REBOUND], from[POINT_REBOUND]);
     }
 }
 
 FORCE_INLINE void take_manifold(uint32_t n, body_search *s, const manifold *found) {
-    body_contact *made = append(s, contact_bytes(n, found->count));
+    const body_contact head = {.partner = s->other ? (void *)s->other : s->collider,
+                               .part_a = (uint16_t)found->part_a,
+                               .part_b = (uint16_t)found->part_b,
+                               .count = (uint8_t)found->count,
+                               .walled = !s->other,
+                               .moving = s->collider && is_changing(s->collider)};
+    body_contact *made = append(s, contact_bytes(n, &head));
     if (!made)
         return;
-    memset(made, 0, contact_bytes(n, found->count));
-    made->other = s->other;
-    made->collider = s->collider;
-    made->part_a = (uint16_t)found->part_a;
-    made->part_b = (uint16_t)found->part_b;
-    made->count = (uint16_t)found->count;
-    made->radius_a = s->body->shape->parts[found->part_a].radius;
-    made->radius_b = s->other ? s->other->shape->parts[found->part_b].radius : 0;
+    memset(made, 0, contact_bytes(n, &head));
+    *made = head;
+    real *data = made->data;
+    data[MANIFOLD_RADII(n)] = s->body->shape->parts[found->part_a].radius;
+    data[MANIFOLD_RADII(n) + 1] = s->other ? s->other->shape->parts[found->part_b].radius : 0;
     /* The velocities of a moving collider hold for this step alone. */
-    made->drift = s->collider && is_changing(s->collider) ? TWILL_MAX_COORDINATE : 0;
-    memcpy(made->data, found->normal, n * sizeof(real));
+    data[MANIFOLD_DRIFT(n)] = head.moving ? TWILL_MAX_COORDINATE : 0;
+    data[MANIFOLD_CLOSING(n)] = -1;
+    const touch_point *deepest = found->points;
     for (uint32_t p = 0; p < found->count; p++) {
         const touch_point *from = &found->points[p];
         real *point = contact_point(made, n, p);
-        point[POINT_GAP] = from->gap;
+        deepest = from->gap < deepest->gap ? from : deepest;
         for (uint32_t i = 0; i < n; i++) {
-            point[POINT_ARM_A + i] = from->arm_a[i];
-            point[POINT_ARM_B(n) + i] = s->other ? from->arm_b[i]
-                                        : i < 3  ? from->moves[i] / s->all->work->dt
-                                                 : 0;
+            point[POINT_ARM + i] = from->arm_a[i];
+            point[POINT_OFFSET(n) + i] = from->gap * found->normal[i];
         }
+        for (uint32_t i = 0; head.moving && i < n && i < 3; i++)
+            point[POINT_REALS(n) + i] = from->moves[i] / s->all->work->dt;
+    }
+    for (uint32_t i = 0; i < n; i++) {
+        data[MANIFOLD_NORMAL + i] = found->normal[i];
+        data[MANIFOLD_SHIFT(n) + i] = s->other ? deepest->arm_b[i] - deepest->arm_a[i] : 0;
     }
     body_contact *old = forerunner(n, s, made);
     if (old)
@@ -180,15 +203,25 @@ FORCE_INLINE void seek(uint32_t n, body_search *s, uint32_t key) {
     s->old = s->old_end;
     for (const body_contact *old = contact_at(s->body, s->old_end);
          old && twill_contact_key(old) <= key; old = contact_at(s->body, s->old_end)) {
-        s->old_end += contact_bytes(n, old->count);
+        s->old_end += contact_bytes(n, old);
         if (twill_contact_key(old) < key) {
             s->old = s->old_end;
-            s->stirred |= old->touching;
+            s->stirred |= has_touched(n, old);
         }
     }
 }
 
-/* Whether the old manifolds will do. `travel` is the body's against its partner. */
+/* Whether a pair that has moved by `drift` since it was last met stays within what the margins
+ * allow for. `travel` is the body's against its partner. */
+FORCE_INLINE bool is_calm(uint32_t n, const body_search *s, const real *travel, real drift) {
+    const twill_body *a = s->body;
+    const twill_body *b = s->other;
+    const real *turnings = s->all->work->turnings;
+    const real ahead = norm_n(n, travel) + turnings[a->index] + (b ? turnings[b->index] : 0);
+    return drift + ahead < s->all->world->tuning->bodies.drift * pair_thickness(a, b);
+}
+
+/* Whether the old manifolds will do. */
 FORCE_INLINE bool is_settled(uint32_t n, const body_search *s, const real *travel) {
     const twill_body *a = s->body;
     const twill_body *b = s->other;
@@ -196,13 +229,8 @@ FORCE_INLINE bool is_settled(uint32_t n, const body_search *s, const real *trave
         return false;
     if (a->asleep && (!b || b->asleep))
         return true;
-    if (s->old == s->old_end)
-        return false;
-    const real seconds = s->all->end - s->all->start;
-    const real ahead =
-        norm_n(n, travel) + turning_of(n, a, seconds) + (b ? turning_of(n, b, seconds) : 0);
-    return contact_at(a, s->old)->drift + ahead <
-           s->all->world->tuning->bodies.drift * pair_thickness(a, b);
+    return s->old < s->old_end &&
+           is_calm(n, s, travel, contact_at(a, s->old)->data[MANIFOLD_DRIFT(n)]);
 }
 
 FORCE_INLINE void meet(uint32_t n, body_search *s, twill_body *b, twill_collider *collider) {
@@ -222,8 +250,14 @@ FORCE_INLINE void meet(uint32_t n, body_search *s, twill_body *b, twill_collider
         return;
     }
     const real *margins = all->work->margins;
-    const touch_query query = {margins[a->index] + margins[b ? b->index : a->index], travel,
-                               had ? contact_at(a, s->old)->data : NULL, on_manifold, s};
+    /* Boxes that stand in rows graze those across the corner, and can bear nothing there. */
+    const bool skips_grazes = b && !had && is_calm(n, s, travel, 0);
+    const touch_query query = {margins[a->index] + margins[b ? b->index : a->index],
+                               travel,
+                               had ? contact_at(a, s->old)->data : NULL,
+                               on_manifold,
+                               s,
+                               skips_grazes};
     const placed_shape own = {a->shape, a->position, a->frame};
     const uint32_t before = s->filled;
     if (b)
@@ -239,6 +273,53 @@ static bool are_jointed(const twill_body *a, const twill_body *b) {
         if (!joint->broken && (joint->bodies[0] == b || joint->bodies[1] == b))
             return true;
     return false;
+}
+
+/* Whether some point touches and is slow, as start_touch will judge each of them. */
+FORCE_INLINE bool is_firm(uint32_t n, const body_rule *rule, const twill_body *a,
+                          body_contact *contact) {
+    const twill_body *b = other_of(contact);
+    const real near = rule->near * pair_thickness(a, b);
+    for (uint32_t p = 0; p < contact->count; p++) {
+        const real *point = contact_point(contact, n, p);
+        if (point[POINT_REBOUND] > 0 || !(point_gap(n, contact, point) < near ||
+                                          dot_n(n, point + POINT_FORCE(n), contact->data) > 0))
+            continue;
+        real arm_b[MOST_N];
+        real swung[2][MOST_N];
+        real squared = 0;
+        for (uint32_t i = 0; i < n; i++)
+            arm_b[i] = point[POINT_ARM + i] + contact->data[MANIFOLD_SHIFT(n) + i];
+        swing(n, a->spin, point + POINT_ARM, swung[0]);
+        swing(n, b->spin, arm_b, swung[1]);
+        for (uint32_t i = 0; i < n; i++) {
+            const real speed = a->velocity[i] - b->velocity[i] + (swung[0][i] - swung[1][i]);
+            squared += speed * speed;
+        }
+        if (squared < rule->slow_speed * rule->slow_speed)
+            return true;
+    }
+    return false;
+}
+
+/* Gives the body its new manifolds. False if their heads differ from those that it had. */
+FORCE_INLINE bool hand_over(uint32_t n, body_search *s) {
+    twill_body *body = s->body;
+    bool same = s->filled == body->contact_bytes;
+    for (uint32_t at = 0; at < s->filled;) {
+        body_contact *made = (body_contact *)(void *)(s->scratch->contacts + at);
+        made->firm = other_of(made) && is_firm(n, &s->all->world->tuning->bodies.rule, body, made);
+        same = same && memcmp(made, body->contacts + at, sizeof *made) == 0;
+        at += contact_bytes(n, made);
+    }
+    if (s->filled > body->contact_bytes && !RESERVE(&body->heap, body->contacts, s->filled)) {
+        s->scratch->starved = true;
+        s->filled = 0;
+    }
+    if (s->filled > 0)
+        memcpy(body->contacts, s->scratch->contacts, s->filled);
+    body->contact_bytes = s->filled;
+    return same;
 }
 
 FORCE_INLINE void search_body(uint32_t n, const search *all, uint32_t index, uint32_t worker) {
@@ -259,28 +340,25 @@ FORCE_INLINE void search_body(uint32_t n, const search *all, uint32_t index, uin
             twill_collider_near(collider, corners[0], corners[1]))
             meet(n, &s, NULL, collider);
     }
-    for (uint32_t p = work->pair_starts[index]; p < work->pair_starts[index + 1]; p++) {
-        twill_body *other = bodies[work->broad.pairs[p].b];
+    for (uint32_t p = work->broad.starts[index]; p < work->broad.starts[index + 1]; p++) {
+        twill_body *other = bodies[work->broad.partners[p]];
         if (other->settings.layers & body->settings.layers && !are_jointed(body, other))
             meet(n, &s, other, NULL);
     }
     seek(n, &s, LAST_KEY);
-    work->marks[index] = s.stirred;
-    if (s.filled > 0 && !RESERVE(&body->heap, body->contacts, s.filled)) {
-        s.scratch->starved = true;
-        s.filled = 0;
-    }
-    if (s.filled > 0)
-        memcpy(body->contacts, s.scratch->contacts, s.filled);
-    body->contact_bytes = s.filled;
+    work->marks[index] = (uint8_t)((s.stirred ? STIRRED : 0) | (hand_over(n, &s) ? 0 : RELINKED));
 }
 
 static void search_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
     const search *all = context;
     twill_body *const *bodies = all->world->bodies->bodies;
     for (uint32_t k = begin; k < end; k++) {
-        if (k + 1 < end)
-            fetch(bodies[k + 1]->contacts, bodies[k + 1]->contact_bytes);
+        const broad_phase *broad = &all->work->broad;
+        if (k + 1 < end) {
+            prefetch(bodies[k + 1]->contacts, bodies[k + 1]->contact_bytes);
+            for (uint32_t p = broad->starts[k + 1]; p < broad->starts[k + 2]; p++)
+                prefetch_body(all->world->dimensions, bodies[broad->partners[p]]);
+        }
         WITH_N(all->world->dimensions, search_body, all, k, worker);
     }
 }
@@ -328,20 +406,21 @@ void twill_bodies_search(twill_world *world, real start, real end, team *crew, u
     }
     twill_phase_begin(&whole, TWILL_PHASE_BROAD);
     twill_team_for(crew, worker, count, 4 * GRAIN, bound_bodies, &all);
-    work->starved |= !twill_broad_search(&world->heap, &work->broad, world->dimensions, work->boxes,
-                                         count, &world->kernels.contact, crew, worker);
-    memset(work->pair_starts, 0, (count + 1) * sizeof(uint32_t));
-    for (uint32_t p = 0; p < work->broad.pair_count; p++)
-        work->pair_starts[work->broad.pairs[p].a + 1]++;
-    sum_counts(work->pair_starts, count + 1);
+    const bool paired =
+        twill_broad_search(&world->heap, &work->broad, world->dimensions, work->boxes, count,
+                           &world->kernels.contact, crew, worker);
     twill_phase_end(&whole, TWILL_PHASE_BROAD);
+    work->starved |= !paired;
+    if (!paired)
+        return;
 
     twill_phase_begin(&whole, TWILL_PHASE_NARROW);
     twill_team_for(crew, worker, count, GRAIN, search_bodies, &all);
     for (uint32_t k = 0; k < count; k++) {
         twill_body *body = world->bodies->bodies[k];
         body->jumped = false;
-        if (body->asleep && work->marks[k])
+        world->bodies->relinked |= (work->marks[k] & RELINKED) != 0;
+        if (body->asleep && work->marks[k] & STIRRED)
             wake_body(body);
     }
     for (uint32_t w = 0; w < world->threads; w++) {

@@ -1,4 +1,4 @@
-/* What the files of this folder share. None of it outlasts a step. */
+/* What the files of this folder share. None of it is state. */
 #ifndef TWILL_BODIES_STATE_H
 #define TWILL_BODIES_STATE_H
 
@@ -12,76 +12,60 @@
 /* Calls a FORCE_INLINE function whose first argument is n, with n fixed if it is 3. */
 #define WITH_N(n, function, ...) ((n) == 3 ? function(3, __VA_ARGS__) : function(n, __VA_ARGS__))
 
-typedef union link_source {
-    body_contact *contact;
-    twill_joint *joint;
-} link_source;
-
-/* The links as they are found, between bodies by their place in the list. */
-typedef struct found_links {
-    pile_edge *edges;
-    link_source *sources;
-    uint8_t *kinds, *points;
-    uint32_t count, room;
-} found_links;
-
 struct body_batch {
     twill_world *world;
-    arena memory;
+    arena memory;  /* the layout */
+    arena scratch; /* what the layout is worked out with, and then in its place the lanes */
+    size_t lane_bytes;
     const body_kernels *kernels;
     team *crew;
     uint32_t worker;
-    bool ready, opens_step;
+    bool laid_out, ready, opens_step;
     uint32_t iteration;
-    real elapsed; /* s since it was laid out */
     body_job job;
 
     /* Bodies lie by colour, and each colour starts a block. */
     twill_body **bodies; /* for each slot; NULL where it is empty */
     uint32_t block_count, colour_count;
-    uint32_t *colours;       /* of each slot */
+    uint32_t *colours;       /* of each block */
     uint32_t *colour_blocks; /* where each colour starts, and the last ends */
     real *traits;
+    double *positions; /* n for each slot when it was packed; NULL with no joints */
 
     /* Links are numbered by block and lane. The loads come after them, as links to the world. */
-    found_links found;
-    real *link_memory; /* their fields and wrenches, which are not cleared in advance */
-    size_t link_room;
     link_block *links;
-    uint32_t link_blocks, load_count;
-    link_source *sources;
+    uint32_t link_count, load_count;
+    bool fresh;      /* the links have not been packed yet */
     real *loaded_at; /* each loaded body's change when its load was set */
 
     /* The blocks that have a side of each colour, and then those that have the world. */
     uint32_t *list_starts, *lists;
 
     body_groups groups;
+    uint32_t *piles; /* of each slot, from 1; or 0 */
+    uint32_t pile_count;
+    struct pile_size *pile_sizes;
 };
 
-/* Objects lie apart in memory, so a pass over them asks for each this many items early. */
+/* Items by which a pass over objects asks for them early. */
 enum {
     AHEAD = 8
 };
 
-FORCE_INLINE void fetch(const void *object, size_t bytes) {
-#ifdef __GNUC__
-    for (size_t at = 0; object && at < bytes; at += 64)
-        __builtin_prefetch((const char *)object + at);
-#else
-    (void)object;
-    (void)bytes;
-#endif
-}
-
-FORCE_INLINE void fetch_body(uint32_t n, const twill_body *body) {
-    fetch(body, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n +
-                    sizeof(real) * (body_state_reals(n) + 2 * n * n + freedoms_of(n)));
+FORCE_INLINE void prefetch_body(uint32_t n, const twill_body *body) {
+    prefetch(body, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n +
+                       sizeof(real) * (body_state_reals(n) + 2 * n * n + freedoms_of(n)) +
+                       sizeof(shape_part));
 }
 
 static inline uint32_t link_fields(uint32_t n, const link_block *block) {
-    return block->kind == LINK_TOUCH   ? TOUCH_FIELDS(n) + block->points * POINT_FIELDS(n)
-           : block->kind == LINK_POINT ? JOINT_FREE(n)
+    return block->kind == LINK_TOUCH   ? TOUCH_FIELDS(n) + block->points * SPOT_FIELDS(n)
+           : block->kind == LINK_POINT ? JOINT_ROW(n, n)
                                        : JOINT_FIELDS(n);
+}
+
+static inline const body_contact *contact_of_reals(const void *data) {
+    return (const void *)((const char *)data - offsetof(body_contact, data));
 }
 
 static inline uint32_t slot_count(const body_batch *batch) {
@@ -96,8 +80,11 @@ void twill_batch_pack(body_batch *batch);
 void twill_batch_unpack(body_batch *batch);
 void twill_batch_unpack_body(const body_batch *batch, uint32_t slot);
 
-/* piles.c: finds the islands and the piles, and matches the groups. */
-bool twill_batch_group(body_batch *batch);
+/* piles.c: finds the islands and the piles, and matches the groups, from each link's edge. */
+bool twill_batch_group(body_batch *batch, pile_edge *edges);
+
+/* Sets each body's TRAIT_PILE, once the bodies are packed. */
+void twill_batch_weigh_piles(const body_batch *batch);
 
 /* A pair that touched, in the order of the manifolds. */
 typedef struct touching_pair {
@@ -117,11 +104,15 @@ typedef struct body_work {
     real searched_at;   /* s into the step */
     bool watched;       /* some body wants events */
     bool starved;       /* of memory, in this step */
+    bool reformed;      /* the islands were, since the free bodies were laid out */
+    shared_u32 broke;   /* a joint has, in this step or the last */
     body_batch *free_batch;
+    uint32_t chosen_count;
 
     /* For each body. */
     real *boxes, *margins;
-    uint32_t *pair_starts, *roots;
+    real *turnings; /* m by which its turn can close a gap */
+    uint32_t *roots;
     uint8_t *marks;
     double *origins; /* n each: where it was at the last search */
     twill_body **chosen;

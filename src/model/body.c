@@ -136,8 +136,8 @@ void twill_body_set_spin(twill_body *body, const real *spin) {
 void twill_body_disturb(twill_body *body) {
     wake_body(body);
     EACH_CONTACT(body, body->world->dimensions, contact)
-        if (contact->other)
-            wake_body(contact->other);
+        if (other_of(contact))
+            wake_body(other_of(contact));
 }
 
 static bool involves(const twill_body *other, const twill_collider *touched, const twill_body *body,
@@ -150,13 +150,14 @@ void twill_bodies_drop_contacts(twill_world *world, const twill_body *body,
     world_bodies *all = world->bodies;
     if (!all)
         return;
+    all->relinked = true;
     for (uint32_t k = 0; k < (body ? body->index : all->body_count); k++) {
         twill_body *holder = all->bodies[k];
         uint32_t kept = 0;
         for (uint32_t at = 0, bytes = 0; at < holder->contact_bytes; at += bytes) {
             const body_contact *contact = contact_at(holder, at);
-            bytes = contact_bytes(world->dimensions, contact->count);
-            if (involves(contact->other, contact->collider, body, collider)) {
+            bytes = contact_bytes(world->dimensions, contact);
+            if (involves(other_of(contact), collider_of(contact), body, collider)) {
                 wake_body(holder);
                 continue;
             }

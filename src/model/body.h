@@ -7,47 +7,71 @@
 #include "model/world.h"
 
 /* A manifold. The body of the lower index holds it, and is its side a. Its vectors are on the
- * world's axes. `data` has the normal, toward a; the mean force on a in the last step, and its
- * torque about a's centre; and the points, as POINT_* lays them out. */
+ * world's axes. A batch's layout depends on no part of it but this head. */
 typedef struct body_contact {
-    twill_body *other; /* one of these two is NULL */
-    twill_collider *collider;
+    void *partner;
     uint16_t part_a, part_b;
-    uint16_t count;          /* of points */
-    bool touching;           /* at some time in the last step */
-    real radius_a, radius_b; /* m from a point's core to the surface */
-    real drift;              /* m that the pair has moved since this was found */
-    real closing;            /* m/s, the most in the last step; only events read it */
-    real data[];
+    uint8_t count; /* of points */
+    bool walled;   /* its partner is a collider, and not a body */
+    bool moving;   /* its points have the collider's velocity */
+    bool firm;     /* at the last search, some point touched the other body and was slow */
+    real data[];   /* as MANIFOLD_* and POINT_* lay it out */
 } body_contact;
 
-/* Of `data`. */
-static inline uint32_t contact_reals(uint32_t n, uint32_t points) {
-    return n + freedoms_of(n) + points * POINT_REALS(n);
+/* One of these two is NULL. */
+static inline twill_body *other_of(const body_contact *contact) {
+    return contact->walled ? NULL : contact->partner;
 }
 
-static inline uint32_t contact_bytes(uint32_t n, uint32_t points) {
-    return (uint32_t)(sizeof(body_contact) + contact_reals(n, points) * sizeof(real) + 7) / 8 * 8;
+static inline twill_collider *collider_of(const body_contact *contact) {
+    return contact->walled ? contact->partner : NULL;
+}
+
+/* Of `data`, up to a point. */
+static inline uint32_t contact_reals(uint32_t n, const body_contact *contact, uint32_t points) {
+    return MANIFOLD_REALS(n) + points * (POINT_REALS(n) + (contact->moving ? n : 0));
+}
+
+static inline uint32_t contact_bytes(uint32_t n, const body_contact *contact) {
+    const size_t reals = contact_reals(n, contact, contact->count);
+    return (uint32_t)(sizeof(body_contact) + reals * sizeof(real) + 7) / 8 * 8;
 }
 
 static inline real *contact_point(body_contact *contact, uint32_t n, uint32_t point) {
-    return contact->data + contact_reals(n, point);
+    return contact->data + contact_reals(n, contact, point);
 }
 
-struct twill_body {
-    heap heap; /* it lies in this, with its shape and its contacts */
-    twill_world *world;
-    void *user;
-    uint64_t id;
-    uint32_t index; /* in the world's list */
+/* m, below 0 for an overlap. */
+static inline real point_gap(uint32_t n, const body_contact *contact, const real *point) {
+    real gap = 0;
+    for (uint32_t i = 0; i < n; i++)
+        gap += point[POINT_OFFSET(n) + i] * contact->data[MANIFOLD_NORMAL + i];
+    return gap;
+}
 
-    /* What it was made with. */
-    struct body_shape *shape;
+/* At some time in the last step. */
+static inline bool has_touched(uint32_t n, const body_contact *contact) {
+    return contact->data[MANIFOLD_CLOSING(n)] >= 0;
+}
+
+/* What most passes over the bodies read is in its first 64 bytes. */
+struct twill_body {
+    uint8_t *contacts; /* state: by collider and then by other body, each in the world's order */
+    uint32_t contact_bytes;
+    uint32_t index;      /* in the world's list */
+    uint32_t root;       /* the lowest index among the bodies that contacts and joints lead to */
+    uint32_t slot;       /* in its batch */
+    struct island *host; /* the cloths in whose sweeps it is solved in this step, or NULL */
+    real *load;          /* from cloth, or NULL: see bodies/batch.h */
+    struct twill_joint *joints; /* the first of its list */
+    real rest_time;             /* state: s for which it has been still */
+    real fall; /* state: the share of its free acceleration that it had in the last substep */
     real mass;
-    real *moments;  /* n: the integral of each squared coordinate over the mass, kg m^2 */
-    real *axes;     /* n x n: takes the principal frame to the host's own space */
-    double *center; /* n: of mass, in the host's own space */
+    bool asleep; /* state */
+    bool jumped; /* state: it was placed or changed, so its manifolds must be found again */
+
     twill_body_settings settings;
+    struct body_shape *shape;
 
     /* State. `rotor`, `velocity`, `momentum` and `push` are one run of body_state_reals(n). */
     double *position; /* n */
@@ -55,23 +79,20 @@ struct twill_body {
     real *velocity;   /* n */
     real *momentum;   /* k: angular, about the centre, on the world's axes */
     real *push;       /* n + k: the host's force and torque for the next step */
-    real fall;        /* the share of its free acceleration that it had in the last substep */
-    real rest_time;   /* s for which it has been still */
-    bool asleep;
-    bool jumped;       /* it was placed or changed, so its manifolds must be found again */
-    uint8_t *contacts; /* by collider and then by other body, each in the world's order */
-    uint32_t contact_bytes;
-    struct twill_joint *joints; /* the first of its list */
 
     /* These follow from the state, and twill_body_refresh sets them. */
     real *frame; /* n x n */
     real *spin;  /* k */
 
-    /* Of the step in progress. */
-    uint32_t root;       /* the lowest index among the bodies that contacts and joints lead to */
-    uint32_t slot;       /* in its batch */
-    struct island *host; /* the cloths in whose sweeps it is solved, or NULL */
-    real *load;          /* from cloth, or NULL: see bodies/batch.h */
+    /* What it was made with. */
+    real *moments;  /* n: the integral of each squared coordinate over the mass, kg m^2 */
+    real *axes;     /* n x n: takes the principal frame to the host's own space */
+    double *center; /* n: of mass, in the host's own space */
+
+    heap heap; /* it lies in this, with its shape and its contacts */
+    twill_world *world;
+    void *user;
+    uint64_t id;
 };
 
 static inline uint32_t body_state_reals(uint32_t n) {
@@ -86,7 +107,7 @@ static inline body_contact *contact_at(const twill_body *body, size_t at) {
 static inline body_contact *next_contact(const twill_body *body, uint32_t n,
                                          const body_contact *contact) {
     const size_t at = (size_t)((const uint8_t *)contact - body->contacts);
-    return contact_at(body, at + contact_bytes(n, contact->count));
+    return contact_at(body, at + contact_bytes(n, contact));
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `contact` is a name */
@@ -121,6 +142,11 @@ struct twill_joint {
     uint64_t broken_step; /* the world's step count after the step in which it broke */
 };
 
+/* Its `multipliers`, found without reading it. */
+static inline real *joint_state(uint32_t n, twill_joint *joint) {
+    return (real *)(void *)((double *)(void *)(joint + 1) + n) + 2 * (size_t)n;
+}
+
 static inline twill_joint *next_joint(const twill_joint *joint, const twill_body *body) {
     return joint->next[joint->bodies[1] == body];
 }
@@ -132,6 +158,10 @@ typedef struct world_bodies {
     uint32_t body_count, joint_count;
     twill_body_contact *events; /* of the last step */
     uint32_t event_count;
+
+    /* Since the islands were last formed, a body or a joint has come or gone, a joint has been set,
+     * or the head of a manifold has changed. Until then, the islands and the layout are kept. */
+    bool relinked;
     struct body_work *work; /* belongs to src/bodies, and holds no state */
 } world_bodies;
 

@@ -184,28 +184,25 @@ static uint32_t transfer_contact(stream *s, const twill_body *body, body_contact
     body_contact head = {0};
     if (s->mode == STREAM_WRITE)
         head = *contact;
-    const uint32_t partner = twill_stream_value(s,
-                                                head.other      ? colliders + head.other->index
-                                                : head.collider ? head.collider->index
-                                                                : 0,
-                                                colliders + body_count_of(world) - 1);
+    const uint32_t own = !head.partner ? 0
+                         : head.walled ? collider_of(&head)->index
+                                       : colliders + other_of(&head)->index;
+    const uint32_t partner = twill_stream_value(s, own, colliders + body_count_of(world) - 1);
+    head.walled = partner < colliders;
     head.part_a = (uint16_t)twill_stream_value(s, head.part_a, UINT16_MAX);
     head.part_b = (uint16_t)twill_stream_value(s, head.part_b, UINT16_MAX);
-    head.count = (uint16_t)twill_stream_value(s, head.count, rotor_size(n));
+    head.count = (uint8_t)twill_stream_value(s, head.count, rotor_size(n));
     refuse_unless(s, head.count > 0 && (partner < colliders || partner - colliders > body->index),
                   "has a contact that cannot be right");
-    twill_stream_flag(s, &head.touching);
-    STREAM_ITEMS(s, &head.radius_a, 1);
-    STREAM_ITEMS(s, &head.radius_b, 1);
-    STREAM_ITEMS(s, &head.drift, 1);
-    STREAM_ITEMS(s, &head.closing, 1);
+    head.moving = twill_stream_value(s, head.moving, head.walled) != 0;
+    head.firm = twill_stream_value(s, head.firm, !head.walled) != 0;
     if (s->mode == STREAM_READ) {
-        head.collider = partner < colliders ? world->contact->colliders[partner] : NULL;
-        head.other = partner < colliders ? NULL : world->bodies->bodies[partner - colliders];
+        head.partner = head.walled ? (void *)world->contact->colliders[partner]
+                                   : world->bodies->bodies[partner - colliders];
         *contact = head;
     }
-    twill_stream_reals(s, contact ? contact->data : NULL, contact_reals(n, head.count));
-    return contact_bytes(n, head.count);
+    twill_stream_reals(s, contact ? contact->data : NULL, contact_reals(n, &head, head.count));
+    return contact_bytes(n, &head);
 }
 
 static void transfer_contacts(stream *s, twill_body *body) {
@@ -213,11 +210,14 @@ static void transfer_contacts(stream *s, twill_body *body) {
     uint32_t bytes = 0;
     EACH_CONTACT(body, body->world->dimensions, contact)
         count++;
-    count = twill_stream_count(s, count, UINT32_MAX / contact_bytes(MOST_N, MOST_ROTOR), 16);
+    const body_contact largest = {.count = MOST_ROTOR, .moving = true};
+    count = twill_stream_count(s, count, UINT32_MAX / contact_bytes(MOST_N, &largest), 16);
     for (uint32_t k = 0; k < count && s->status == TWILL_OK; k++)
         bytes += transfer_contact(
             s, body,
             s->mode == STREAM_CHECK ? NULL : (body_contact *)(void *)(body->contacts + bytes));
+    if (s->mode != STREAM_WRITE)
+        body->world->bodies->relinked = true;
     if (s->mode == STREAM_CHECK && s->status == TWILL_OK && bytes > 0)
         twill_stream_need(s, RESERVE(&body->heap, body->contacts, bytes));
     if (s->mode == STREAM_READ)
@@ -257,6 +257,7 @@ void twill_start_bodies_cold(twill_world *world) {
     if (!world->bodies)
         return;
     world->bodies->event_count = 0;
+    world->bodies->relinked = true;
     for (uint32_t k = 0; k < world->bodies->body_count; k++) {
         twill_body *body = world->bodies->bodies[k];
         body->contact_bytes = 0;

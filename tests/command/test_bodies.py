@@ -119,17 +119,20 @@ class Colliders(BodyTest):
         walls = ["1 3 7 5", "2 6 8 4", "1 5 6 2", "3 4 8 7", "1 2 4 3", "5 7 8 6"]
         lines = [f"v {k & 1} {k >> 1 & 1} {k >> 2}" for k in range(8)] + [f"f {w}" for w in walls]
         room = {"type": "mesh", "mesh": self.write("room.obj", "\n".join(lines) + "\n")}
-        bodies = [
-            shape
-            | {
-                "position": [0.2 + 0.2 * (k % 4), 0.3 + 0.2 * (k // 4), 0.5],
-                "velocity": [150 * math.sin(k * step + 1) for step in (1, 2, 3)],
-                "restitution": 0.8 * (k % 3 == 0),
-            }
-            for k, shape in enumerate(3 * shapes(3, 0.04))
-        ]
-        for row in self.rows(self.bodies(bodies, colliders=[room], frames=40)):
-            self.assertLess(max(abs(row[f"position_{i}"] - 0.5) for i in range(3)), 0.5)
+        for throw in range(1, 9):
+            bodies = [
+                shape
+                | {
+                    "position": [0.2 + 0.2 * (k % 4), 0.3 + 0.2 * (k // 4), 0.5],
+                    "velocity": [150 * math.sin(k * step + throw) for step in (1, 2, 3)],
+                    "restitution": 0.8 * (k % 3 == 0),
+                }
+                for k, shape in enumerate(3 * shapes(3, 0.04))
+            ]
+            for row in self.rows(self.bodies(bodies, colliders=[room], frames=40)):
+                self.assertLess(max(abs(row[f"position_{i}"] - 0.5) for i in range(3)), 0.5)
+                # All the energy that they start with would take the lightest to under 3 km/s.
+                self.assertLess(math.hypot(*(row[f"velocity_{i}"] for i in range(3))), 3000)
 
     def test_a_box_slides_over_the_seams_of_a_mesh_as_over_a_plane(self) -> None:
         grid = {"corner": [-1, 0, -1], "u": [6, 0, 0], "v": [0, 0, 3], "jitter": 0.2}

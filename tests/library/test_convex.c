@@ -131,7 +131,8 @@ static double touch(const solid_sample *a, const solid_sample *b, double margin,
     const placed_shape first = placed(a);
     const placed_shape second = placed(b);
     found_count = 0;
-    twill_shapes_touch(&first, &second, &(touch_query){(real)margin, travel, NULL, note, NULL});
+    twill_shapes_touch(&first, &second,
+                       &(touch_query){(real)margin, travel, NULL, note, NULL, false});
     return least_found();
 }
 
@@ -140,7 +141,8 @@ static double touch_collider(const solid_sample *a, twill_collider *b, double ma
     const placed_shape first = placed(a);
     found_count = 0;
     assert_true(twill_collider_admit_bodies(b));
-    twill_collider_touch(&first, b, 0, 1, &(touch_query){(real)margin, travel, NULL, note, NULL});
+    twill_collider_touch(&first, b, 0, 1,
+                         &(touch_query){(real)margin, travel, NULL, note, NULL, false});
     return least_found();
 }
 
@@ -369,7 +371,7 @@ static void the_broad_phase_finds_every_overlap_in_order(void **state) {
         for (uint32_t k = 0; k < 300 * n; k++) {
             real *low = &boxes[k / n * 2 * n + k % n];
             *low = (real)swatch_random(&seed);
-            low[n] = *low + (real)(k < n ? 2 : 0.1 * n);
+            low[n] = *low + (real)(k < n ? 2 : k / n % 7 == n ? -0.01 : 0.1 * n);
         }
         assert_true(
             twill_broad_search(&memory, &broad, n, boxes, 300, &world->kernels.contact, NULL, 0));
@@ -380,11 +382,14 @@ static void the_broad_phase_finds_every_overlap_in_order(void **state) {
             bool overlap = a < b;
             for (uint32_t i = 0; i < n; i++)
                 overlap &= a[i] <= b[n + i] && b[i] <= a[n + i];
+            overlap &= a[0] <= a[n] && b[0] <= b[n];
+            if (k % 300 == 0)
+                assert_int_equal(broad.starts[k / 300], count);
             if (overlap)
-                assert_int_equal(broad.pairs[count].a * 300 + broad.pairs[count].b, k);
+                assert_int_equal(broad.partners[count], k % 300);
             count += overlap;
         }
-        assert_int_equal(broad.pair_count, count);
+        assert_int_equal(broad.starts[300], count);
     }
     twill_world_destroy(world);
 }

@@ -58,6 +58,25 @@ static inline void rewind_points(uint32_t n, meeting *m) {
     m->points.count = kept;
 }
 
+/* Whether two boxes overlap by no more than a sliver along two of a's axes. */
+static inline bool only_graze(uint32_t n, const convex *a, const convex *b, real thickness) {
+    if (a->part->kind != PART_BOX || b->part->kind != PART_BOX)
+        return false;
+    real centre[ROOM] = {0};
+    uint32_t clear = 0;
+    to_own(n, a, b->at, centre);
+    EACH_AXIS(i) {
+        real axis[ROOM] = {0};
+        real own[ROOM] = {0};
+        EACH_AXIS(j) axis[j] = a->turn[j * AXES + i];
+        turn_back(n, b->turn, axis, own);
+        real gap = real_abs(centre[i]) - a->part->half[i];
+        EACH_AXIS(j) gap -= real_abs(own[j]) * b->part->half[j];
+        clear += gap > -CONVEX(widening) * thickness;
+    }
+    return clear > 1;
+}
+
 /* `b_origin` is measured from a's, as the points are, and `moved` is how far a went to meet b. */
 static inline void fill_manifold(uint32_t n, const spot *points, const real *moved,
                                  const real *b_origin, manifold *out) {
@@ -105,7 +124,8 @@ static inline void touch_shapes(uint32_t n, const placed_shape *a, const placed_
             if (squared_distance(n, vector, second.at) > within * within)
                 continue;
             place_part(n, &a->shape->parts[k], none, a->turn, &first);
-            if (!meet(n, &first, &second, &m))
+            if ((query->skips_grazes && only_graze(n, &first, &second, m.thickness)) ||
+                !meet(n, &first, &second, &m))
                 continue;
             rewind_points(n, &m);
             if (m.points.count > 1)

@@ -5,19 +5,17 @@
 #include "collide/tree.h"
 #include "parallel/team.h"
 
-typedef struct box_pair {
-    uint32_t a, b; /* a < b */
-} box_pair;
-
 /* It starts as zeros. What it keeps between searches saves time, and never changes an answer. */
 typedef struct broad_phase {
-    box_pair *pairs; /* the answer, in order of a and then b */
-    uint32_t pair_count;
+    /* The answer: the later boxes that box a overlaps are partners[starts[a]] to
+     * partners[starts[a + 1] - 1], in order. */
+    uint32_t *starts, *partners;
     struct broad_memory *memory;
 } broad_phase;
 
-/* `boxes` has 2 n reals for each: its low corner, then its high one. `from` is the same heap each
- * time, and `crew` may be NULL. False if memory ran out, and then there are no pairs. */
+/* `boxes` has 2 n reals for each: its low corner, then its high one. One whose first side is below
+ * 0 is left out. `from` is the same heap each time, and `crew` may be NULL. False if memory ran
+ * out, and then there is no answer. */
 bool twill_broad_search(heap *from, broad_phase *broad, uint32_t n, const real *boxes,
                         uint32_t count, const contact_kernels *kernels, team *crew,
                         uint32_t worker);

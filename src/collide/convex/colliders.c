@@ -89,6 +89,8 @@ bool twill_collider_admit_bodies(twill_collider *collider) {
     if (collider->part)
         return true;
     collider_part *made = TAKE(&collider->heap, collider_part, 1);
+    if (made)
+        made->only.turn = made->turn;
     const twill_status status = made ? make_part(collider, &made->only) : TWILL_OUT_OF_MEMORY;
     if (status == TWILL_OUT_OF_MEMORY || (status != TWILL_OK && !match_sides(collider, made))) {
         twill_heap_give_back(&collider->heap, made);
@@ -273,7 +275,7 @@ void twill_collider_touch(const placed_shape *a, const twill_collider *b, real t
     for (uint32_t i = 0; i < n; i++)
         travel[i] = (query->travel ? query->travel[i] : 0) - travel[i];
     const real turned = 2 * vec3_length(quat_mul(collider_pose(b, until).turn, r.back).v);
-    const touch_query against = {query->margin + turned * a->shape->reach, travel, query->hint,
-                                 add_moves, &r};
+    const touch_query against = {
+        query->margin + turned * a->shape->reach, travel, query->hint, add_moves, &r, false};
     twill_shapes_touch(a, &other, &against);
 }

@@ -8,6 +8,7 @@
 typedef struct collider_part {
     body_shape shape; /* with no parts, if it is met triangle by triangle */
     shape_part only;
+    real turn[9];
     uint32_t *across; /* for each side of a triangle, one of another that lies along it, or NONE */
 } collider_part;
 

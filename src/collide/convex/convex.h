@@ -125,7 +125,21 @@ static inline void own_support(uint32_t n, const shape_part *p, const real *dire
     }
 }
 
-/* The same on the world's axes, along `sign` times the direction. */
+/* How far along that direction it lies. */
+static inline real own_extent(uint32_t n, const shape_part *p, const real *direction) {
+    real most = p->kind == PART_HULL ? -FAR : 0;
+    if (p->kind == PART_BOX) {
+        EACH_AXIS(i) most += real_abs(direction[i]) * p->half[i];
+    } else if (p->kind == PART_HULL) {
+        for (uint32_t c = 0; c < p->hull->corner_count; c++)
+            most = real_max(dot(n, direction, p->hull->corners + (size_t)c * AXES), most);
+    } else {
+        most = real_abs(dot(n, direction, p->half) + p->taper) + real_abs(p->taper);
+    }
+    return most;
+}
+
+/* That point on the world's axes, along `sign` times the direction. */
 static inline void support(uint32_t n, const convex *c, real sign, const real *direction,
                            real *out) {
     real own[ROOM] = {0};
@@ -138,12 +152,14 @@ static inline void support(uint32_t n, const convex *c, real sign, const real *d
 
 /* How far a's core is beyond b's, along a unit direction. */
 static inline real gap_along(uint32_t n, const convex *a, const convex *b, const real *direction) {
-    real low[ROOM] = {0};
-    real high[ROOM] = {0};
-    support(n, a, -1, direction, low);
-    support(n, b, 1, direction, high);
-    step(n, low, -1, high, low);
-    return dot(n, direction, low);
+    real own[2][ROOM] = {{0}};
+    real between[ROOM] = {0};
+    turn_back(n, a->turn, direction, own[0]);
+    turn_back(n, b->turn, direction, own[1]);
+    scale(n, -1, own[0], own[0]);
+    step(n, a->at, -1, b->at, between);
+    return dot(n, direction, between) - own_extent(n, a->part, own[0]) -
+           own_extent(n, b->part, own[1]);
 }
 
 #endif

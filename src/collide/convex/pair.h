@@ -177,6 +177,7 @@ static inline real best_facet(uint32_t n, const convex *base, const convex *othe
         first = facing_facet(n, p, own);
         end = first + 1;
     }
+    uint32_t best = first;
     for (uint32_t f = first; f < end; f++) {
         real gap = 0;
         if (p->kind == PART_BOX) {
@@ -188,15 +189,11 @@ static inline real best_facet(uint32_t n, const convex *base, const convex *othe
             scale(n, -1, own, own);
             gap = dot(n, plane, centre) - plane[AXES];
         }
-        if (gap <= most && q->kind == PART_BOX)
-            continue;
-        own_support(n, q, own, point);
-        gap -= dot(n, own, point);
-        if (gap > most) {
-            most = gap;
-            *facet = p->kind == PART_BOX ? 2 * f + (centre[f] < 0) : f;
-        }
+        gap -= own_extent(n, q, own);
+        best = gap > most ? f : best;
+        most = real_max(gap, most);
     }
+    *facet = p->kind == PART_BOX ? 2 * best + (centre[best] < 0) : best;
     return most;
 }
 
@@ -237,13 +234,16 @@ static inline bool reaches_depth(meeting *m, real slack) {
 static inline bool meet_cores(uint32_t n, const convex *a, const convex *b, meeting *m) {
     const real radii = a->part->radius + b->part->radius;
     const real slack = CONVEX(face_slack) * smaller_reach(a, b);
-    parting found = {.gap = -FAR};
+    parting found = {0};
     if (m->hint)
         scale(n, 1, m->hint, found.normal);
     else
         step(n, a->at, -1, b->at, found.normal);
     if (normalise(n, found.normal) == 0)
         found.normal[1] = 1;
+    found.gap = gap_along(n, a, b, found.normal);
+    if (stays_clear(n, m, found.normal, found.gap - radii))
+        return false;
     uint32_t facets[2] = {0};
     const real over_b = best_facet(n, b, a, 1, found.normal, &facets[0]);
     const real over_a = best_facet(n, a, b, -1, found.normal, &facets[1]);
@@ -257,12 +257,13 @@ static inline bool meet_cores(uint32_t n, const convex *a, const convex *b, meet
         m->gap = over - radii;
         if (stays_clear(n, m, m->normal, m->gap))
             return false;
-        clip_pair(n, a, b, on_a, facets[on_a], CONVEX(widening) * smaller_reach(a, b), m);
         const bool shallow = over > -CONVEX(shallow) * CONVEX(lift) * smaller_reach(a, b);
-        if (shallow && reaches_depth(m, slack))
-            return true;
+        if (shallow && found.gap <= over + slack) {
+            clip_pair(n, a, b, on_a, facets[on_a], CONVEX(widening) * smaller_reach(a, b), m);
+            if (reaches_depth(m, slack))
+                return true;
+        }
     }
-    found.gap = gap_along(n, a, b, found.normal);
     if (over > found.gap) {
         found.gap = over;
         scale(n, 1, m->normal, found.normal);

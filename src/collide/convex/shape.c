@@ -229,11 +229,19 @@ twill_status twill_shape_build(heap *from, uint32_t n, const part_def *parts, ui
     if (count > MOST_PARTS)
         return FAIL(error, TWILL_LIMIT_EXCEEDED, "part_count is %u; the limit is %d", count,
                     MOST_PARTS);
-    *made = (body_shape){.n = n, .part_count = count, .parts = TAKE(from, shape_part, count)};
-    *mass = (shape_mass){0};
-    if (!made->parts)
+    void *room = twill_heap_take(from, count, part_bytes(n));
+    if (!room)
         return NO_MEMORY(error, "a shape");
+    return twill_shape_build_in(room, from, n, parts, count, made, mass, error);
+}
+
+twill_status twill_shape_build_in(void *room, heap *from, uint32_t n, const part_def *parts,
+                                  uint32_t count, body_shape *made, shape_mass *mass,
+                                  twill_error *error) {
+    *made = (body_shape){.n = n, .part_count = count, .parts = room};
+    *mass = (shape_mass){0};
     for (uint32_t k = 0; k < count; k++) {
+        made->parts[k].turn = (real *)(void *)(made->parts + count) + (size_t)k * n * n;
         twill_error cause;
         const twill_status status = make_part(from, n, &parts[k], &made->parts[k], &cause);
         if (status != TWILL_OK)
@@ -259,10 +267,12 @@ void twill_shape_reframe(body_shape *shape, const double *center, const real *ax
         if (!axes)
             continue;
         const shape_part old = *p;
+        real turn[MOST_AXES * MOST_AXES];
+        memcpy(turn, p->turn, sizeof(real) * n * n);
         turn_back(n, axes, old.at, p->at);
         for (uint32_t k = 0; k < n * n; k++) {
             p->turn[k] = 0;
-            EACH_AXIS(i) p->turn[k] += axes[i * n + k / n] * old.turn[i * n + k % n];
+            EACH_AXIS(i) p->turn[k] += axes[i * n + k / n] * turn[i * n + k % n];
         }
     }
     twill_shape_measure(shape);

@@ -60,7 +60,8 @@ typedef struct shape_part {
                                       |taper| - taper at -half */
     real reach;           /* m from its origin to its farthest point */
     real half[MOST_AXES]; /* a box's half size, the end of a capsule's core, or a plane's normal */
-    real at[MOST_AXES], turn[MOST_AXES * MOST_AXES];
+    real at[MOST_AXES];
+    real *turn; /* not read if it is plain */
     const polytope *hull;
 } shape_part;
 
@@ -82,6 +83,15 @@ typedef struct shape_mass {
  * stays in `from`. A plane has no volume. */
 twill_status twill_shape_build(heap *from, uint32_t n, const part_def *parts, uint32_t count,
                                body_shape *made, shape_mass *mass, twill_error *error);
+
+/* The same, with the parts in `room`, which is zeroed and has this many bytes for each. */
+twill_status twill_shape_build_in(void *room, heap *from, uint32_t n, const part_def *parts,
+                                  uint32_t count, body_shape *made, shape_mass *mass,
+                                  twill_error *error);
+
+static inline size_t part_bytes(uint32_t n) {
+    return sizeof(shape_part) + sizeof(real) * n * n;
+}
 
 /* The hull of `count` points, which it spoils. Its origin lies at `middle` among them. */
 twill_status twill_polytope_build(heap *from, uint32_t n, double *points, uint32_t count,

@@ -33,6 +33,7 @@ typedef struct touch_query {
     const real *hint;   /* this pair's last normal, which saves work on hulls; or NULL */
     void (*found)(void *context, const manifold *touch); /* in an order that the inputs fix */
     void *context;
+    bool skips_grazes; /* leaves out boxes that meet only along an edge or at a corner */
 } touch_query;
 
 /* Only b may be a plane. */
