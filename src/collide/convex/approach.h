@@ -173,6 +173,12 @@ static inline void bound_shape(uint32_t n, const body_shape *shape, const real *
     }
 }
 
+/* touch_3d.c has the one copy for three dimensions. */
+#ifdef FIXED_AXES
+bool twill_meet_3d(convex *a, const convex *b, meeting *m);
+void twill_clip_pair_3d(const convex *a, const convex *b, uint32_t facet_of_b, meeting *m);
+void twill_thin_out_3d(spot *items, uint32_t *count, real same);
+#endif
 void twill_shapes_touch_3d(const placed_shape *a, const placed_shape *b, const touch_query *query);
 void twill_shape_bounds_3d(const body_shape *shape, const real *turn, real *low, real *high);
 

@@ -53,11 +53,11 @@ uint32_t twill_part_meets_cloth(const shape_part *own, const real *turn, const c
     m.hint = guess;
     vec3_put(guess, vec3_sub(vec3_at(body.at), corners[0]));
     vec3_put(m.travel, query->travel);
-    if (!meet(3, &body, &cloth, &m))
+    if (!twill_meet_3d(&body, &cloth, &m))
         return 0;
     rewind_points(3, &m);
     if (m.points.count > 1)
-        thin_out(3, m.points.items, &m.points.count,
+        twill_thin_out_3d(m.points.items, &m.points.count,
                  CONVEX(same_point) * smaller_reach(&body, &cloth));
     const vec3 normal = vec3_scale(-1, vec3_at(m.normal));
     const vec3 moved = vec3_scale(m.time, query->travel);

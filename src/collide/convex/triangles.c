@@ -81,7 +81,7 @@ static bool is_hidden(const mesh_search *s, uint32_t triangle, const vec3 corner
 static void send(mesh_search *s, gathering *g) {
     manifold made;
     real origin[3];
-    thin_out(3, g->points, &g->count, CONVEX(same_point) * s->thickness);
+    twill_thin_out_3d(g->points, &g->count, CONVEX(same_point) * s->thickness);
     made.part_a = s->part;
     made.part_b = s->sent++;
     made.count = g->count;
@@ -118,7 +118,7 @@ static void gather(mesh_search *s, const meeting *m, vec3 own) {
     }
     for (uint32_t k = 0; k < m->points.count; k++) {
         if (g->count == MOST_SPOTS)
-            thin_out(3, g->points, &g->count, 0);
+            twill_thin_out_3d(g->points, &g->count, 0);
         g->points[g->count++] = m->points.items[k];
     }
 }
@@ -156,7 +156,7 @@ static void meet_triangle(mesh_search *s, uint32_t triangle, const box *near, ve
     m.thickness = s->thickness;
     m.hint = flat.planes + (size_t)4 * facet;
     vec3_put(m.travel, vec3_step(travel, -share, own));
-    if (!meet(3, &body, &other, &m))
+    if (!twill_meet_3d(&body, &other, &m))
         return;
     const real facing = dot(3, m.normal, flat.planes);
     if (mesh->closed && front < 0 && facing < 0)
@@ -166,7 +166,7 @@ static void meet_triangle(mesh_search *s, uint32_t triangle, const box *near, ve
         /* The triangle beside it bears that. This one still bears what is over its face. */
         const real depth = real_min(m.gap, 0) - m.margin;
         scale(3, 1, m.hint, m.normal);
-        clip_pair(3, &body, &other, false, facet, 0, &m);
+        twill_clip_pair_3d(&body, &other, facet, &m);
         if (least_gap(&m.points) < depth || (mesh->closed && front < 0))
             return;
     }
