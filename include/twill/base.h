@@ -27,6 +27,7 @@ typedef struct twill_world twill_world;
 typedef struct twill_pattern twill_pattern;
 typedef struct twill_cloth twill_cloth;
 typedef struct twill_collider twill_collider;
+typedef struct twill_body twill_body;
 typedef struct twill_binding twill_binding;
 
 /* ---- Limits ---------------------------------------------------------------------------------- */

@@ -17,8 +17,6 @@
 extern "C" {
 #endif
 
-typedef struct twill_body twill_body;
-
 #define TWILL_MAX_DIMENSIONS 6U
 #define TWILL_MAX_PLANES 15U
 #define TWILL_MAX_BODIES 1048576U /* in one world */

@@ -98,6 +98,7 @@ typedef struct twill_contact {
     float position[3];        /* m */
     float normal[3];          /* toward the cloth */
     float force[3];           /* N on the cloth, with friction */
+    twill_body *body;         /* what it touches, if that is neither a collider nor a cloth */
 } twill_contact;
 
 /* Writes how many contacts there are to `count`, and up to `capacity` of them to `contacts`, each

@@ -4,17 +4,30 @@
 #include "api/sized.h"
 #include "constraints/contact/state.h"
 #include "constraints/quick/quick.h"
+#include "model/coupling.h"
 
 static bool pressed(const cached_contact *m) {
     return vec3_dot(m->force, m->normal) > 0;
 }
 
+/* Between steps, a cloth's rows with bodies are its pins and then those that pressed. */
+static uint32_t body_touch_count(const twill_cloth *cloth) {
+    return cloth->coupling ? cloth->coupling->row_count - cloth->coupling->pin_count : 0;
+}
+
+static const body_row *body_touch(const twill_cloth *cloth, uint32_t index) {
+    return &cloth->coupling->rows[cloth->coupling->pin_count + index];
+}
+
 void twill_contact_health(const twill_cloth *cloth, twill_health *health) {
     const cloth_contact *c = cloth->contact;
+    real deepest = c ? c->penetration : 0;
+    for (uint32_t k = 0; k < body_touch_count(cloth); k++)
+        deepest = real_max(body_touch(cloth, k)->depth, deepest);
+    health->contacts = (c ? c->pressed_count : 0) + body_touch_count(cloth);
+    health->penetration = (float)deepest;
     if (!c)
         return;
-    health->contacts = c->pressed_count;
-    health->penetration = (float)c->penetration;
     health->guarded_moves = c->guarded_moves;
     health->crossings = c->first_crossings > c->crossings ? c->first_crossings : c->crossings;
     health->warnings |= c->crossings ? (uint32_t)TWILL_WARNING_CROSSED : 0;
@@ -29,7 +42,7 @@ uint64_t twill_contact_count(const twill_world *world) {
     for (uint32_t i = 0; i < world->cloth_count; i++)
         count += world->cloths[i]->contact ? world->cloths[i]->contact->row_count : 0;
     for (uint32_t i = 0; i < world->cloth_count; i++)
-        count += twill_quick_row_count(world->cloths[i]);
+        count += twill_quick_row_count(world->cloths[i]) + body_touch_count(world->cloths[i]);
     return count;
 }
 
@@ -49,6 +62,15 @@ static twill_contact describe(twill_cloth *cloth, const cached_contact *m) {
     strided_set(contact.position, 0, 0, m->position);
     strided_set(contact.normal, 0, 0, m->normal);
     strided_set(contact.force, 0, 0, m->force);
+    return contact;
+}
+
+static twill_contact describe_touch(twill_cloth *cloth, const body_row *row) {
+    twill_contact contact = {
+        .cloth = cloth, .vertex = cloth->pattern->vertex_of[row->nearest], .body = row->body};
+    strided_set(contact.position, 0, 0, row->position);
+    strided_set(contact.normal, 0, 0, row->normal);
+    strided_set(contact.force, 0, 0, row->force);
     return contact;
 }
 
@@ -77,6 +99,13 @@ twill_status twill_world_get_contacts(const twill_world *world, twill_contact *c
     }
     for (uint32_t i = 0; i < world->cloth_count; i++)
         found = twill_quick_contacts(world->cloths[i], contacts, contact_size, capacity, found);
+    for (uint32_t i = 0; i < world->cloth_count; i++)
+        for (uint32_t k = 0; k < body_touch_count(world->cloths[i]); k++)
+            if (found++ < capacity) {
+                const twill_contact whole =
+                    describe_touch(world->cloths[i], body_touch(world->cloths[i], k));
+                memcpy((char *)contacts + (found - 1) * contact_size, &whole, contact_size);
+            }
     *count = found;
     return TWILL_OK;
 }

@@ -91,6 +91,7 @@ static void add_row(cloth_search *s, uint32_t feature, const uint32_t *corners, 
     const real gap = touch->gap - skin;
     const real kept =
         real_max(gap, real_max(s->table->recovery * gap, -TUNED(ease_speed) * s->isle->dt));
+    row->depth = kept - gap;
     row->offset = vec3_step(vec3_scale(kept, row->normal), TUNED(rows).recall, row->held);
     const real deepest =
         s->table->deepest * real_min(s->body->shape->thickness, s->cloth->pattern->edge);

@@ -118,6 +118,19 @@ static void put_back(const twill_cloth *cloth, const body_row *row, vec3 error) 
     }
 }
 
+static void note_touch(const twill_cloth *cloth, body_row *row) {
+    vec3 point = {0, 0, 0};
+    uint32_t heaviest = 0;
+    for (uint32_t e = 0; e < row->ends; e++) {
+        point = vec3_step(point, row->weights[e],
+                          record_xyz(cloth->particles.points[row->particles[e]]));
+        heaviest = row->weights[e] > row->weights[heaviest] ? e : heaviest;
+    }
+    row->nearest = row->particles[heaviest];
+    row->position = place_sub(place_add(cloth->origin, point), (place){0, 0, 0});
+    row->depth = real_max(row->depth - vec3_dot(row_error_of(cloth, row), row->normal), 0);
+}
+
 /* Keeps the pins, and the rows that press. */
 static void finish_rows(twill_cloth *cloth) {
     cloth_coupling *c = cloth->coupling;
@@ -132,6 +145,7 @@ static void finish_rows(twill_cloth *cloth) {
         if (row->part != NONE) {
             if (!(vec3_dot(row->force, row->normal) > 0))
                 continue;
+            note_touch(cloth, row);
             const vec3 slip =
                 vec3_step(push.error, -vec3_dot(push.error, row->normal), row->normal);
             row->held = push.across < row->stiffness

@@ -24,6 +24,11 @@ typedef struct body_row {
     vec3 offset, moved;
     real stiffness, friction;
     real leeway; /* m by which its error may fall below 0 before it is put back */
+
+    /* For the host to read, with the normal, once a row that touches has been finished. */
+    vec3 position;    /* of the cloth's point, in the world */
+    real depth;       /* m inside its gap */
+    uint32_t nearest; /* particle */
 } body_row;
 
 typedef struct cloth_coupling {

@@ -146,6 +146,12 @@ static void transfer_rows(stream *s, twill_cloth *cloth) {
         row.weights[0] = k < pins ? 1 : row.weights[0];
         STREAM_ITEMS(s, &row.force, 1);
         STREAM_ITEMS(s, &row.held, 1);
+        if (k >= pins) {
+            row.nearest = twill_stream_value(s, row.nearest, points - 1);
+            STREAM_ITEMS(s, &row.position, 1);
+            STREAM_ITEMS(s, &row.normal, 1);
+            STREAM_ITEMS(s, &row.depth, 1);
+        }
         if (s->mode == STREAM_READ)
             c->rows[k] = row;
     }

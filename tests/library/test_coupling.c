@@ -45,6 +45,31 @@ static void a_sheet_bears_a_body_of_any_mass(void **state) {
     }
 }
 
+static void the_contacts_with_a_ball_bear_its_weight(void **state) {
+    (void)state;
+    twill_world *world = swatch_world(DOWN);
+    stretch_sheet(world, 14, TWILL_CONTACT_EXACT);
+    const twill_body *ball = add_damped(world, rigid_ball(0.1F, VN(0, 0.11F)), 0.5F);
+    swatch_run(world, 120);
+    twill_contact contacts[64];
+    uint32_t count = 0;
+    double weight = 0;
+    assert_done(twill_world_get_contacts(world, contacts, sizeof *contacts, 64, &count, NULL));
+    assert_between(count, 1, 64);
+    for (const twill_contact *c = contacts; c < contacts + count; c++) {
+        const vec3 at = strided_get(c->position, 0, 0);
+        assert_true(c->body == ball && c->cloth == sheet.cloth && !c->collider && !c->other_cloth);
+        assert_at(vec3_step(at, REAL(-0.1), strided_get(c->normal, 0, 0)),
+                  strided_get(rigid_state(ball).position, 0, 0), 0.002);
+        assert_at(swatch_at(&sheet, c->vertex), at, 0.06);
+        weight -= c->force[1];
+    }
+    assert_close(weight, 0.5 * G, 0.05);
+    assert_int_equal(swatch_health(&sheet).contacts, count);
+    assert_between(swatch_health(&sheet).penetration, 1e-7, 0.001);
+    twill_world_destroy(world);
+}
+
 /* The ball is smaller than a cell, and aims at the middle of one. */
 static void a_small_fast_ball_does_not_get_through(void **state) {
     (void)state;
@@ -280,6 +305,7 @@ static void a_cast_finds_the_first_body_in_every_dimension(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sheet_bears_a_body_of_any_mass),
+        cmocka_unit_test(the_contacts_with_a_ball_bear_its_weight),
         cmocka_unit_test(a_small_fast_ball_does_not_get_through),
         cmocka_unit_test(a_ball_and_a_free_sheet_share_their_momentum),
         cmocka_unit_test(a_box_sticks_and_slides_on_cloth),

@@ -71,7 +71,7 @@ STRUCT(collider_def, twill_collider_defaults, F(shape), F(center), F(normal), F(
        F(bind_positions), F(pop_distance), F(pop_angle), F(higher_center), F(higher_normal),
        F(higher_half_size));
 STRUCT(contact, zeros, F(cloth), F(collider), F(other_cloth), F(vertex), F(position), F(normal),
-       F(force));
+       F(force), F(body));
 
 STRUCT(part, twill_part_defaults, F(shape), F(radius), F(half_size), F(a), F(b), F(points),
        F(point_count), F(position), F(rotation), F(quaternion));

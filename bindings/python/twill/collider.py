@@ -135,7 +135,7 @@ class Contacts:
 
     Attributes:
         cloth: an index into the world's `cloths`.
-        collider, other_cloth: what it touches, as an index; the other of the two is -1.
+        collider, other_cloth, body: what it touches, as an index; the others are -1.
         vertex: the cloth's vertex nearest to the contact.
         position: (contacts, 3) in m.
         normal: (contacts, 3), toward the cloth.
@@ -149,6 +149,7 @@ class Contacts:
     position: Floats
     normal: Floats
     force: Floats
+    body: NDArray[np.intp]
 
     def __len__(self) -> int:
         return len(self.vertex)

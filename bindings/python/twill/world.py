@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import _core, collider
 from ._convert import Buffer, filled, floats, handle_of, listed, octets, record, rows_of
 from ._space import split
+from .body import Body
 from .cloth import Cloth, ClothSettings
 from .collider import Collider, ColliderOptions, Contacts, Shape
 from .errors import ArgumentError
@@ -106,7 +107,8 @@ class Simulation(Mechanics):
         """Those that pressed in the last substep."""
         rows = rows_of(_core.world_get_contacts, _core.CONTACT, self._world)
         columns = {name: rows[name].copy() for name in _core.CONTACT["names"]}
-        for name, kind in (("cloth", Cloth), ("collider", Collider), ("other_cloth", Cloth)):
+        kinds = (("cloth", Cloth), ("collider", Collider), ("other_cloth", Cloth), ("body", Body))
+        for name, kind in kinds:
             columns[name] = self._numbers(kind, rows[name])
         return record(Contacts, columns)
 

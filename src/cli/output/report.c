@@ -129,14 +129,24 @@ static json_t *cloth_number(const simulation *sim, const twill_cloth *cloth) {
     return cloth ? json_integer((running_cloth *)twill_cloth_user(cloth) - sim->cloths) : NULL;
 }
 
+static json_t *body_number(const simulation *sim, const twill_body *body) {
+    for (uint32_t k = 0; body && k < twill_world_body_count(sim->world); k++) {
+        if (sim->bodies[k] == body) {
+            return json_integer(k);
+        }
+    }
+    return NULL;
+}
+
 static json_t *describe_contact(const simulation *sim, const twill_contact *c) {
     twill_collider **collider =
         c->collider ? (twill_collider **)twill_collider_user(c->collider) : NULL;
-    return json_pack("{so sI so* so* so so so}", "cloth", cloth_number(sim, c->cloth), "vertex",
+    return json_pack("{so sI so* so* so* so so so}", "cloth", cloth_number(sim, c->cloth), "vertex",
                      (json_int_t)c->vertex, "collider",
                      collider ? json_integer(collider - sim->colliders) : NULL, "other_cloth",
-                     cloth_number(sim, c->other_cloth), "position", vector(load3(c->position, 0)),
-                     "normal", vector(load3(c->normal, 0)), "force", vector(load3(c->force, 0)));
+                     cloth_number(sim, c->other_cloth), "body", body_number(sim, c->body),
+                     "position", vector(load3(c->position, 0)), "normal",
+                     vector(load3(c->normal, 0)), "force", vector(load3(c->force, 0)));
 }
 
 static bool add_contacts(json_t *report, const simulation *sim) {

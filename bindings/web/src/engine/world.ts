@@ -46,10 +46,11 @@ export interface ClothHit extends Omit<Hit, 'cloth'> {
   cloth: Cloth;
 }
 
-export interface ClothContact extends Omit<Contact, 'cloth' | 'collider' | 'otherCloth'> {
+export interface ClothContact extends Omit<Contact, 'cloth' | 'collider' | 'otherCloth' | 'body'> {
   cloth: Cloth;
   collider: Collider | null;
   otherCloth: Cloth | null;
+  body: Body | null;
 }
 
 export interface StepProfile extends Omit<Profile, 'phaseSeconds' | 'phaseCalls'> {
