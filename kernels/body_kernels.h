@@ -17,8 +17,10 @@ typedef struct body_rule {
 
 typedef void body_group_kernel(const body_job *job, const struct body_groups *groups);
 
-/* Each takes the blocks `begin` to `end`, of bodies or of links. */
-typedef void body_kernel(const body_job *job, uint32_t begin, uint32_t end);
+/* Each takes a body_job, and the blocks `begin` to `end`, of bodies or of links. `visit` counts
+ * them from its colour's first. They are in the form that a team runs, and have no use for
+ * `worker`. */
+typedef void body_kernel(void *job, uint32_t begin, uint32_t end, uint32_t worker);
 
 typedef struct body_kernels {
     body_kernel *predict; /* bodies coast, and take their first guess */

@@ -5,6 +5,10 @@
 
 #include "kernels/bodies/algebra.h"
 
+#if LANES > 1
+#include "kernels/lanes/square.h"
+#endif
+
 #include <string.h>
 
 FORCE_INLINE lanes get(const real *fields, uint32_t field) {
@@ -128,19 +132,17 @@ FORCE_INLINE void add_four(real *sum, const void *from) {
 #endif
 }
 
-/* Adds each lane's values to a record, in the order of the lanes. Two may share a record. */
+/* Adds each lane's values to a record, in the order of the lanes. Two may share a record. Both the
+ * values and the records have room for whole registers. */
 ALGEBRA void add_apart(real *const to[LANES], uint32_t count, const lanes *values) {
 #if LANES == 1
-    add_reals(count, to[0], values);
+    add_reals(padded(count), to[0], values);
 #else
-    EACH(q, padded(count) / 4) {
-        lanes four[4];
-        record rows[LANES];
-        EACH(c, 4)
-            four[c] = 4 * q + c < count ? values[4 * q + c] : zeros();
-        store_records(rows, (vec3_lanes){four[0], four[1], four[2]}, four[3]);
+    EACH(q, (count + LANES - 1) / LANES) {
+        lanes rows[LANES];
+        transpose_square(values + q * LANES, rows);
         EACH(l, LANES)
-            add_four(to[l] + 4 * q, &rows[l]);
+            store(to[l] + q * LANES, add(load(to[l] + q * LANES), rows[l]));
     }
 #endif
 }

@@ -9,13 +9,13 @@
 
 #include <string.h>
 
-static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end);
+static void weigh_blocks(const body_job *job, uint32_t begin, uint32_t end);
 
 /* With one worker, each block is weighed here as it is needed. `ready` is the block that was. */
 ALGEBRA const real *weighed(uint32_t n, const body_job *job, uint32_t link, uint32_t *ready) {
     if (job->sums && *ready != link / BLOCK) {
         *ready = link / BLOCK;
-        weigh_kernel(job, *ready, *ready + 1);
+        weigh_blocks(job, *ready, *ready + 1);
     }
     return wrench_of(n, job, link);
 }
@@ -62,35 +62,30 @@ static void hand_out(const body_job *job, const double *moves, uint32_t stride, 
                 k < count ? (real)moves[(size_t)k * stride + i] : 0;
 }
 
-/* Each body's M / h^2 goes to its island, and to its group on the finest level. */
-ALGEBRA void gather_masses(uint32_t n, const body_job *job, const body_groups *groups) {
-    const uint32_t size = triangle_at(freedoms_of(n), 0);
-    const pile_level *finest = groups->finest;
-    real own[MOST_TRIANGLE] = {0};
-    memset(groups->masses, 0, sizeof(double) * size * groups->island_count);
+/* Adds each body's M / h^2 to its node's matrix. */
+static void gather_masses(const body_job *job, const uint32_t *nodes, double *matrices) {
+    const uint32_t n = DIMENSIONS(job);
+    const real rate = 1 / (job->dt * job->dt);
     for (uint32_t s = 0; s < job->world_slot; s++) {
-        if (groups->islands[s] == NO_NODE)
-            continue;
         const real *body = body_fields(n, job, s);
         double at[MOST_N];
-        double shifted[MOST_TRIANGLE];
-        EACH(i, n)
-            own[triangle_at(i, i)] = body[BODY_MASS * BLOCK] * (1 / (job->dt * job->dt));
-        EACH(p, planes_of(n))
-            EACH(q, p + 1)
-                own[triangle_at(n + p, n + q)] =
-                    body[(BODY_INERTIA(n) + triangle_at(p, q)) * BLOCK];
-        shift_stiffness(n, place_of(n, job, s, at), own, shifted);
-        add_doubles(size, shifted, groups->masses + (size_t)groups->islands[s] * size);
-        if (finest && finest->parents[s] != NO_NODE)
-            add_doubles(size, shifted, finest->matrices + (size_t)finest->parents[s] * size);
+        if (nodes[s] != NO_NODE)
+            gather_mass(n, place_of(n, job, s, at), body[BODY_MASS * BLOCK] * rate,
+                        body + BODY_INERTIA(n) * BLOCK,
+                        matrices + (size_t)nodes[s] * triangle_at(freedoms_of(n), 0));
     }
 }
 
-ALGEBRA void add_link_stiffness(uint32_t n, const double *place, const real *wrench, double *sum) {
-    double shifted[MOST_TRIANGLE];
-    shift_stiffness(n, place, wrench + freedoms_of(n), shifted);
-    add_doubles(triangle_at(freedoms_of(n), 0), shifted, sum);
+/* Adds the stiffness in a link's record, and with `pushed` its wrench too. */
+static void gather_link(const body_job *job, uint32_t link, uint32_t *ready, double *pushed,
+                        double *matrix) {
+    const uint32_t n = DIMENSIONS(job);
+    const real *wrench = weighed(n, job, link, ready);
+    double at[MOST_N];
+    place_of(n, job, side_a_of(job, link), at);
+    if (pushed)
+        gather_wrench(n, at, wrench, pushed);
+    gather_stiffness(n, at, wrench + freedoms_of(n), matrix);
 }
 
 /* Hands a level's matrices up to the next, and then factors its nodes'. */
@@ -118,13 +113,13 @@ static void assemble_kernel(const body_job *job, const body_groups *groups) {
     const pile_level *finest = groups->finest;
     for (const pile_level *level = finest; level; level = level->coarser)
         memset(level->matrices, 0, sizeof(double) * size * (level->node_count + level->edge_count));
-    gather_masses(n, job, groups);
-    double at[MOST_N];
+    memset(groups->masses, 0, sizeof(double) * size * groups->island_count);
+    gather_masses(job, groups->islands, groups->masses);
+    if (finest)
+        gather_masses(job, finest->parents, finest->matrices);
     for (uint32_t e = 0, ready = NO_NODE; finest && e < groups->edge_count; e++)
         if (finest->targets[e] != NO_NODE)
-            add_link_stiffness(n, place_of(n, job, side_a_of(job, e), at),
-                               weighed(n, job, e, &ready),
-                               finest->matrices + (size_t)finest->targets[e] * size);
+            gather_link(job, e, &ready, NULL, finest->matrices + (size_t)finest->targets[e] * size);
     for (const pile_level *level = finest; level; level = level->coarser)
         close_level(n, level);
 }
@@ -188,11 +183,8 @@ static void islands_kernel(const body_job *job, const body_groups *groups) {
     gather_residuals(job, groups->islands, wrench_reals(n), groups->wrenches);
     for (uint32_t w = 0, ready = NO_NODE; w < groups->wall_count; w++) {
         const uint32_t s = side_a_of(job, groups->walls[w]);
-        const real *wrench = weighed(n, job, groups->walls[w], &ready);
         double *own = groups->wrenches + (size_t)groups->islands[s] * wrench_reals(n);
-        double at[MOST_N];
-        gather_wrench(n, place_of(n, job, s, at), wrench, own);
-        add_link_stiffness(n, at, wrench, own + d);
+        gather_link(job, groups->walls[w], &ready, own, own + d);
     }
     for (uint32_t k = 0; k < groups->island_count; k++) {
         double *own = groups->wrenches + (size_t)k * wrench_reals(n);

@@ -8,18 +8,20 @@
 #include "kernels/bodies/motion.h"
 #include "kernels/bodies/touch.h"
 
-#define ON_BODIES(name)                                                                            \
-    static void name##_kernel(const body_job *job, uint32_t begin, uint32_t end) {                 \
-        for (uint32_t b = begin; b < end; b++)                                                     \
+#define ON_BODIES(name, first)                                                                     \
+    static void name##_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {      \
+        const body_job *job = context;                                                             \
+        (void)worker;                                                                              \
+        for (uint32_t b = (first) + begin; b < (first) + end; b++)                                 \
             for (uint32_t l = 0; l < job->live[b]; l += LANES)                                     \
                 name##_bodies(DIMENSIONS(job), job, (b)*BLOCK + l);                                \
     }
 
-ON_BODIES(predict)
-ON_BODIES(visit)
-ON_BODIES(resist)
-ON_BODIES(spread)
-ON_BODIES(finish)
+ON_BODIES(predict, 0)
+ON_BODIES(visit, job->first_slot / BLOCK)
+ON_BODIES(resist, 0)
+ON_BODIES(spread, 0)
+ON_BODIES(finish, 0)
 
 FORCE_INLINE link_part part_of(const link_block *block, uint32_t lane) {
     return (link_part){block->fields + lane,
@@ -38,7 +40,9 @@ static inline void prefetch_manifolds(uint32_t n, const body_job *job, uint32_t 
                  (MANIFOLD_REALS(n) + next->points * POINT_REALS(n)) * sizeof(real) + 48);
 }
 
-static void start_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+static void start_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const body_job *job = context;
+    (void)worker;
     for (uint32_t b = begin; b < end; b++)
         for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
             const link_part link = part_of(&job->links[b], l);
@@ -56,7 +60,7 @@ FORCE_INLINE mask has_colour(const link_part *link, uint32_t side, uint32_t colo
 }
 
 /* A lane that has no side of the colour may write a wrench too, but nothing reads it. */
-static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+static void weigh_blocks(const body_job *job, uint32_t begin, uint32_t end) {
     const uint32_t n = DIMENSIONS(job);
     const uint32_t stride = wrench_stride(n);
     for (uint32_t at = begin; at < end; at++) {
@@ -68,7 +72,7 @@ static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
             if (job->colour < WEIGH_PILES && !any(either(on_a, on_b)))
                 continue;
             lanes wrench[MOST_WRENCH];
-            clear(padded(wrench_reals(n)), wrench);
+            clear(LANES > 4 ? stride : padded(wrench_reals(n)), wrench);
             if (link.kind == LINK_TOUCH)
                 weigh_touch(n, job, &link, on_b, wrench);
             else
@@ -79,18 +83,30 @@ static void weigh_kernel(const body_job *job, uint32_t begin, uint32_t end) {
                 scatter(wrench_of(n, job, b * BLOCK + l), stride, wrench_reals(n), wrench);
                 continue;
             }
-            const uint32_t bits[2] = {mask_bits(on_a), mask_bits(on_b)};
+            /* A slot before the colour's wraps around. The record before the sums is spare. */
+            uint32_t records[LANES];
             real *to[LANES];
-            EACH(m, LANES) {
-                const size_t own = link.slots[bits[1] >> m & 1][m] - job->first_slot;
-                to[m] = (bits[0] | bits[1]) >> m & 1 ? job->sums + own * stride : job->wrenches;
+            for (uint32_t m = 0; m < LANES; m++) {
+                const uint32_t own[2] = {link.slots[0][m] - job->first_slot,
+                                         link.slots[1][m] - job->first_slot};
+                const uint32_t least = own[0] < own[1] ? own[0] : own[1];
+                records[m] = least < job->slot_count ? least + 1 : 0;
             }
-            add_apart(to, padded(wrench_reals(n)), wrench);
+            EACH(m, LANES)
+                to[m] = job->sums - stride + (size_t)records[m] * stride;
+            add_apart(to, wrench_reals(n), wrench);
         }
     }
 }
 
-static void update_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+static void weigh_kernel(void *job, uint32_t begin, uint32_t end, uint32_t worker) {
+    (void)worker;
+    weigh_blocks(job, begin, end);
+}
+
+static void update_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const body_job *job = context;
+    (void)worker;
     const uint32_t n = DIMENSIONS(job);
     const uint32_t d = freedoms_of(n);
     const uint32_t stride = wrench_stride(n);
@@ -121,7 +137,9 @@ static void update_kernel(const body_job *job, uint32_t begin, uint32_t end) {
         }
 }
 
-static void settle_kernel(const body_job *job, uint32_t begin, uint32_t end) {
+static void settle_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
+    const body_job *job = context;
+    (void)worker;
     for (uint32_t b = begin; b < end; b++)
         for (uint32_t l = 0; l < job->links[b].live; l += LANES) {
             const link_part link = part_of(&job->links[b], l);

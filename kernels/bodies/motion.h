@@ -142,7 +142,8 @@ ALGEBRA void sum_links(uint32_t n, const body_job *job, uint32_t slot, uint32_t 
     real *sums = job->sums ? ready + (size_t)(slot - first) * length : own;
     gather(sums, length, NULL, count, out);
     if (job->sums)
-        memset(sums, 0, sizeof(real) * LANES * length);
+        EACH(i, length)
+            store(sums + i * LANES, zeros());
 }
 
 /* Takes the force of its inertia from `wrench`. `inertia` gets the angular part. */
@@ -291,6 +292,7 @@ ALGEBRA void finish_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     const uint32_t k = planes_of(n);
     const uint32_t stride = padded(n + k);
     const lanes fastest = splat(job->rule.most_speed);
+    const lanes farthest = splat(2 * job->rule.most_speed * job->dt);
     real *body = body_fields(n, job, slot);
     lanes move[MOST_FREEDOMS];
     lanes change[MOST_FREEDOMS];
@@ -299,7 +301,7 @@ ALGEBRA void finish_bodies(uint32_t n, const body_job *job, uint32_t slot) {
     gather(job->changes + (size_t)slot * stride, stride, NULL, n + k, change);
     gather(job->kicks + (size_t)slot * padded(n), padded(n), NULL, n, kick);
     EACH(i, n + k) {
-        change[i] = if_finite(change[i]);
+        change[i] = clamp(if_finite(change[i]), neg(farthest), farthest);
         move[i] = add(move[i], change[i]);
     }
     EACH(i, n) {

@@ -14,22 +14,51 @@ ALGEBRA void gather_wrench(uint32_t n, const double *r, const real *own, double 
             own[n + plane_index(n, i, j)] + (r[i] * own[j] - r[j] * own[i]);
 }
 
-/* A body's stiffness as the group meets it. */
-ALGEBRA void shift_stiffness(uint32_t n, const double *r, const real *own, double *out) {
+/* Adds a body's stiffness, as the group meets it. */
+ALGEBRA void gather_stiffness(uint32_t n, const double *r, const real *own, double *sum) {
     EACH(i, triangle_at(n, 0))
-        out[i] = own[i];
+        sum[i] += own[i];
     EACH_PLANE(i, j, n) {
         const uint32_t p = n + plane_index(n, i, j);
-        double *row = out + triangle_at(p, 0);
-        EACH(m, n)
+        double row[MOST_N];
+        EACH(m, n) {
             row[m] = own[triangle_at(p, m)] +
                      (r[i] * own[triangle_at(j, m)] - r[j] * own[triangle_at(i, m)]);
+            sum[triangle_at(p, m)] += row[m];
+        }
         EACH_PLANE(u, v, n) {
             const uint32_t q = n + plane_index(n, u, v);
             if (q <= p)
-                row[q] = own[triangle_at(p, q)] +
-                         (r[i] * own[triangle_at(q, j)] - r[j] * own[triangle_at(q, i)]) +
-                         (r[u] * row[v] - r[v] * row[u]);
+                sum[triangle_at(p, q)] +=
+                    own[triangle_at(p, q)] +
+                    (r[i] * own[triangle_at(q, j)] - r[j] * own[triangle_at(q, i)]) +
+                    (r[u] * row[v] - r[v] * row[u]);
+        }
+    }
+}
+
+/* The same for a mass, with an inertia whose entries lie BLOCK apart. */
+ALGEBRA void gather_mass(uint32_t n, const double *r, double mass, const real *inertia,
+                         double *sum) {
+    double moment[MOST_N];
+    EACH(i, n) {
+        moment[i] = mass * r[i];
+        sum[triangle_at(i, i)] += mass;
+    }
+    EACH_PLANE(i, j, n) {
+        const uint32_t p = plane_index(n, i, j);
+        sum[triangle_at(n + p, j)] += moment[i];
+        sum[triangle_at(n + p, i)] -= moment[j];
+        EACH_PLANE(u, v, n) {
+            const uint32_t q = plane_index(n, u, v);
+            if (q > p)
+                continue;
+            double own = inertia[triangle_at(p, q) * BLOCK];
+            if (v == j || v == i)
+                own += r[u] * (v == j ? moment[i] : -moment[j]);
+            if (u == j || u == i)
+                own -= r[v] * (u == j ? moment[i] : -moment[j]);
+            sum[triangle_at(n + p, n + q)] += own;
         }
     }
 }

@@ -93,8 +93,10 @@ ALGEBRA void start_touch(uint32_t n, const body_job *job, const link_part *link)
     gather_traits(job, link, TRAIT_LIGHTNESS, traits);
     const lanes mass = mul(splat(rule->touch_penalty),
                            reciprocal(add(traits[0][TRAIT_LIGHTNESS], traits[1][TRAIT_LIGHTNESS])));
-    const lanes pile = mul(splat(rule->pile_penalty),
-                           reciprocal(larger(traits[0][TRAIT_PILE], traits[1][TRAIT_PILE])));
+    const lanes pile =
+        smaller(mul(splat(rule->pile_penalty),
+                    reciprocal(larger(traits[0][TRAIT_PILE], traits[1][TRAIT_PILE]))),
+                mul(splat(rule->most_load), mass));
     const lanes thinness = larger(traits[0][TRAIT_THINNESS], traits[1][TRAIT_THINNESS]);
     EACH_POINT(link, p) {
         real *spot = spot_fields(n, link, p);

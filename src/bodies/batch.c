@@ -22,39 +22,26 @@ budget twill_body_budget(const twill_world *world, real dt) {
                     set.iterations ? set.iterations : table->iterations};
 }
 
-typedef struct kernel_call {
-    body_kernel *kernel;
-    const body_job *job;
-    uint32_t first;
-} kernel_call;
-
-static void call_kernel(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
-    const kernel_call *call = context;
-    (void)worker;
-    call->kernel(call->job, call->first + begin, call->first + end);
-}
-
-static void run(body_batch *batch, body_kernel *kernel, uint32_t first, uint32_t end) {
-    kernel_call call = {kernel, &batch->job, first};
-    twill_team_for(batch->crew, batch->worker, end - first, GRAIN, call_kernel, &call);
+static void run(body_batch *batch, body_kernel *kernel, uint32_t count) {
+    twill_team_for(batch->crew, batch->worker, count, GRAIN, kernel, &batch->job);
 }
 
 /* The list after the colours' is the world's. */
 static void weigh(body_batch *batch, uint32_t list) {
-    batch->job.blocks = batch->lists;
+    batch->job.blocks = batch->lists + batch->list_starts[list];
     batch->job.colour = list < batch->colour_count ? list : WEIGH_SIDE_A;
-    run(batch, batch->kernels->weigh, batch->list_starts[list], batch->list_starts[list + 1]);
+    run(batch, batch->kernels->weigh, batch->list_starts[list + 1] - batch->list_starts[list]);
 }
 
 static void resist(body_batch *batch, bool adds_links) {
     batch->job.adds_links = adds_links;
-    run(batch, batch->kernels->resist, 0, batch->block_count);
+    run(batch, batch->kernels->resist, batch->block_count);
 }
 
 static void spread(body_batch *batch, const uint32_t *nodes, uint32_t node_count) {
     batch->job.nodes = nodes;
     batch->job.node_count = node_count;
-    run(batch, batch->kernels->spread, 0, batch->block_count);
+    run(batch, batch->kernels->spread, batch->block_count);
 }
 
 /* A load is linear about the change at which it was set. */
@@ -107,8 +94,8 @@ void twill_batch_begin_substep(body_batch *batch, real dt) {
     batch->job.time += dt;
     batch->job.elapsed += dt;
     batch->iteration = 0;
-    run(batch, batch->kernels->predict, 0, batch->block_count);
-    run(batch, batch->kernels->start, 0, batch->job.link_blocks);
+    run(batch, batch->kernels->predict, batch->block_count);
+    run(batch, batch->kernels->start, batch->job.link_blocks);
 }
 
 void twill_batch_sweep(body_batch *batch) {
@@ -121,7 +108,7 @@ void twill_batch_sweep(body_batch *batch) {
     if (batch->iteration == 0 && groups->island_count > 0) {
         job->blocks = NULL;
         job->colour = WEIGH_PILES;
-        run(batch, kernels->weigh, 0, groups->finest && !job->sums ? job->link_blocks : 0);
+        run(batch, kernels->weigh, groups->finest && !job->sums ? job->link_blocks : 0);
         kernels->assemble(job, groups);
     }
     job->moves_multipliers = batch->iteration++ > 0;
@@ -129,7 +116,7 @@ void twill_batch_sweep(body_batch *batch) {
     if (job->sums && job->gives_wrenches)
         memset(job->residuals, 0, sizeof(real) * slot_count(batch) * padded(freedoms_of(job->n)));
     if (job->moves_multipliers || job->gives_wrenches)
-        run(batch, kernels->update, 0, batch->job.link_blocks);
+        run(batch, kernels->update, batch->job.link_blocks);
     if (groups->finest) {
         resist(batch, true);
         kernels->piles(job, groups);
@@ -138,8 +125,9 @@ void twill_batch_sweep(body_batch *batch) {
     }
     for (uint32_t c = 0; c < batch->colour_count; c++) {
         job->first_slot = batch->colour_blocks[c] * BLOCK;
+        job->slot_count = batch->colour_blocks[c + 1] * BLOCK - job->first_slot;
         weigh(batch, c);
-        run(batch, kernels->visit, batch->colour_blocks[c], batch->colour_blocks[c + 1]);
+        run(batch, kernels->visit, job->slot_count / BLOCK);
     }
     if (groups->island_count > 0) {
         if (groups->wall_count > 0 && !job->sums)
@@ -157,8 +145,8 @@ void twill_batch_end_substep(body_batch *batch) {
     if (!batch->ready)
         return;
     const body_job *job = &batch->job;
-    run(batch, batch->kernels->settle, 0, batch->job.link_blocks);
-    run(batch, batch->kernels->finish, 0, batch->block_count);
+    run(batch, batch->kernels->settle, batch->job.link_blocks);
+    run(batch, batch->kernels->finish, batch->block_count);
     for (uint32_t k = 0; k < batch->load_count; k++)
         twill_batch_unpack_body(batch, side_a_of(job, job->link_blocks * BLOCK + k));
 }

@@ -287,10 +287,10 @@ static bool make_room(body_batch *batch) {
                    {&job->changes, records * padded(freedoms_of(n))},
                    {&job->residuals, records * padded(freedoms_of(n))},
                    {&job->frames, jointed ? records * 2 * padded(n * n) : 0},
-                   {&job->sums, sums ? (size_t)widest * BLOCK * wrench_stride(n) : 0},
+                   {&job->sums, sums ? ((size_t)widest * BLOCK + 1) * wrench_stride(n) : 0},
                    {&batch->loaded_at, (size_t)batch->load_count * freedoms_of(n)}};
     const size_t count = sizeof cleared / sizeof *cleared;
-    size_t reals = (size_t)(sums ? BLOCK : batch->groups.edge_count + 1) * wrench_stride(n);
+    size_t reals = (size_t)(sums ? BLOCK : batch->groups.edge_count) * wrench_stride(n);
     for (uint32_t b = 0; b < job->link_blocks; b++)
         reals += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
     for (size_t k = 0; k < count; k++)
@@ -314,7 +314,9 @@ static bool make_room(body_batch *batch) {
         batch->links[b].fields = next;
         next += (size_t)link_fields(n, &batch->links[b]) * BLOCK;
     }
-    job->wrenches = memset(next, 0, wrench_stride(n) * sizeof(real));
+    job->wrenches = next;
+    if (sums)
+        job->sums += wrench_stride(n);
     job->traits = batch->traits;
     for (uint32_t i = 0; job->frames && i < 2 * n; i++)
         job->frames[(2 * (records - 1) + i / n) * padded(n * n) + i % n * (n + 1)] = 1;

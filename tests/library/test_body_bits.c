@@ -1,5 +1,5 @@
 /* Bodies give the same bits on every kernel and thread count, and across a snapshot. */
-#include "model/world.h"
+#include "model/body.h"
 #include "support/rigid.h"
 
 #include <stdio.h>
@@ -51,6 +51,53 @@ static void threads_change_no_bit(void **state) {
     (void)state;
     assert_int_equal(hash_at_end(jumbled(3, 300, TWILL_ISA_AUTO, 3), 30),
                      hash_at_end(jumbled(3, 300, TWILL_ISA_AUTO, 1), 30));
+}
+
+/* One of the changes that a host can make between steps. */
+static void meddle(twill_world *world, uint32_t step) {
+    twill_body *body = twill_world_body(world, 13 + step % 7);
+    twill_joint *joint = twill_world_joint(world, 3);
+    twill_body_state moved = rigid_state(body);
+    twill_joint_settings drive = {.size = sizeof drive};
+    twill_body_settings own = {.size = sizeof own};
+    assert_done(twill_joint_get_settings(joint, &drive, NULL));
+    assert_done(twill_body_get_settings(body, &own, NULL));
+    drive.motor_speed = -drive.motor_speed;
+    own.friction /= 2;
+    own.sleep = true;
+    moved.position[1] += 1e-4F;
+    if (step % 6 == 0)
+        assert_done(twill_joint_set_settings(joint, &drive, NULL));
+    else if (step % 6 == 1)
+        assert_done(twill_body_set_settings(body, &own, NULL));
+    else if (step % 6 == 2)
+        assert_done(twill_body_set_state(body, &moved, NULL));
+    else if (step % 6 == 3)
+        rigid_join(world, rigid_link(3, TWILL_JOINT_POINT, body, NULL, moved.position));
+    else if (step % 6 == 4)
+        assert_done(twill_body_add_force(body, VN(0.1F), NULL, NULL));
+    else
+        twill_body_destroy(twill_world_body(world, twill_world_body_count(world) - 1));
+}
+
+/* With no layers, nothing but joints and the host changes the links. */
+static void a_layout_that_is_kept_changes_no_bit(void **state) {
+    (void)state;
+    for (uint32_t layers = 0; layers < 2; layers++) {
+        twill_world *worlds[2];
+        for (uint32_t afresh = 0; afresh < 2; afresh++) {
+            twill_world *world = worlds[afresh] = jumbled(3, 24, TWILL_ISA_AUTO, 1);
+            for (uint32_t k = 0; k < 24; k++)
+                twill_world_body(world, k)->settings.layers = layers;
+            for (uint32_t step = 0; step < 240; step++) {
+                if (step > 120 && step % 7 == 0)
+                    meddle(world, step / 7);
+                world->bodies->relinked |= afresh;
+                swatch_run(world, 1);
+            }
+        }
+        assert_int_equal(hash_at_end(worlds[0], 0), hash_at_end(worlds[1], 0));
+    }
 }
 
 typedef struct saved {
@@ -170,6 +217,7 @@ int main(void) {
         cmocka_unit_test(one_source_serves_three_dimensions),
         cmocka_unit_test(a_stored_snapshot_opens),
         cmocka_unit_test(threads_change_no_bit),
+        cmocka_unit_test(a_layout_that_is_kept_changes_no_bit),
         cmocka_unit_test(a_snapshot_goes_on_to_the_bit),
         cmocka_unit_test(a_body_and_its_joint_come_back_by_their_ids),
         cmocka_unit_test(the_durable_sections_hold_a_pose_and_its_joints),

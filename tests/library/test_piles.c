@@ -157,6 +157,47 @@ static void a_cube_topples_from_a_wide_pile_much_as_from_a_wall(void **state) {
     assert_between(turned[1] / turned[0], 0.7, 1.05);
 }
 
+/* Each pair of cubes is a group of the finest level, and the rows between the pairs come to act
+ * within a substep. A level whose matrices lacked those would overshoot by more at each sweep. */
+static void groups_that_collide_gain_no_energy(void **state) {
+    (void)state;
+    for (uint64_t trial = 1; trial <= 8; trial++) {
+        twill_world *world = rigid_floored(3, 0.5F);
+        uint64_t seed = trial;
+        double height = 0.05;
+        assert_done(twill_world_set_body_budget(world, 0, 16, NULL));
+        for (uint32_t k = 0; k < 12; k++) {
+            const uint32_t pair = k / 2;
+            height += k > 0 && k % 2 == 0 ? 0.01 * (1 + swatch_random(&seed)) : 0;
+            sketch s = rigid_cube(0.1F, VN((float)(0.002 * swatch_random(&seed)), (float)height));
+            s.state.velocity[1] = -(float)pair;
+            rigid_add(world, s);
+            height += 0.1;
+        }
+        const double energy = rigid_energy(world, G);
+        for (uint32_t step = 0; step < 15; step++) {
+            swatch_run(world, 1);
+            assert_between(rigid_energy(world, G), 0, energy);
+        }
+        twill_world_destroy(world);
+    }
+}
+
+static void boxes_that_meet_edge_to_edge_still_push(void **state) {
+    (void)state;
+    for (uint32_t k = 0; k < 3; k++) {
+        twill_world *world = rigid_world(3, VN(0));
+        const float speed = k == 0 ? 0.05F : k == 1 ? 0.4F : 5;
+        const twill_body *struck = rigid_add(world, rigid_cube(1, VN(0)));
+        sketch s = rigid_cube(1, VN(1, 1));
+        s.state.velocity[0] = s.state.velocity[1] = -speed;
+        rigid_add(world, s);
+        swatch_run(world, 10);
+        assert_between(rigid_length(rigid_state(struck).velocity, 3) / speed, 0.2, 1);
+        twill_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_stand),
@@ -165,6 +206,8 @@ int main(void) {
         cmocka_unit_test(a_free_block_takes_a_columns_momentum),
         cmocka_unit_test(a_ball_rebounds_from_a_column),
         cmocka_unit_test(a_cube_topples_from_a_wide_pile_much_as_from_a_wall),
+        cmocka_unit_test(groups_that_collide_gain_no_energy),
+        cmocka_unit_test(boxes_that_meet_edge_to_edge_still_push),
         cmocka_unit_test(a_bin_bears_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
-/* Every shape and every joint, falling on a floor, in 3 dimensions and in 4. */
+/* Every shape and every joint, falling on a floor, in 3 dimensions and in 4; and some that
+ * fall on cloth. */
 #include "stage.h"
 
 #include <string.h>
@@ -85,4 +86,21 @@ void play_bodies(stage *on) {
     check(on, twill_world_create(&def, &higher, &on->error));
     drop(on, higher, 20);
     twill_world_destroy(higher);
+}
+
+/* A sheet hangs from one edge and from a body, and every shape falls on it. */
+void play_coupling(stage *on) {
+    twill_body *bodies[5] = {NULL};
+    lay_sheet(on, 7, 7, 0.04F, 0);
+    twill_cloth *cloth = add_cloth(on, 7);
+    for (uint32_t k = 0; k < 5; k++)
+        bodies[k] = add_body(on, on->world, k, (float[6]){0});
+    check(on, twill_cloth_pin(cloth, (const uint32_t[]){42, 48}, 2, &on->error));
+    check(on, twill_cloth_pin_to_body(cloth, &(uint32_t){45}, 1, bodies[2], &on->error));
+    run(on, 12);
+    twill_contact contact = {0};
+    uint32_t count = 0;
+    check(on, twill_world_get_contacts(on->world, &contact, sizeof contact, 1, &count, &on->error));
+    require(on, contact.body != NULL, "no body touches the sheet");
+    mix(on, contact.force, sizeof contact.force);
 }

@@ -6,7 +6,7 @@
 static float scratch[STAGE_VERTICES][3];
 
 /* A scene that does not reach the feature that it is named for would pin nothing. */
-static void require(stage *on, bool holds, const char *complaint) {
+void require(stage *on, bool holds, const char *complaint) {
     if (holds)
         return;
     on->error = (twill_error){TWILL_INVALID_ARGUMENT, {0}};
@@ -404,9 +404,12 @@ static void snapshots(stage *on) {
     twill_pattern_destroy(loaded);
 }
 
-const scene scenes[] = {{"curtain", curtain},   {"tube", tube},       {"crowd", crowd},
-                        {"woven", woven},       {"shapes", shapes},   {"swelling", swelling},
-                        {"cape", cape},         {"plies", plies},     {"levels", levels},
-                        {"stitches", stitches}, {"sleeper", sleeper}, {"snapshots", snapshots},
-                        {"quick", quick},       {"balloon", balloon}, {"bodies", play_bodies}};
+const scene scenes[] = {{"curtain", curtain},    {"tube", tube},
+                        {"crowd", crowd},        {"woven", woven},
+                        {"shapes", shapes},      {"swelling", swelling},
+                        {"cape", cape},          {"plies", plies},
+                        {"levels", levels},      {"stitches", stitches},
+                        {"sleeper", sleeper},    {"snapshots", snapshots},
+                        {"quick", quick},        {"balloon", balloon},
+                        {"bodies", play_bodies}, {"coupling", play_coupling}};
 const uint32_t scene_count = sizeof scenes / sizeof scenes[0];

@@ -33,6 +33,7 @@ typedef struct scene {
 } scene;
 
 void play_bodies(stage *on);
+void play_coupling(stage *on);
 
 extern const scene scenes[];
 extern const uint32_t scene_count;
@@ -41,6 +42,7 @@ void stage_open(stage *on, twill_isa isa, uint32_t threads);
 void stage_close(stage *on);
 
 void check(stage *on, twill_status status);
+void require(stage *on, bool holds, const char *complaint);
 void mix(stage *on, const void *bytes, size_t count);
 
 /* From -1 to 1. */

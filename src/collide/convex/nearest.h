@@ -15,6 +15,7 @@ typedef struct parting {
     real normal[ROOM]; /* toward a */
     real gap;          /* between the cores */
     real point[ROOM];  /* on a's */
+    bool flat;         /* the normal is that of a facet of their difference */
 } parting;
 
 /* Points of a less points of b. */
@@ -122,6 +123,7 @@ static inline bool find_nearest(uint32_t n, const convex *a, const convex *b, re
         if (!(distance < before))
             break;
     }
+    out->flat = s.count == AXES;
     out->gap = (real)distance - lift * dot(n, normal, out->normal);
     EACH_AXIS(i) {
         double sum = 0;
@@ -155,9 +157,9 @@ static inline void find_parting(uint32_t n, const convex *a, const convex *b, bo
                                 parting *out) {
     const real clear = CONVEX(lift) * real_min(a->part->reach, b->part->reach) +
                        CONVEX(rounding) * (a->part->reach + b->part->reach);
-    /* A pair that was met before, and overlaps a little along its old normal, needs only descent.
+    /* A pair that was met before, and just about touches along its old normal, needs only descent.
      */
-    if (!known || out->gap > 0 || out->gap < -CONVEX(shallow) * clear) {
+    if (!known || out->gap > clear || out->gap < -CONVEX(shallow) * clear) {
         if (find_nearest(n, a, b, 0, clear / 4, out))
             return;
         guess_from_within(n, a, b, out);
@@ -165,7 +167,8 @@ static inline void find_parting(uint32_t n, const convex *a, const convex *b, bo
     support(n, a, -1, out->normal, out->point);
     for (uint32_t round = 0; round < MOST_DESCENTS; round++) {
         const real before = out->gap;
-        if (!find_nearest(n, a, b, clear - before, 0, out) || out->gap < before + clear / 64)
+        if (!find_nearest(n, a, b, clear - before, 0, out) || out->gap < before + clear / 64 ||
+            (out->flat && before > -CONVEX(shallow) * clear))
             return;
     }
 }
