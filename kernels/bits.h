@@ -28,6 +28,12 @@ static inline uint32_t take_bit(uint64_t *bits) {
     return at;
 }
 
+static inline uint32_t count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+}
+
 static inline uint64_t bit(uint32_t at) {
     return (uint64_t)1 << at;
 }

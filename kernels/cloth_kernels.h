@@ -15,6 +15,12 @@ typedef struct row_state {
     real stiffness[BLOCK], bias[BLOCK];
 } row_state;
 
+/* For each four lanes of a block, the slots up to the last row of a free particle. The rest need no
+ * sweep, and many strands can end at one pin. */
+typedef struct swept_slots {
+    uint32_t of[BLOCK / 4];
+} swept_slots;
+
 /* What elimination along a strand leaves for the way back. */
 typedef struct strand_work {
     real ratio[BLOCK], value[BLOCK], scale[BLOCK], stiffness[BLOCK], target[BLOCK];
@@ -155,7 +161,8 @@ typedef struct cloth_job {
     /* The cloth's state. */
     particles particles;
     real_block *inverse_masses; /* 0 where pinned or padding */
-    vec3_block *pin_goals;      /* where the pinned ones end the step */
+    swept_slots *swept;
+    vec3_block *pin_goals; /* where the pinned ones end the step */
     const vec3_block *host_forces;
     moving_spheres leashes, backstops;
     real_block *old_squares; /* for each slot of edges: (length / rest)^2 one substep ago */
@@ -188,6 +195,16 @@ typedef struct cloth_job {
 static inline span rows_of(const cloth_job *job, uint32_t block) {
     const block_plan *plan = &job->layout.plans[block];
     return (span){plan->edges.first, plan->edges.count + (job->step.chords ? plan->chords : 0)};
+}
+
+/* Those that the free particles in some of its lanes need. */
+FORCE_INLINE span swept_rows(const cloth_job *job, uint32_t block, uint32_t lane, uint32_t width) {
+    const uint32_t *counts = job->swept[block].of + lane / 4;
+    const span edges = job->layout.plans[block].edges;
+    uint32_t most = counts[0];
+    for (uint32_t k = 1; k < width / 4; k++)
+        most = counts[k] > most ? counts[k] : most;
+    return (span){edges.first, job->step.chords || most < edges.count ? most : edges.count};
 }
 
 /* What scales the diagonal of a strand's system. Without it, a straight strand between two pins

@@ -129,7 +129,8 @@ typedef struct contact_block {
     uint64_t moving;       /* the ends that have a weight and are free: bit BLOCK end + lane */
     uint32_t ends;         /* the most that any row has */
     uint32_t pressing;     /* lanes with a force or a multiplier */
-    uint32_t unused[12];   /* keeps the blocks of an array on cache lines */
+    uint32_t between_plies, flat; /* for the levels: lanes on cloth, and of those, at no crease */
+    uint32_t unused[10];          /* keeps the blocks of an array on cache lines */
     /* The parts of a particle_load, in the pressing lanes, for a weight of 1. */
     record forces[BLOCK], diagonals[BLOCK], mixed[BLOCK];
 } contact_block;

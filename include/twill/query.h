@@ -50,7 +50,8 @@ TWILL_API twill_status twill_cloth_apply_impulse(twill_cloth *cloth, const twill
                                                  twill_error *error);
 
 /* Writes the force in N that the cloth put on each of `vertices` at the end of the last step. It is
- * 0 for one that is not pinned, and for all until a new, placed or restored cloth is simulated. */
+ * 0 for one that is not pinned, or was not then, and for all until a new, placed or restored cloth
+ * is simulated. */
 TWILL_API twill_status twill_cloth_get_pin_forces(twill_cloth *cloth, const uint32_t *vertices,
                                                   float *forces, size_t stride, uint32_t count,
                                                   twill_error *error);

@@ -10,7 +10,7 @@
  * Telling the visit of only a share of that stiffness over-relaxes it, by as much as the rows
  * outweigh the inertia in each direction. */
 static inline balance balance_of(const cloth_job *job, uint32_t b, uint32_t l, real caution) {
-    const span rows = rows_of(job, b);
+    const span rows = swept_rows(job, b, l, 1);
     const vec3 own = record_xyz(job->particles.points[b * BLOCK + l]);
     balance sum = {{0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0}};
     for (uint32_t slot = rows.first; slot < rows.first + rows.count; slot++) {

@@ -12,7 +12,7 @@ typedef struct balance {
 
 FORCE_INLINE balance balance_of(const cloth_job *job, vec3_lanes own, uint32_t b, uint32_t l,
                                 real caution, bool streamed) {
-    const span rows = rows_of(job, b);
+    const span rows = swept_rows(job, b, l, LANES);
     const record *points = job->particles.points;
     const ref_block *others = job->layout.others + rows.first;
     const row_state *states = job->rows + rows.first;

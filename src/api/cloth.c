@@ -42,24 +42,6 @@ static void take_optional_state(twill_cloth *cloth) {
     }
 }
 
-/* The strands and the triangles are never at work together, so they share their scratch. The block
- * of zeros after the triangles' lies beyond the strands'. */
-static void take_scratch(twill_cloth *cloth) {
-    const twill_pattern *pattern = cloth->pattern;
-    const size_t guesses = padded_count(pattern) + BLOCK;
-    const size_t strands =
-        guesses + pattern->layout.strands.slot_count * (sizeof(strand_work) / sizeof(record));
-    const size_t face_blocks = blocks_for(pattern->triangle_count);
-    const size_t shared = strands > face_blocks * BLOCK ? strands : face_blocks * BLOCK;
-    record *scratch = TAKE(&cloth->heap, record, shared + BLOCK);
-    if (!scratch)
-        return;
-    cloth->job.strands.guesses = scratch;
-    cloth->job.strands.work = (strand_work *)(scratch + guesses);
-    cloth->job.faces = scratch + shared - face_blocks * BLOCK;
-    cloth->job.side_pulls = (vec3_block *)(scratch + shared) - face_blocks;
-}
-
 static bool take_state(twill_cloth *cloth) {
     const twill_pattern *pattern = cloth->pattern;
     const uint32_t blocks = pattern->block_count;
@@ -69,18 +51,17 @@ static bool take_state(twill_cloth *cloth) {
     cloth->particles.start = TAKE(own, record, count + 1);
     cloth->particles.points = TAKE(own, record, count + 1);
     cloth->particles.motion = TAKE(own, motion_block, blocks);
-    cloth->particles.aims = TAKE(own, aim_block, blocks);
     cloth->particles.masses = TAKE(own, real, count);
-    cloth->good = TAKE(own, record, count);
     job->inverse_masses = TAKE(own, real_block, blocks);
+    cloth->pins = TAKE(own, uint16_t, blocks);
+    job->swept = TAKE(own, swept_slots, blocks);
     job->pin_goals = TAKE(own, vec3_block, blocks);
-    job->rows = TAKE(own, row_state, pattern->layout.row_slots);
     job->old_squares = TAKE(own, real_block, pattern->layout.edge_slots);
     job->tensions = TAKE(own, real_block, pattern->layout.strands.slot_count);
-    job->bend_forces = TAKE(own, vec3_block, blocks);
     job->edge_errors = TAKE(own, real_block, blocks);
     job->clamps = TAKE(own, uint32_t, blocks);
-    take_scratch(cloth);
+    if (twill_scratch_reserve(own, &cloth->scratch, pattern))
+        twill_scratch_use(&cloth->scratch, cloth);
     take_optional_state(cloth);
     return !own->failed && (!pattern->rope || twill_reserve_rope(cloth));
 }
@@ -101,9 +82,11 @@ static void start_at_rest(twill_cloth *cloth) {
         cloth->particles.masses[p] = rest.w;
         job->inverse_masses[p / BLOCK].of[p % BLOCK] = rest.w > 0 ? 1 / rest.w : 0;
         blocks_set(job->pin_goals, p, record_xyz(rest));
+        if (p % 4 == 0)
+            twill_cloth_count_swept(cloth, p);
     }
     for (uint32_t k = 0; k < pattern->clamped_count; k++)
-        job->inverse_masses[pattern->clamped[k] / BLOCK].of[pattern->clamped[k] % BLOCK] = 0;
+        twill_cloth_load_particle(cloth, pattern->clamped[k], true);
 }
 
 twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,

@@ -92,7 +92,9 @@ twill_status twill_cloth_get_pin_forces(twill_cloth *cloth, const uint32_t *vert
     }
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t p = cloth->pattern->particle_of[vertices[k]];
-        const bool held = known && p != NONE && is_pinned(cloth, p);
+        /* A step leaves w at 0 on its pins. */
+        const bool held =
+            known && p != NONE && is_pinned(cloth, p) && cloth->particles.start[p].w == 0;
         strided_set(forces, stride, k, held ? force_on(cloth, sums, p) : (vec3){0, 0, 0});
     }
     twill_leave_float_mode(mode);

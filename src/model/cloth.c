@@ -1,5 +1,6 @@
 /* Changes of a cloth's state that both the public calls and the step make. */
 #include "bake/rope.h"
+#include "kernels/bits.h"
 #include "model/world.h"
 
 bool twill_cloth_reserve_loads(twill_cloth *cloth) {
@@ -60,9 +61,27 @@ void twill_cloth_stop(twill_cloth *cloth) {
     cloth->frame.before_dt = 0;
 }
 
+void twill_cloth_count_swept(twill_cloth *cloth, uint32_t p) {
+    const cloth_job *job = &cloth->job;
+    const block_plan *plan = &job->layout.plans[p / BLOCK];
+    const ref_block *others = job->layout.others;
+    const uint32_t four = p % BLOCK / 4;
+    uint32_t most = 0;
+    for (uint32_t l = 4 * four; l < 4 * four + 4; l++) {
+        uint32_t count = cloth->pins[p / BLOCK] >> l & 1 ? 0 : plan->edges.count + plan->chords;
+        while (count > most && others[plan->edges.first + count - 1].of[l] == job->spare)
+            count--;
+        most = count > most ? count : most;
+    }
+    job->swept[p / BLOCK].of[four] = most;
+}
+
 void twill_cloth_load_particle(twill_cloth *cloth, uint32_t p, bool pinned) {
     cloth->job.inverse_masses[p / BLOCK].of[p % BLOCK] =
         pinned ? 0 : 1 / cloth->particles.masses[p];
+    const uint32_t own = 1U << p % BLOCK;
+    cloth->pins[p / BLOCK] = (uint16_t)((cloth->pins[p / BLOCK] & ~own) | (pinned ? own : 0));
+    twill_cloth_count_swept(cloth, p);
     cloth->load_changes++;
     twill_cloth_wake(cloth);
 }
@@ -73,6 +92,19 @@ bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned) {
     blocks_set(cloth->job.pin_goals, particle, record_xyz(cloth->particles.start[particle]));
     twill_cloth_load_particle(cloth, particle, pinned);
     return true;
+}
+
+box twill_pin_moves(const twill_cloth *cloth) {
+    box moves = box_at((vec3){0, 0, 0});
+    bool any = false;
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        for (uint64_t left = cloth->pins[b]; left; any = true) {
+            const uint32_t p = b * BLOCK + take_bit(&left);
+            const vec3 move = vec3_sub(blocks_get(cloth->job.pin_goals, p),
+                                       record_xyz(cloth->particles.start[p]));
+            moves = any ? box_with(moves, move) : box_at(move);
+        }
+    return moves;
 }
 
 void twill_cloth_aim(twill_cloth *cloth, vec3_block *goals, uint32_t particle, vec3 goal) {

@@ -6,6 +6,7 @@
 #include "kernels/boxes.h"
 #include "kernels/cloth_kernels.h"
 #include "model/levels.h"
+#include "model/scratch.h"
 #include "model/track.h"
 
 /* A cloth's kinetic and gravitational energy since the host last drove it, span by span. */
@@ -121,7 +122,9 @@ struct twill_cloth {
     cloth_attached attached;
 
     cloth_job job; /* owns the rest of the state; twill_cloth_job keeps its particles current */
+    cloth_scratch scratch; /* its own; in a step it may use a worker's */
     uint32_t load_changes; /* counts changes of pins and masses */
+    uint16_t *pins;        /* for each block, a bit for each pinned particle; none for padding */
     rigid placement;       /* takes the pattern's space to the world, for unused vertices */
     record *good;          /* the positions at the start of the step; scratch between steps */
     sum_block *pushes;     /* in the job while there is air or a force */
@@ -211,14 +214,6 @@ static inline bool is_pinned(const twill_cloth *cloth, uint32_t particle) {
     return cloth->job.inverse_masses[particle / BLOCK].of[particle % BLOCK] == 0;
 }
 
-/* Whether any particle of a block is. Its padding counts as pinned too. */
-static inline bool has_pins(const twill_cloth *cloth, uint32_t block) {
-    uint32_t moving = 0;
-    for (uint32_t l = 0; l < BLOCK; l++)
-        moving += cloth->job.inverse_masses[block].of[l] != 0;
-    return moving < cloth->pattern->layout.plans[block].live;
-}
-
 /* m, at the start of the substep. */
 static inline real stitch_gap(const twill_cloth *cloth, const stitch *s) {
     const record *points = cloth->particles.start;
@@ -305,8 +300,14 @@ cloth_motion twill_cloth_drift(twill_cloth *cloth, uint32_t pin);
  */
 void twill_cloth_find_normals(twill_cloth *cloth, record *positions);
 
+/* Sets `swept` for the four lanes that the particle is in. */
+void twill_cloth_count_swept(twill_cloth *cloth, uint32_t p);
+
 /* Gives the particle its inverse mass, after a change of its mass or its pin. */
 void twill_cloth_load_particle(twill_cloth *cloth, uint32_t p, bool pinned);
+
+/* Around the moves that the pins have still to make in this step. */
+box twill_pin_moves(const twill_cloth *cloth);
 
 /* Pins the particle where it is, or releases it. Gives false if it already was so. */
 bool twill_cloth_set_pin(twill_cloth *cloth, uint32_t particle, bool pinned);

@@ -13,7 +13,10 @@ typedef struct island_memory {
     struct island_contact *contact; /* NULL until something can be touched */
     bool starved;                   /* of memory for contact, in this step */
     arena stack;                    /* for the levels */
-    struct body_guests *guests;     /* the rigid bodies in its sweeps; NULL until it has had one */
+    bool shallow;          /* they found plies at the start of this substep, and none too deep */
+    cloth_scratch scratch; /* that a worker lends to small cloths */
+    const twill_pattern *served; /* by that, last in this step; or NULL */
+    struct body_guests *guests;  /* the rigid bodies in its sweeps; NULL until it has had one */
 } island_memory;
 
 typedef struct island {

@@ -41,7 +41,8 @@ struct twill_world {
     struct world_bodies *bodies;   /* NULL until it has had one */
     budget body_budget;            /* as the host set it */
 
-    /* Formed again in each step. There is room for one island for each cloth. */
+    /* Formed again in each step. There is room for one island for each cloth, and then for each
+     * worker. */
     struct island *islands;
     uint32_t island_count, island_capacity;
     twill_cloth **sorted;     /* the cloths, island by island */

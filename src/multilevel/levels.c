@@ -29,17 +29,19 @@ static twill_multilevel stack_setting(const island *isle) {
 
 static void correct_stack(const island *isle) {
     const twill_multilevel setting = stack_setting(isle);
-    if (setting == TWILL_MULTILEVEL_OFF)
+    if (setting == TWILL_MULTILEVEL_OFF || (isle->iteration > 0 && isle->memory->shallow))
         return;
     twill_phase_begin(isle, TWILL_PHASE_LEVELS);
     cloth_levels *first = &isle->cloths[0]->levels;
     arena *room = &isle->memory->stack;
     twill_arena_rewind(room);
     stack found;
-    const bool solved = twill_find_stack(isle, room, &found) &&
-                        (setting == TWILL_MULTILEVEL_ON ||
-                         (real)found.buried > LEVELS(deep_share) * (real)found.joined) &&
+    const bool any = twill_find_stack(isle, room, &found);
+    const bool asked = setting == TWILL_MULTILEVEL_ON;
+    const bool solved = any &&
+                        (asked || (real)found.buried > LEVELS(deep_share) * (real)found.joined) &&
                         twill_solve_stack(isle, room, &found);
+    isle->memory->shallow = any && !asked && found.buried == 0;
     first->starved = first->starved || room->failed;
     for (uint32_t k = 0; solved && k < isle->cloth_count; k++)
         isle->cloths[k]->levels.used = true;

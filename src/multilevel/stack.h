@@ -20,9 +20,6 @@ typedef struct stack {
     uint32_t buried;   /* those with more plies under them than the sweeps reach through */
 } stack;
 
-/* Fills `gaps` from the present points, and gives the deepest overlap. */
-real twill_measure_gaps(const island *isle, real *gaps);
-
 /* Each gives false if there is nothing to do, or sets `failed` on the arena too if memory runs
  * out. */
 

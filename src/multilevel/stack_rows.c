@@ -1,5 +1,5 @@
 /* Picks the contacts that the levels join. */
-#include "constraints/contact/state.h"
+#include "constraints/contact/rows.h"
 #include "multilevel/stack.h"
 
 static uint32_t end_of(const island_contact *rows, uint32_t row, uint32_t end) {
@@ -15,21 +15,6 @@ static void list_places(const island *isle, stack *s) {
                 record_of(vec3_add(record_xyz(cloth->particles.points[p]), shift),
                           cloth->particles.aims[p / BLOCK].inertia[p % BLOCK]);
     }
-}
-
-real twill_measure_gaps(const island *isle, real *gaps) {
-    const island_contact *rows = contact_of(isle);
-    real deepest = 0;
-    for (uint32_t row = 0; row < rows->row_count; row++) {
-        const contact_pair *t = rows->pairs[row];
-        vec3 sum = block_get(&rows->blocks[row / BLOCK].offset, row % BLOCK);
-        for (uint32_t e = 0; e < end_count(t); e++)
-            sum = vec3_step(sum, t->weights[e],
-                            record_xyz(cloth_at(t, e)->particles.points[t->particles[e]]));
-        gaps[row] = vec3_dot(t->normal, sum);
-        deepest = real_max(-gaps[row], deepest);
-    }
-    return deepest;
 }
 
 /* It bears a force, or lies so close that undoing the deepest overlap will give it one. */
@@ -59,7 +44,7 @@ static void join_ends(const island_contact *rows, uint32_t row, stack *s) {
 
 static bool holds_up_stack(const island_contact *rows, uint32_t row, const stack *s) {
     const contact_pair *t = rows->pairs[row];
-    bool holds = !t->other;
+    bool holds = true;
     for (uint32_t e = 0; holds && e < t->own; e++) {
         const uint32_t p = end_of(rows, row, e);
         holds = s->normals[p].w > 0 || !(s->places[p].w > 0) || t->weights[e] == 0;
@@ -71,9 +56,10 @@ static bool holds_up_stack(const island_contact *rows, uint32_t row, const stack
 static bool is_heap(const island_contact *rows) {
     uint32_t flat = 0;
     uint32_t creased = 0;
-    for (uint32_t row = 0; row < rows->row_count; row++)
-        if (rows->pairs[row]->other)
-            ++*(lies_flat(rows->pairs[row]) ? &flat : &creased);
+    for (uint32_t b = 0; b < blocks_for(rows->row_count); b++) {
+        flat += count_bits(rows->blocks[b].flat);
+        creased += count_bits(rows->blocks[b].between_plies & ~rows->blocks[b].flat);
+    }
     return creased > flat;
 }
 
@@ -82,16 +68,17 @@ static void pick_rows(const island *isle, const island_contact *rows, stack *s) 
     const real deepest = twill_measure_gaps(isle, s->gaps);
     uint32_t count = 0;
     bool loaded = false;
-    for (uint32_t row = 0; row < rows->row_count; row++) {
-        const contact_pair *t = rows->pairs[row];
-        if (t->other && lies_flat(t) && is_pressed(rows, row, s->gaps[row], deepest) &&
-            is_slow(isle, t)) {
-            s->sources[count++] = row;
-            join_ends(rows, row, s);
+    for (uint32_t b = 0; b < blocks_for(rows->row_count); b++)
+        for (uint64_t left = rows->blocks[b].flat; left;) {
+            const uint32_t row = b * BLOCK + take_bit(&left);
+            if (is_pressed(rows, row, s->gaps[row], deepest) && is_slow(isle, rows->pairs[row])) {
+                s->sources[count++] = row;
+                join_ends(rows, row, s);
+            }
         }
-    }
     for (uint32_t row = 0; count > 0 && row < rows->row_count; row++)
-        if (holds_up_stack(rows, row, s) && is_pressed(rows, row, s->gaps[row], deepest))
+        if (!(rows->blocks[row / BLOCK].between_plies >> row % BLOCK & 1) &&
+            holds_up_stack(rows, row, s) && is_pressed(rows, row, s->gaps[row], deepest))
             s->sources[count++] = row;
     for (uint32_t k = 0; k < count; k++) {
         const uint32_t row = s->sources[k];

@@ -25,15 +25,16 @@ typedef struct island_search {
 
 bool twill_reserve_islands(twill_world *world, uint32_t cloth_count) {
     heap *own = &world->heap;
+    const uint32_t capacity = cloth_count + world->threads;
     /* NOLINTBEGIN(bugprone-sizeof-expression): these are arrays of pointers */
-    if (!RESERVE(own, world->sorted, cloth_count) || !RESERVE(own, world->islands, cloth_count) ||
+    if (!RESERVE(own, world->sorted, cloth_count) || !RESERVE(own, world->islands, capacity) ||
         !RESERVE(own, world->schedule, cloth_count) || !RESERVE(own, world->search, 1) ||
         !RESERVE(own, world->search->links, cloth_count) ||
         !RESERVE(own, world->search->order, cloth_count) ||
         !twill_tree_reserve(own, &world->search->tree, cloth_count))
         return false;
     /* NOLINTEND(bugprone-sizeof-expression) */
-    for (; world->island_capacity < cloth_count; world->island_capacity++) {
+    for (; world->island_capacity < capacity; world->island_capacity++) {
         heap first = twill_heap(&own->allocator, &world->allocator_lock);
         island_memory *memory = TAKE(&first, island_memory, 1);
         if (!memory)

@@ -32,9 +32,14 @@ typedef struct pop_step {
 
 static const rigid no_change = {{0, 0, 0}, {{0, 0, 0}, 1}};
 
-static bool is_anchor(const twill_cloth *cloth, uint32_t p, bool by_pins) {
-    return by_pins ? is_pinned(cloth, p)
-                   : cloth->job.leashes.now[p / BLOCK].radius[p % BLOCK] < UNLIMITED;
+/* A bit for each of a block's particles that is pinned, or else that has a leash. */
+static uint32_t anchors_of(const twill_cloth *cloth, uint32_t b, bool by_pins) {
+    if (by_pins)
+        return cloth->pins[b];
+    uint32_t leashed = 0;
+    for (uint32_t l = 0; l < cloth->pattern->layout.plans[b].live; l++)
+        leashed |= (uint32_t)(cloth->job.leashes.now[b].radius[l] < UNLIMITED) << l;
+    return leashed;
 }
 
 static point_pair anchor_path(const twill_cloth *cloth, uint32_t p, bool by_pins) {
@@ -57,10 +62,9 @@ static void sample_anchors(const pop_step *step, const twill_cloth *cloth, bool 
     s->deforms = false;
     s->poses = NULL;
     for (uint32_t b = 0; b < pattern->block_count; b++) {
-        if (by_pins && !has_pins(cloth, b))
-            continue;
-        for (uint32_t p = b * BLOCK, end = p + pattern->layout.plans[b].live; p < end; p++) {
-            if (!is_anchor(cloth, p, by_pins) || (seen++ & (stride - 1)) != 0)
+        for (uint64_t left = anchors_of(cloth, b, by_pins); left;) {
+            const uint32_t p = b * BLOCK + take_bit(&left);
+            if ((seen++ & (stride - 1)) != 0)
                 continue;
             if (s->count == MOST_SAMPLES) {
                 for (s->count = 0; s->count < MOST_SAMPLES / 2; s->count++)
@@ -205,13 +209,19 @@ static bool follow_leader(const pop_step *step, twill_cloth *cloth, const sample
     return explained;
 }
 
+static bool hangs_still(const twill_cloth *cloth) {
+    const box moves = twill_pin_moves(cloth);
+    return !cloth->job.leashes.now &&
+           vec3_dot(moves.low, moves.low) + vec3_dot(moves.high, moves.high) == 0;
+}
+
 /* In a step that was cut short, the pins have made the moves of all of it. */
 static void watch_cloth(pop_step *step, twill_cloth *cloth) {
     const real distance = cloth->settings.pop_distance;
     const real angle = cloth->settings.pop_angle;
     samples s;
     cloth->pop.carried = false;
-    if (!may_pop(cloth) || !sample_cloth(step, cloth, &s)) {
+    if (!may_pop(cloth) || hangs_still(cloth) || !sample_cloth(step, cloth, &s)) {
         cloth->track = (track){.unknown = (real)(!is_idle(cloth) && !may_pop(cloth))};
         return;
     }

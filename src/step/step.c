@@ -235,6 +235,7 @@ typedef struct step_plan {
     team *crew;
     real dt;
     uint32_t large; /* islands that take all the workers in turn; they come first */
+    bool lending;
 } step_plan;
 
 static void run_island(const step_plan *plan, uint32_t index, team *crew, uint32_t worker) {
@@ -246,7 +247,10 @@ static void run_island(const step_plan *plan, uint32_t index, team *crew, uint32
         isle->worker = worker;
         isle->step_dt = plan->dt;
     }
-    step_island(first);
+    if (plan->lending && !crew)
+        twill_step_on_loan(first, step_island);
+    else
+        step_island(first);
 }
 
 static void run_small(void *context, uint32_t begin, uint32_t end, uint32_t worker) {
@@ -273,6 +277,7 @@ static void lead_step(void *context, uint32_t worker) {
     twill_bodies_begin_step(world, plan->dt, plan->crew, worker);
     twill_host_bodies(world, plan->dt, twill_cloth_reach);
     plan->large = twill_schedule_islands(world);
+    plan->lending = twill_begin_lending(world);
     for (uint32_t k = 0; k < plan->large; k++)
         run_island(plan, k, plan->crew, worker);
     twill_team_each(plan->crew, worker, world->island_count - plan->large, run_small, plan);

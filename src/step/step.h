@@ -28,6 +28,12 @@ team *twill_crew_for_step(const twill_world *world);
 /* Fills the world's `schedule`. Gives how many islands, at its start, need all the workers. */
 uint32_t twill_schedule_islands(twill_world *world);
 
+/* Says whether the world is so large that its workers should lend their memory in this step. */
+bool twill_begin_lending(const twill_world *world);
+
+/* Steps an island that has one worker, in as much of that worker's memory as it can use. */
+void twill_step_on_loan(island *isle, void (*step)(island *first));
+
 /* For each cloth: before the first substep, the constants of one substep, and after the last. */
 void twill_begin_cloth_step(const island *isle, twill_cloth *cloth);
 void twill_plan_substep(const island *isle, twill_cloth *cloth);

@@ -102,23 +102,6 @@ bool twill_change_is_near(const twill_cloth *cloth, box bounds) {
     return false;
 }
 
-box twill_pin_moves(const twill_cloth *cloth) {
-    box moves = box_at((vec3){0, 0, 0});
-    bool any = false;
-    for (uint32_t b = 0; b < cloth->pattern->block_count; b++) {
-        if (!has_pins(cloth, b))
-            continue;
-        for (uint32_t p = b * BLOCK; p < b * BLOCK + cloth->pattern->layout.plans[b].live; p++)
-            if (is_pinned(cloth, p)) {
-                const vec3 move =
-                    vec3_sub(blocks_get(cloth->job.pin_goals, p), start_point(cloth, p));
-                moves = any ? box_with(moves, move) : box_at(move);
-                any = true;
-            }
-    }
-    return moves;
-}
-
 drive twill_drive_of(const twill_cloth *cloth) {
     const box moves = twill_pin_moves(cloth);
     if (vec3_length(vec3_sub(moves.high, moves.low)) >

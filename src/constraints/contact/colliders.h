@@ -15,9 +15,6 @@ bool twill_is_disturbed(const twill_cloth *cloth);
  * this step. */
 real twill_striking_speed(const island *isle, const twill_cloth *cloth);
 
-/* Around the moves of its pins in this step. */
-box twill_pin_moves(const twill_cloth *cloth);
-
 drive twill_drive_of(const twill_cloth *cloth);
 
 /* After a step, puts a collider where it was going. */

@@ -13,6 +13,11 @@
 #include <float.h>
 #include <string.h>
 
+/* Whether it got the memory that its contact needs. */
+static bool is_equipped(const twill_cloth *cloth) {
+    return cloth->contact && (!cloth->settings.self_contact || cloth->contact->shared->corners);
+}
+
 static void ready_cloth(twill_cloth *cloth) {
     cloth_contact *c = cloth->contact;
     if (!can_touch(cloth) && c->reaction_count > 0)
@@ -42,7 +47,9 @@ void twill_contact_begin_step(twill_world *world, team *crew, real dt) {
     }
     for (uint32_t i = 0; i < world->cloth_count; i++) {
         twill_cloth *cloth = world->cloths[i];
-        if (cloth->contact || (can_touch(cloth) && twill_contact_of_cloth(cloth)))
+        if (can_touch(cloth))
+            (void)twill_contact_of_cloth(cloth);
+        if (cloth->contact)
             ready_cloth(cloth);
     }
 }
@@ -50,13 +57,12 @@ void twill_contact_begin_step(twill_world *world, team *crew, real dt) {
 static bool reserve_island(const island *isle, island_contact *rows) {
     heap *own = &isle->memory->heap;
     uint32_t count = rows->particle_count;
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers */
-    return RESERVE(own, rows->chunks, rows->chunk_count) &&
+    return RESERVE(own, rows->chunks, rows->chunk_count) && RESERVE(own, rows->expected, count) &&
            RESERVE(own, rows->buckets, rows->bucket_count) && RESERVE(own, rows->sets, count) &&
            RESERVE(own, rows->members, count) && RESERVE(own, rows->member_of, count) &&
            (isle->cloth_count == 1 || RESERVE(own, rows->joined, count)) &&
            (!isle->self_contact ||
-            (RESERVE(own, rows->winners, count) && RESERVE(own, rows->order, isle->cloth_count) &&
+            (RESERVE(own, rows->rivals, count) && RESERVE(own, rows->order, isle->cloth_count) &&
              twill_tree_reserve(own, &rows->tree, isle->cloth_count)));
 }
 
@@ -89,7 +95,7 @@ static void open_island(const island *isle) {
     if (isle->memory->contact)
         isle->memory->contact->active = false;
     for (uint32_t i = 0; i < isle->cloth_count; i++)
-        if (!isle->cloths[i]->contact || !can_touch(isle->cloths[i]))
+        if (!is_equipped(isle->cloths[i]) || !can_touch(isle->cloths[i]))
             return;
     if (!RESERVE(&isle->memory->heap, isle->memory->contact, 1)) {
         isle->memory->starved = true;
@@ -108,12 +114,16 @@ static void open_island(const island *isle) {
     rows->closing[0] = rows->closing[1] = 0;
     rows->jammed = false;
     rows->drive = LEFT_ALONE;
-    chunk **next = rows->chunks;
+    chunk *next = rows->chunks;
     for (uint32_t i = 0; i < isle->cloth_count; i++) {
         twill_cloth *cloth = isle->cloths[i];
         cloth_contact *c = cloth->contact;
-        for (uint32_t b = 0; b < blocks_for(patchwork_of(cloth)->patch_count); b++)
-            *next++ = &c->chunks[b];
+        c->expected = rows->expected + c->first;
+        c->chunks = next;
+        for (uint32_t b = 0; b < blocks_for(patchwork_of(cloth)->patch_count); b++, next++) {
+            next->cloth = cloth;
+            next->block = b;
+        }
         for (uint32_t p = 0; p < padded_count(cloth->pattern); p += rows->bucket_size)
             rows->buckets[c->first_bucket + p / rows->bucket_size].cloth = cloth;
         c->reaction_count = c->guarded_moves = 0;
@@ -271,18 +281,16 @@ twill_status twill_contact_end_step(twill_world *world, twill_error *error) {
     twill_status status = TWILL_OK;
     for (uint32_t i = 0; i < world->cloth_count; i++) {
         cloth_contact *c = world->cloths[i]->contact;
-        if (!c || !w) {
-            status = can_touch(world->cloths[i]) ? TWILL_OUT_OF_MEMORY : status;
-            continue;
-        }
-        for (uint32_t n = 0; n < c->reaction_count; n++) {
+        if (!is_equipped(world->cloths[i]) && can_touch(world->cloths[i]))
+            status = TWILL_OUT_OF_MEMORY;
+        for (uint32_t n = 0; c && w && n < c->reaction_count; n++) {
             twill_collider *collider = w->colliders[c->reactions[n].collider];
             drop_unless_finite(&c->reactions[n]);
             collider->force = vec3_add(collider->force, c->reactions[n].force);
             collider->torque = vec3_add(collider->torque, c->reactions[n].torque);
         }
     }
-    for (uint32_t i = 0; i < world->island_count; i++) {
+    for (uint32_t i = 0; i < world->island_capacity; i++) {
         island_memory *own = world->islands[i].memory;
         status = own->starved ? TWILL_OUT_OF_MEMORY : status;
         own->starved = false;

@@ -62,21 +62,36 @@ bool twill_would_tear(const twill_cloth *cloth, uint32_t particle, vec3 to, uint
     return false;
 }
 
-static void mark_patch(const twill_cloth *cloth, const patch *p) {
+static void mark_particle(const twill_cloth *cloth, uint32_t own) {
     const pattern_contact *shared = cloth->contact->shared;
-    for (uint32_t slot = 0; slot < p->owned_vertices; slot++) {
-        const uint32_t own = index_of(p->vertices[slot]);
-        const vec3 here = start_point(cloth, own);
-        for (uint32_t i = shared->rings.starts[own]; i < shared->rings.starts[own + 1]; i++) {
-            const uint32_t other = shared->rings.items[i];
-            const uint32_t marks =
-                marks_at(&shared->stretch_scales[i], vec3_sub(start_point(cloth, other), here));
-            if (marks) {
-                set_marks(cloth, own, marks);
-                set_marks(cloth, other, marks);
-            }
+    const vec3 here = start_point(cloth, own);
+    for (uint32_t i = shared->rings.starts[own]; i < shared->rings.starts[own + 1]; i++) {
+        const uint32_t other = shared->rings.items[i];
+        const uint32_t marks =
+            marks_at(&shared->stretch_scales[i], vec3_sub(start_point(cloth, other), here));
+        if (marks) {
+            set_marks(cloth, own, marks);
+            set_marks(cloth, other, marks);
         }
     }
+}
+
+/* The rows have just measured their edges, and few are long enough to need a closer look. */
+static void mark_block(const twill_cloth *cloth, uint32_t b) {
+    const block_plan *plan = &cloth->pattern->layout.plans[b];
+    const real_block *squares = cloth->job.old_squares + plan->first_edge;
+    const real least = 1 + 2 * TUNED(slip_stretch) * TUNED(release_strain);
+    uint32_t over[BLOCK] = {0};
+    uint32_t any = 0;
+    for (uint32_t k = 0; k < plan->edges.count; k++)
+        for (uint32_t l = 0; l < BLOCK; l++)
+            over[l] |= squares[k].of[l] > least;
+    for (uint32_t l = 0; l < BLOCK; l++)
+        any |= over[l];
+    for (uint32_t p = b * BLOCK; any && p < b * BLOCK + plan->live; p++)
+        if (over[p % BLOCK] &&
+            cloth->contact->pressed[patchwork_of(cloth)->feature_of[p] / FEATURES])
+            mark_particle(cloth, p);
 }
 
 /* While nothing slips, only the patches that pressed on something can have been stretched by it. */
@@ -90,9 +105,8 @@ void twill_mark_overstretched(const island *isle, const twill_cloth *cloth) {
     memset(c->pressed, all, s->patch_count);
     for (uint32_t i = 0; i < c->cache_count; i++)
         c->pressed[s->feature_of[c->cache[i].particle] / FEATURES] = 1;
-    for (uint32_t i = 0; i < s->patch_count; i++)
-        if (c->pressed[i])
-            mark_patch(cloth, &s->patches[i]);
+    for (uint32_t b = 0; b < cloth->pattern->block_count; b++)
+        mark_block(cloth, b);
     if (contact_of(isle)->drive != LEFT_ALONE)
         return;
     const bool flung = c->closing * isle->step_dt > cloth->pattern->edge;

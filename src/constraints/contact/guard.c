@@ -43,8 +43,8 @@ static hit hit_of(const contact_pair *t) {
 static void gather_hits(const island *isle, bool last) {
     island_contact *rows = contact_of(isle);
     for (uint32_t i = 0; i < rows->chunk_count; i++) {
-        for (uint32_t n = 0; n < rows->chunks[i]->pairs.count; n++) {
-            const contact_pair *t = &rows->chunks[i]->pairs.items[n];
+        for (uint32_t n = 0; n < rows->chunks[i].pairs.count; n++) {
+            const contact_pair *t = &rows->chunks[i].pairs.items[n];
             if (last || pair_marks(t) & (t->other ? TORN_FREE : RELEASED | THREADED))
                 let_through(t);
             else if (RESERVE(&isle->memory->heap, rows->hits, rows->hit_count + 1))

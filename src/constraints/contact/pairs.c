@@ -1,100 +1,14 @@
-/* Turns the pairs that were found into pairs. */
+/* Makes pairs of the features that the kernels found near each other, and thins them. */
 #include "constraints/contact/recovery.h"
 #include "constraints/contact/seams.h"
 #include "constraints/contact/search.h"
 
-static void set_collider_gap(contact_pair *t, const twill_collider *collider) {
-    const twill_pattern *pattern = t->cloth->pattern;
-    t->skin = thickness_at(pattern, t->particles[0]) / 2 * (t->own > 1 ? TUNED(edge_gap) : 1);
-    t->friction = real_sqrt(friction_at(t->cloth, t->particles[0]) * collider->friction);
-    t->core = 0;
-}
-
 void twill_start_collider_pair(const narrow_phase *e, uint32_t feature, contact_pair *t) {
-    static const contact_pair blank = {.weights = {1}, .cached = NONE};
-    *t = blank;
-    t->cloth = e->chunk->cloth;
-    t->feature = e->index * FEATURES + feature;
-    t->body = e->body_pair->body;
-    t->own = (uint8_t)corner_count(feature);
+    start_collider_pair(e->chunk->cloth, e->index * FEATURES + feature, e->body_pair->body, t);
     for (uint32_t k = 0; k < t->own; k++)
         t->particles[k] =
             index_of(e->patch->vertices[t->own == 1 ? feature : e->patch->corners[feature][k]]);
     set_collider_gap(t, e->body_pair->collider);
-}
-
-/* A round collider that is larger than the triangles meets only their vertices, each from as far as
- * the triangles there would cut into it. An edge with the slope g, over a surface that curves away
- * by s along it, dips by g^2 / 2s; its other end answers for what lies past its middle. A triangle
- * dips up to 4/3 as far as its edges, and a little more is for rows that give. */
-static real sag_at(const narrow_phase *e, const contact_pair *t, vec3 axis, real radius) {
-    const adjacency *rings = &t->cloth->contact->shared->rings;
-    const record *points = e->chunk->cloth->particles.start;
-    const uint32_t own = t->particles[0];
-    real most = 0;
-    for (uint32_t i = rings->starts[own]; i < rings->starts[own + 1]; i++) {
-        const vec3 edge = vec3_sub(record_xyz(points[rings->items[i]]), record_xyz(points[own]));
-        const real slope = vec3_dot(edge, t->normal);
-        const real along = vec3_dot(edge, axis);
-        const real across =
-            real_max(vec3_dot(edge, edge) - along * along - slope * slope, NO_LENGTH);
-        const real fall = real_min(real_max(-slope * radius, 0), across / 2);
-        most = real_max(fall * fall / across, most);
-    }
-    return REAL(0.75) * most / radius;
-}
-
-static void allow_for_sag(const narrow_phase *e, contact_pair *t) {
-    const body_pair *m = e->body_pair;
-    const solid *s = &m->solid;
-    const real longest = e->patch->longest;
-    if (m->collider->least_radius < longest)
-        return;
-    const real most = longest * longest / (5 * m->collider->least_radius);
-    if (most < t->skin)
-        return;
-    /* A vertex that stays well clear is not worth the sum. */
-    if (t->height + real_min(vec3_dot(t->normal, t->slip), 0) > REAL(1.25) * most) {
-        t->skin = most;
-        return;
-    }
-    const real along =
-        vec3_dot(vec3_sub(block_get(&e->poses[0].at[0], t->feature % FEATURES), s->end), s->axis);
-    const bool on_shaft = longest / 2 < along && along < s->length - longest / 2;
-    const vec3 axis = !on_shaft   ? (vec3){0, 0, 0}
-                      : m->turned ? columns_times(m->turns[1], s->axis)
-                                  : s->axis;
-    const real radius = s->radius + s->taper * real_min(real_max(along, 0), s->length);
-    t->skin = real_max(t->skin, sag_at(e, t, axis, radius));
-}
-
-void twill_add_solid_pairs(narrow_phase *e) {
-    const body_pair *m = e->body_pair;
-    if (e->patch->owned_vertices == 0)
-        return;
-    twill_pose_own_patch(e);
-    approach_block found;
-    uint64_t lanes = e->kernels->approach_solid(&e->poses[0], &m->solid, e->patch->owned_vertices,
-                                                &m->solid_rule, &found);
-    lanes &= ~(uint64_t)e->passing;
-    pair_list *list = &e->chunk->pairs;
-    if (!lanes || !room_for(e, list, BLOCK))
-        return;
-    while (lanes) {
-        uint32_t slot = take_bit(&lanes);
-        contact_pair *t = &list->items[list->count++];
-        twill_start_collider_pair(e, slot, t);
-        t->normal = block_get(&found.normal, slot);
-        t->slip = block_get(&found.slip, slot);
-        t->height = found.height[slot];
-        t->distance = found.distance[slot];
-        t->other_feature = t->distance < 0 ? INSIDE : ON_SOLID;
-        e->inside |= (uint32_t)(t->distance < 0) << slot;
-        e->chunk->entered |= t->distance < 0;
-        leave_pair_space(m, t);
-        if (m->solid.face_count == 0 && e->search->goal == FIND_ROWS)
-            allow_for_sag(e, t);
-    }
 }
 
 static bool is_tangled(const island *isle, const contact_pair *t) {
@@ -212,24 +126,24 @@ static bool from_another_side(const contact_pair *t, const contact_pair *first) 
     return vec3_dot(t->normal, first->normal) < (t->interior ? TUNED(same_contact) : 0);
 }
 
-void twill_reduce_pairs(pair_list *list, uint32_t first, uint32_t (*winners)[2]) {
-    contact_pair *items = list->items;
-    for (uint32_t i = first; i < list->count; i++)
-        winners[items[i].group][0] = winners[items[i].group][1] = NONE;
-    for (uint32_t rank = 0; rank < 2; rank++) {
-        for (uint32_t i = first; i < list->count; i++) {
-            uint32_t *won = winners[items[i].group];
-            if ((rank == 0 || from_another_side(&items[i], &items[won[0]])) &&
-                (won[rank] == NONE || items[i].order < items[won[rank]].order))
-                won[rank] = i;
-        }
+void twill_rank_pairs(const pair_list *list, uint32_t first, uint32_t rank, rivalry *groups) {
+    for (uint32_t i = first; i < list->count; i++) {
+        const contact_pair *t = &list->items[i];
+        const contact_pair **won = groups[t->group].winners;
+        if ((rank == 0 || (t != won[0] && from_another_side(t, won[0]))) &&
+            (!won[rank] || t->order < won[rank]->order))
+            won[rank] = t;
     }
+}
+
+void twill_keep_winners(pair_list *list, uint32_t first, const rivalry *groups) {
     uint32_t kept = first;
     for (uint32_t i = first; i < list->count; i++) {
-        const uint32_t *won = winners[items[i].group];
-        items[i].nearest = won[0] == i;
-        if (won[0] == i || won[1] == i || items[i].cached != NONE)
-            items[kept++] = items[i];
+        contact_pair *t = &list->items[i];
+        const contact_pair *const *won = groups[t->group].winners;
+        t->nearest = won[0] == t;
+        if (won[0] == t || won[1] == t || t->cached != NONE)
+            list->items[kept++] = *t;
     }
     list->count = kept;
 }
@@ -281,9 +195,14 @@ static bool complete_on_collider(narrow_phase *e, contact_pair *t) {
 
 void twill_complete_pairs(narrow_phase *e, uint32_t first) {
     pair_list *list = &e->chunk->pairs;
-    uint32_t winners[FEATURES][2];
-    if (e->search->goal == FIND_ROWS)
-        twill_reduce_pairs(list, first, winners);
+    if (e->search->goal == FIND_ROWS) {
+        rivalry groups[FEATURES];
+        for (uint32_t i = first; i < list->count; i++)
+            groups[list->items[i].group] = (rivalry){{NULL, NULL}};
+        twill_rank_pairs(list, first, 0, groups);
+        twill_rank_pairs(list, first, 1, groups);
+        twill_keep_winners(list, first, groups);
+    }
     if (!e->body_pair->collider)
         return;
     uint32_t kept = first;

@@ -14,19 +14,17 @@ enum {
 };
 
 static void reduce_vertex_pairs(const island *isle, island_contact *rows) {
-    heap *own = &isle->memory->heap;
-    pair_list *all = &rows->vertex_pairs;
-    all->count = 0;
-    for (uint32_t i = 0; i < rows->chunk_count; i++) {
-        const pair_list *part = &rows->chunks[i]->vertex_pairs;
-        if (part->count && twill_pairs_reserve(own, all, part->count, &rows->trouble)) {
-            memcpy(all->items + all->count, part->items, part->count * sizeof *part->items);
-            all->count += part->count;
-        }
-    }
-    twill_carry_pairs(isle, 1, all);
-    twill_reduce_pairs(all, 0, rows->winners);
-    twill_carry_pairs(isle, 2, all);
+    if (!isle->self_contact)
+        return;
+    pair_list *last = &rows->chunks[rows->chunk_count - 1].vertex_pairs;
+    twill_carry_pairs(isle, 1, last);
+    memset(rows->rivals, 0, rows->particle_count * sizeof *rows->rivals);
+    for (uint32_t rank = 0; rank < 2; rank++)
+        for (uint32_t i = 0; i < rows->chunk_count; i++)
+            twill_rank_pairs(&rows->chunks[i].vertex_pairs, 0, rank, rows->rivals);
+    for (uint32_t i = 0; i < rows->chunk_count; i++)
+        twill_keep_winners(&rows->chunks[i].vertex_pairs, 0, rows->rivals);
+    twill_carry_pairs(isle, 2, last);
 }
 
 static bool can_move(const contact_pair *t) {
@@ -60,21 +58,22 @@ static bool gives_way(const contact_pair *t) {
     return marks & TORN_FREE;
 }
 
-enum {
-    ISLAND_LISTS = 2
-};
+static uint32_t list_count(const island_contact *rows) {
+    return 2 * rows->chunk_count + 1;
+}
 
 static const pair_list *list_at(const island_contact *rows, uint32_t i) {
-    return i < rows->chunk_count    ? &rows->chunks[i]->pairs
-           : i == rows->chunk_count ? &rows->vertex_pairs
-                                    : &rows->untangling;
+    const uint32_t chunks = rows->chunk_count;
+    return i < chunks       ? &rows->chunks[i].pairs
+           : i < 2 * chunks ? &rows->chunks[i - chunks].vertex_pairs
+                            : &rows->untangling;
 }
 
 /* Rows with one end go first, so that their blocks fetch one point. */
 static void list_rows(const island *isle, island_contact *rows) {
     heap *own = &isle->memory->heap;
     size_t most = 0;
-    for (uint32_t i = 0; i < rows->chunk_count + ISLAND_LISTS; i++)
+    for (uint32_t i = 0; i < list_count(rows); i++)
         most += list_at(rows, i)->count;
     if (most > TWILL_MAX_CONTACTS) {
         rows->trouble = TWILL_LIMIT_EXCEEDED;
@@ -92,12 +91,13 @@ static void list_rows(const island *isle, island_contact *rows) {
     rows->row_count = 0;
     for (uint32_t i = 0; i < rows->chunk_count; i++)
         for (uint32_t n = 0;
-             rows->chunks[i]->cloth->contact->marked & SLIPS && n < rows->chunks[i]->pairs.count;
-             n++)
-            release_early(isle, &rows->chunks[i]->pairs.items[n]);
+             rows->chunks[i].cloth->contact->marked & SLIPS && n < rows->chunks[i].pairs.count; n++)
+            release_early(isle, &rows->chunks[i].pairs.items[n]);
     for (uint32_t several = 0; several < 2; several++) {
-        for (uint32_t i = 0; i < rows->chunk_count + ISLAND_LISTS; i++) {
+        for (uint32_t i = 0; i < list_count(rows); i++) {
             const pair_list *list = list_at(rows, i);
+            if (!several && i >= rows->chunk_count)
+                break;
             for (uint32_t n = 0; n < list->count && rows->row_count < most; n++)
                 if ((end_count(&list->items[n]) > 1) == several && can_move(&list->items[n]) &&
                     !gives_way(&list->items[n]))
@@ -198,6 +198,8 @@ static void fill_row(const island *isle, const contact_pair *t, contact_block *b
         b->weights[e][lane] = t->weights[e];
     }
     b->ends = ends > b->ends ? ends : b->ends;
+    b->between_plies |= (uint32_t)(t->other != NULL) << lane;
+    b->flat |= (uint32_t)(t->other && lies_flat(t)) << lane;
     block_set(&b->normal, lane, t->normal);
     block_set(&b->offset, lane,
               t->other && !t->untangling ? vec3_sub(t->slip, turning(t)) : t->slip);
@@ -338,6 +340,22 @@ void twill_load_rows(const island *isle, bool first_sweep) {
     twill_team_for(crew, isle->worker, blocks_for(pass.rows->row_count), PRESS_GRAIN, press_blocks,
                    &pass);
     twill_team_for(crew, isle->worker, pass.rows->bucket_count, 1, load_buckets, &pass);
+}
+
+real twill_measure_gaps(const island *isle, real *gaps) {
+    const row_pass pass = prepare_pass(isle, 0);
+    real deepest = 0;
+    for (uint32_t row = 0; row < pass.rows->row_count; row++) {
+        const contact_block *b = &pass.rows->blocks[row / BLOCK];
+        const uint32_t l = row % BLOCK;
+        vec3 sum = block_get(&b->offset, l);
+        for (uint32_t e = 0; e < b->ends; e++)
+            sum = vec3_step(sum, b->weights[e][l],
+                            record_xyz(pass.points[index_of(b->points[e][l])]));
+        gaps[row] = vec3_dot(block_get(&b->normal, l), sum);
+        deepest = real_max(-gaps[row], deepest);
+    }
+    return deepest;
 }
 
 static void finish_blocks(void *context, uint32_t begin, uint32_t end, uint32_t worker) {

@@ -9,6 +9,9 @@ void twill_start_rows(const island *isle);
 
 void twill_load_rows(const island *isle, bool first_sweep);
 
+/* Writes how far each row is above its target, and gives the deepest overlap. */
+real twill_measure_gaps(const island *isle, real *gaps);
+
 void twill_finish_rows(const island *isle);
 
 /* Replaces the cloths' cached contacts, and marks the particles that were pushed. */

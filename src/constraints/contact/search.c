@@ -47,12 +47,7 @@ static point_source cloth_source(const search *s, const twill_cloth *cloth, uint
 void twill_pose_own_patch(narrow_phase *e) {
     if (e->posed)
         return;
-    const body_pair *m = e->body_pair;
-    point_source sources[2] = {cloth_source(e->search, e->chunk->cloth, 0, (vec3){0, 0, 0}),
-                               cloth_source(e->search, e->chunk->cloth, 1, m->drift)};
-    for (uint32_t t = 0; t < 2 && m->turned; t++)
-        sources[t].turn = m->turns[t];
-    e->kernels->pose_patch(sources, e->patch->vertices, &e->poses[0]);
+    e->kernels->pose_patch(e->own_sources, e->patch->vertices, &e->poses[0]);
     e->posed = true;
 }
 
@@ -92,10 +87,10 @@ static void meet_features(narrow_phase *e, const box own[2]) {
     uint32_t first = e->chunk->pairs.count;
     moving_tree tree = tree_of(m);
     const cloth_contact *c = e->chunk->cloth->contact;
-    const exclusion *end = c->shared->exclusions + c->shared->exclusion_starts[e->index + 1];
-    const exclusion *next = m->other == e->chunk->cloth
-                                ? c->shared->exclusions + c->shared->exclusion_starts[e->index]
-                                : end;
+    const bool itself = m->other == e->chunk->cloth;
+    uint32_t next = itself ? c->shared->exclusion_starts[e->index] : 0;
+    const uint32_t end = itself ? c->shared->exclusion_starts[e->index + 1] : 0;
+    const exclusion *exclusions = c->shared->exclusions;
     const uint32_t finer = e->other_patchwork->patch_count / c->shared->patchwork.patch_count;
     uint64_t allowed = (uint64_t)TUNED(most_met) * (1 + finer);
     tree_walk walk;
@@ -105,9 +100,10 @@ static void meet_features(narrow_phase *e, const box own[2]) {
             e->chunk->capped = true;
             break;
         }
-        while (next < end && next->patch < other)
+        while (next < end && exclusions[next].patch < other)
             next++;
-        const exclusion *x = next < end && next->patch == other ? next : NULL;
+        const exclusion *x =
+            next < end && exclusions[next].patch == other ? exclusions + next : NULL;
         if (met_elsewhere(e, other) || (x && is_smooth(c, e->index, x)))
             continue;
         box theirs[2];
@@ -155,12 +151,13 @@ static void meet_body(narrow_phase *e, uint32_t index) {
                                           e->patch->vertex_count, collider->layers)
                           : 0;
     if (collider && collider->shape != TWILL_SHAPE_MESH)
-        twill_add_solid_pairs(e);
+        twill_queue_vertices(e);
     else if (collider && collider->closed)
         twill_add_inside_pairs(e);
     if (collider &&
         !(collider->patchwork.patch_count && collider->least_radius < e->patch->longest))
         return;
+    twill_flush_vertices(e);
     e->triangles = first_bits(e->patch->triangle_count);
     if (e->search->goal == FIND_HITS && has_inside(collider))
         narrow_to_dirty(e, c->dirty[index], own);
@@ -194,11 +191,15 @@ static void search_chunk(narrow_phase *e, chunk *part) {
         vec3 back = vec3_scale(-1, m->base);
         e->body_pair = m;
         e->other_patchwork = m->collider ? &m->collider->patchwork : patchwork_of(m->other);
-        for (uint32_t t = 0; t < 2; t++)
+        for (uint32_t t = 0; t < 2; t++) {
+            e->own_sources[t] = cloth_source(s, part->cloth, t, t ? m->drift : (vec3){0, 0, 0});
+            e->own_sources[t].turn = m->turned ? m->turns[t] : NULL;
             e->other_sources[t] = m->collider ? collider_source(m->collider, m->times[t], back)
                                               : cloth_source(s, m->other, t, back);
+        }
         while (lanes)
             meet_body(e, part->block * BLOCK + take_bit(&lanes));
+        twill_flush_vertices(e);
     }
 }
 
@@ -208,11 +209,11 @@ static void search_chunks(void *context, uint32_t begin, uint32_t end, uint32_t 
     e.search = context;
     e.kernels = &e.search->isle->world->kernels.contact;
     e.held_count = 1;
-    e.pierced = 0;
+    e.pierced = e.vertices.count = 0;
     for (uint32_t kind = 0; kind < 3; kind++)
         e.waiting[kind].count = 0;
     for (uint32_t i = begin; i < end; i++)
-        search_chunk(&e, contact_of(e.search->isle)->chunks[i]);
+        search_chunk(&e, &contact_of(e.search->isle)->chunks[i]);
 }
 
 bool twill_mark_moved_dirty(const twill_cloth *cloth) {
@@ -239,7 +240,7 @@ static void bound_chunks(void *context, uint32_t begin, uint32_t end, uint32_t w
     const search *s = context;
     const contact_kernels *kernels = &s->isle->world->kernels.contact;
     for (uint32_t i = begin; i < end; i++) {
-        const chunk *part = contact_of(s->isle)->chunks[i];
+        const chunk *part = &contact_of(s->isle)->chunks[i];
         const cloth_contact *c = part->cloth->contact;
         const record *points = cloth_source(s, part->cloth, 1, (vec3){0, 0, 0}).from;
         kernels->bound_patches(points, &c->shared->patchwork.refs[part->block],
@@ -268,11 +269,11 @@ void twill_search(const search *s) {
     twill_team_for(any ? isle->crew : NULL, isle->worker, rows->chunk_count, 1, search_chunks,
                    &copy);
     for (uint32_t i = 0; i < rows->chunk_count; i++) {
-        if (rows->chunks[i]->trouble != TWILL_OK)
-            rows->trouble = rows->chunks[i]->trouble;
-        rows->chunks[i]->trouble = TWILL_OK;
-        for (uint32_t k = 0; rows->chunks[i]->capped && k < isle->cloth_count; k++)
+        if (rows->chunks[i].trouble != TWILL_OK)
+            rows->trouble = rows->chunks[i].trouble;
+        rows->chunks[i].trouble = TWILL_OK;
+        for (uint32_t k = 0; rows->chunks[i].capped && k < isle->cloth_count; k++)
             isle->cloths[k]->contact->capped = true;
-        rows->chunks[i]->capped = false;
+        rows->chunks[i].capped = false;
     }
 }

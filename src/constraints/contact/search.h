@@ -56,6 +56,12 @@ typedef struct pair_queue {
     uint8_t poses[BLOCK], own[BLOCK], others[BLOCK];
 } pair_queue;
 
+typedef struct vertex_queue {
+    record_ref refs[BLOCK];
+    uint32_t features[BLOCK];
+    uint32_t count;
+} vertex_queue;
+
 /* The nearest triangle so far that a vertex lies over. */
 typedef struct facing {
     vec3 normal;
@@ -66,6 +72,7 @@ typedef struct narrow_phase {
     patch_pose poses[HELD_POSES]; /* the patch's own, then those of the other body */
     prism_block prisms;
     candidate_list waiting[3]; /* by the corners of the own feature, less 1 */
+    vertex_queue vertices;     /* for a solid */
     const patch *held_patches[HELD_POSES];
     facing faces[HELD_POSES][BLOCK]; /* for each vertex in `faced` */
     uint32_t faced[HELD_POSES];
@@ -76,7 +83,7 @@ typedef struct narrow_phase {
     chunk *chunk;
     const body_pair *body_pair;
     const patchwork *other_patchwork;
-    point_source other_sources[2];
+    point_source own_sources[2], other_sources[2];
     const patch *patch;
     uint32_t index;     /* of the patch */
     uint32_t triangles; /* those of its own that count */
@@ -93,10 +100,13 @@ typedef struct narrow_phase {
 void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2], const exclusion *x);
 void twill_flush_pairs(narrow_phase *e);
 
+/* The patch's vertices meet a solid, by the next flush at the latest. */
+void twill_queue_vertices(narrow_phase *e);
+void twill_flush_vertices(narrow_phase *e);
+
 /* Each adds pairs to the chunk. */
 void twill_add_pairs(narrow_phase *e, const pair_queue *queue, const approach_block *found,
                      uint32_t lanes);
-void twill_add_solid_pairs(narrow_phase *e);
 void twill_add_inside_pairs(narrow_phase *e);
 void twill_add_piercings(narrow_phase *e);
 
@@ -106,6 +116,23 @@ void twill_try_crossing(narrow_phase *e, uint32_t triangle, uint32_t edge);
 /* If a vertex starts inside a mesh, makes the pair that leads it out. */
 bool twill_lead_out(narrow_phase *e, uint32_t slot, contact_pair *t);
 
+static inline void start_collider_pair(twill_cloth *cloth, uint32_t feature, uint32_t body,
+                                       contact_pair *t) {
+    static const contact_pair blank = {.weights = {1}, .cached = NONE};
+    *t = blank;
+    t->cloth = cloth;
+    t->feature = feature;
+    t->body = body;
+    t->own = (uint8_t)corner_count(feature);
+}
+
+static inline void set_collider_gap(contact_pair *t, const twill_collider *collider) {
+    const twill_pattern *pattern = t->cloth->pattern;
+    t->skin = thickness_at(pattern, t->particles[0]) / 2 * (t->own > 1 ? TUNED(edge_gap) : 1);
+    t->friction = real_sqrt(friction_at(t->cloth, t->particles[0]) * collider->friction);
+    t->core = 0;
+}
+
 /* A pair of one of the patch's features and the collider, with its gap and friction. */
 void twill_start_collider_pair(const narrow_phase *e, uint32_t feature, contact_pair *t);
 
@@ -113,7 +140,7 @@ void twill_start_collider_pair(const narrow_phase *e, uint32_t feature, contact_
 static inline contact_pair *room_for(narrow_phase *e, pair_list *list, uint32_t count) {
     chunk *part = e->chunk;
     if (list->count + count > list->capacity &&
-        !twill_pairs_reserve(&part->cloth->heap, list, count, &part->trouble))
+        !twill_pairs_reserve(&e->search->isle->memory->heap, list, count, &part->trouble))
         return NULL;
     return list->items + list->count;
 }
@@ -128,9 +155,12 @@ static inline void leave_pair_space(const body_pair *m, contact_pair *t) {
 /* Thins and completes the pairs that the encounter's pairs added, from `first` on. */
 void twill_complete_pairs(narrow_phase *e, uint32_t first);
 
-/* Keeps, of the pairs from `first` on that are rivals, the nearest on each side and those that
- * are remembered. `winners` has room for every rival's number. */
-void twill_reduce_pairs(pair_list *list, uint32_t first, uint32_t (*winners)[2]);
+/* Enters the pairs from `first` on for one of their group's two places. The first place must be
+ * decided before the second. */
+void twill_rank_pairs(const pair_list *list, uint32_t first, uint32_t rank, rivalry *groups);
+
+/* Keeps, of the pairs from `first` on, the winners and those that are remembered. */
+void twill_keep_winners(pair_list *list, uint32_t first, const rivalry *groups);
 
 void twill_pose_own_patch(narrow_phase *e);
 

@@ -37,18 +37,15 @@ static pattern_contact *make_pattern(twill_world *world, const twill_pattern *pa
     mesh_view mesh = {pattern->rest, pattern->block_count * BLOCK,
                       (const uint32_t *)pattern->triangles, pattern->triangle_count};
     if (!twill_patches_build(&world->heap, &mesh, &shared->patchwork) ||
-        !RESERVE(&world->heap, shared->corners, blocks_for(shared->patchwork.patch_count)) ||
         !twill_rings_build(&world->heap, &shared->patchwork, &shared->rings) ||
         !twill_fans_build(&world->heap, &mesh, &shared->fans) ||
         !twill_list_stretch_scales(&world->heap, shared) ||
-        !twill_list_seams(&world->heap, shared) ||
-        !twill_list_exclusions(&world->heap, &world->kernels.contact, shared)) {
+        !twill_list_seams(&world->heap, shared)) {
         release_pattern(world, shared);
         return NULL;
     }
     for (uint32_t p = 0; p < mesh.vertex_count; p++)
         shared->thickness = real_max(shared->thickness, thickness_at(pattern, p));
-    twill_list_corners(&shared->patchwork, shared->corners);
     shared->outward = twill_outward_side(pattern);
     shared->next = world->contact->patterns;
     world->contact->patterns = shared;
@@ -81,36 +78,30 @@ static bool fill_cloth(twill_cloth *cloth, cloth_contact *c) {
     uint32_t patches = c->shared->patchwork.patch_count;
     uint32_t count = padded_count(cloth->pattern);
     if (!twill_cloth_reserve_loads(cloth) || !RESERVE(own, c->first_cached, patches * FEATURES) ||
-        !RESERVE(own, c->marks, count) || !RESERVE(own, c->expected, count) ||
-        !RESERVE(own, c->moved, count / BLOCK) || !RESERVE(own, c->dirty, patches) ||
-        !RESERVE(own, c->pressed, patches) || !RESERVE(own, c->travel, patches) ||
-        !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
-        !RESERVE(own, c->chunks, blocks_for(patches)) ||
+        !RESERVE(own, c->marks, count) || !RESERVE(own, c->moved, count / BLOCK) ||
+        !RESERVE(own, c->dirty, patches) || !RESERVE(own, c->pressed, patches) ||
+        !RESERVE(own, c->travel, patches) || !RESERVE(own, c->turns, blocks_for(patches) * BLOCK) ||
         !RESERVE(own, c->normals, blocks_for(patches)) ||
         (c->shared->panel_of && !RESERVE(own, c->open_to, c->shared->panel_count)) ||
         !twill_tree_reserve(own, &c->trees[0], patches) ||
         !twill_tree_reserve(own, &c->trees[1], patches))
         return false;
     memset(c->first_cached, 0xFF, sizeof *c->first_cached * patches * FEATURES);
-    for (uint32_t b = 0; b < blocks_for(patches); b++)
-        c->chunks[b] = (chunk){.cloth = cloth, .block = b};
     c->fresh = true;
     return true;
 }
 
 static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
-    void *parts[] = {c->first_cached, c->marks,           c->expected,        c->moved,   c->dirty,
-                     c->chunks,       c->trees[0].blocks, c->trees[1].blocks, c->normals, c->travel,
-                     c->pressed,      c->turns,           c->open_to,         c};
+    void *parts[] = {c->first_cached,    c->marks,           c->moved,   c->dirty,
+                     c->trees[0].blocks, c->trees[1].blocks, c->normals, c->travel,
+                     c->pressed,         c->turns,           c->open_to, c};
     if (c->shared)
         drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         twill_heap_give_back(&cloth->heap, parts[i]);
 }
 
-bool twill_contact_of_cloth(twill_cloth *cloth) {
-    if (cloth->contact)
-        return true;
+static bool make_cloth(twill_cloth *cloth) {
     cloth_contact *c =
         twill_contact_of_world(cloth->world) ? TAKE(&cloth->heap, cloth_contact, 1) : NULL;
     if (!c)
@@ -121,6 +112,22 @@ bool twill_contact_of_cloth(twill_cloth *cloth) {
     else
         release_unfinished(cloth, c);
     return cloth->contact != NULL;
+}
+
+/* Only self contact needs these, and they take as long to bake as all the rest. */
+static bool bake_plies(twill_world *world, pattern_contact *shared) {
+    if (shared->corners)
+        return true;
+    if (!twill_list_exclusions(&world->heap, &world->kernels.contact, shared) ||
+        !RESERVE(&world->heap, shared->corners, blocks_for(shared->patchwork.patch_count)))
+        return false;
+    twill_list_corners(&shared->patchwork, shared->corners);
+    return true;
+}
+
+bool twill_contact_of_cloth(twill_cloth *cloth) {
+    return (cloth->contact || make_cloth(cloth)) &&
+           (!cloth->settings.self_contact || bake_plies(cloth->world, cloth->contact->shared));
 }
 
 void twill_clear_marks(const twill_cloth *cloth, uint32_t marks) {

@@ -59,6 +59,11 @@ typedef struct pair_list {
     uint32_t count, capacity;
 } pair_list;
 
+/* Of the pairs of one group: the nearest, and the nearest from another side. Each may be NULL. */
+typedef struct rivalry {
+    const contact_pair *winners[2];
+} rivalry;
+
 /* A contact that pressed in the last substep, or a vertex that was inside a collider. */
 typedef struct cached_contact {
     vec3 normal, force, anchor;
@@ -107,9 +112,11 @@ typedef struct chunk {
     twill_cloth *cloth;
     uint32_t block;
     pair_list pairs;
-    pair_list vertex_pairs; /* vertices on cloth, which other chunks may have found too */
-    bool capped;            /* whether a patch was near more than it may meet */
-    bool entered;           /* whether any pair leads out of a collider */
+    /* Vertices on cloth, which other chunks may have found too. The last chunk also gets the pairs
+     * that carry over. */
+    pair_list vertex_pairs;
+    bool capped;  /* whether a patch was near more than it may meet */
+    bool entered; /* whether any pair leads out of a collider */
     twill_status trouble;
 } chunk;
 
@@ -166,10 +173,10 @@ typedef struct island_contact {
     bool active;   /* whether anything can be touched in this step */
     box_tree tree; /* around its cloths, if they meet each other */
     sited *order;  /* the cloth of each leaf */
-    chunk **chunks;
+    chunk *chunks;
     uint32_t chunk_count;
-    pair_list vertex_pairs; /* all vertices on cloth, and then the edges that carried over */
-    uint32_t (*winners)[2]; /* for each particle */
+    rivalry *rivals;  /* for each particle */
+    record *expected; /* likewise, the points before the sweeps */
     bucket *buckets;
     uint32_t bucket_count;
     uint32_t bucket_size; /* particles */
@@ -209,10 +216,10 @@ typedef struct pattern_contact {
     const twill_pattern *pattern;
     uint32_t users;
     patchwork patchwork;
-    triangle_refs *corners; /* for each block of patches */
+    triangle_refs *corners; /* for each block of patches; NULL until there is self contact */
     adjacency rings;        /* the neighbours of each particle */
     adjacency fans;         /* the triangles at each vertex */
-    exclusion *exclusions;  /* by patch, and then by the other */
+    exclusion *exclusions;  /* by patch, and then by the other; made with the corners */
     uint32_t *exclusion_starts;
     stretch_scale *stretch_scales; /* for each item of the rings */
     real outward;   /* 1 if its triangles face away from its middle, or it is flat; else -1 */
@@ -260,9 +267,9 @@ typedef struct cloth_contact {
     bool bounded;       /* trees[0] is around the cloth as it sleeps */
     body_pair *body_pairs;
     uint32_t body_pair_count;
-    uint32_t *found; /* bodies, while its body pairs are listed */
-    chunk *chunks;
-    record *expected;     /* the points before the sweeps */
+    uint32_t *found;      /* bodies, while its body pairs are listed */
+    chunk *chunks;        /* its part of the island's */
+    record *expected;     /* likewise */
     uint16_t *moved;      /* for each block of particles, those that the guard must look at again */
     uint8_t *pressed;     /* for each patch, whether it owns a cached contact */
     uint32_t *dirty;      /* for each patch */

@@ -306,7 +306,7 @@ void twill_untangle(const island *isle) {
     island_contact *rows = contact_of(isle);
     uint32_t count = 0;
     for (uint32_t i = 0; i < rows->chunk_count; i++)
-        count += rows->chunks[i]->pairs.count;
+        count += rows->chunks[i].pairs.count;
     if (count == 0)
         return;
     arena *room = &rows->room;
@@ -323,8 +323,8 @@ void twill_untangle(const island *isle) {
     }
     count = 0;
     for (uint32_t i = 0; i < rows->chunk_count; i++)
-        for (uint32_t n = 0; n < rows->chunks[i]->pairs.count; n++)
-            count += describe(&rows->chunks[i]->pairs.items[n], &all[count]);
+        for (uint32_t n = 0; n < rows->chunks[i].pairs.count; n++)
+            count += describe(&rows->chunks[i].pairs.items[n], &all[count]);
     if (!mark_tangles(isle, all, count)) {
         rows->trouble = TWILL_OUT_OF_MEMORY;
         return;
