@@ -21,7 +21,8 @@ typedef struct swept_slots {
     uint32_t of[BLOCK / 4];
 } swept_slots;
 
-/* What elimination along a strand leaves for the way back. */
+/* What elimination along a strand leaves for the way back. That leaves the chord's row_state in
+ * the last two. */
 typedef struct strand_work {
     real ratio[BLOCK], value[BLOCK], scale[BLOCK], stiffness[BLOCK], target[BLOCK];
 } strand_work;
@@ -205,6 +206,21 @@ FORCE_INLINE span swept_rows(const cloth_job *job, uint32_t block, uint32_t lane
     for (uint32_t k = 1; k < width / 4; k++)
         most = counts[k] > most ? counts[k] : most;
     return (span){edges.first, job->step.chords || most < edges.count ? most : edges.count};
+}
+
+/* Brings the strands' results to the rows of some blocks of particles. If the strands wrote there,
+ * two workers would share every cache line. */
+static inline void copy_chords(const cloth_job *job, uint32_t begin, uint32_t end) {
+    const strand_table *strands = &job->layout.strands;
+    const chord_copy *last = strands->copies + strands->copy_starts[end];
+    const real *work = (const real *)job->strands.work;
+    real *rows = (real *)job->rows;
+    for (const chord_copy *c = strands->copies + strands->copy_starts[begin]; c != last; c++) {
+        const real stiffness = work[c->work];
+        const real bias = work[c->work + BLOCK];
+        rows[c->row] = stiffness;
+        rows[c->row + BLOCK] = bias;
+    }
 }
 
 /* What scales the diagonal of a strand's system. Without it, a straight strand between two pins

@@ -64,17 +64,24 @@ typedef struct air_block {
  * ends at a slot that has no chord. */
 typedef struct strand_slot {
     record_ref particle[BLOCK];
-    uint32_t copies[2][BLOCK]; /* of the chord, see copy_number */
-    real lightness[BLOCK];     /* the particle's mass over that of the cloth that it stands for */
-    real rest[BLOCK];          /* m */
-    real compliance[BLOCK];    /* m/N */
-    real saturation[BLOCK];    /* s^2: the fabric's compliance times a particle's mass */
+    real lightness[BLOCK];  /* the particle's mass over that of the cloth that it stands for */
+    real rest[BLOCK];       /* m */
+    real compliance[BLOCK]; /* m/N */
+    real saturation[BLOCK]; /* s^2: the fabric's compliance times a particle's mass */
 } strand_slot;
+
+/* A chord at one of its ends. The places are counted in reals, in arrays of row_state and of
+ * strand_work. */
+typedef struct chord_copy {
+    uint32_t row, work;
+} chord_copy;
 
 typedef struct strand_table {
     span *spans; /* for each block of strands */
     strand_slot *slots;
     uint32_t block_count, slot_count;
+    chord_copy *copies;    /* in the order of the rows */
+    uint32_t *copy_starts; /* for each block of particles, and one more */
 } strand_table;
 
 typedef struct block_plan {
@@ -105,15 +112,5 @@ typedef struct layout {
     const uint32_t *triangles; /* three particles each, padded to whole blocks */
     uint32_t row_slots, edge_slots;
 } layout;
-
-/* The place of a copy of a row, counted in reals, in an array of row_state. */
-static inline uint32_t copy_number(uint32_t slot, uint32_t lane) {
-    return 2 * slot * BLOCK + lane;
-}
-
-/* What a strand names where it has no chord: the row slot after the last. */
-static inline uint32_t no_chord(const layout *shape) {
-    return copy_number(shape->row_slots, 0);
-}
 
 #endif

@@ -70,15 +70,12 @@ static void eliminate(const cloth_job *job, uint32_t slot, uint32_t l, real give
 
 /* A chord only pulls. While it does, a penalty holds it near its target during the sweeps. */
 static void raise_tension(const cloth_job *job, uint32_t slot, uint32_t l, real change) {
-    const strand_work *work = job->strands.work + slot;
+    strand_work *work = job->strands.work + slot;
     const real raised = real_max(job->tensions[slot].of[l] + work->scale[l] * change, 0);
     const real stiffness = raised > 0 ? work->stiffness[l] : 0;
     job->tensions[slot].of[l] = raised;
-    for (int end = 0; end < 2; end++) {
-        real *copy = (real *)job->rows + job->layout.strands.slots[slot].copies[end][l];
-        copy[0] = stiffness;
-        copy[BLOCK] = stiffness * work->target[l] - raised;
-    }
+    work->stiffness[l] = stiffness;
+    work->target[l] = stiffness * work->target[l] - raised;
 }
 
 static void solve_strands(const cloth_job *job, uint32_t begin, uint32_t end) {
@@ -88,7 +85,7 @@ static void solve_strands(const cloth_job *job, uint32_t begin, uint32_t end) {
         const real give = strand_give(&job->step, slots);
         chord_before last = {{0, 0, 0}, 0, 0, 0};
         uint32_t slot = slots.first;
-        for (; strands->slots[slot].copies[0][l] != no_chord(&job->layout); slot++)
+        for (; strands->slots[slot].rest[l] > 0; slot++)
             eliminate(job, slot, l, give, &last);
         for (real carried = 0; slot-- > slots.first;) {
             const real change = job->strands.work[slot].value[l] + carried;

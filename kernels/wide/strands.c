@@ -1,5 +1,4 @@
-/* A strand in each lane. A chord's state lies among its particles' rows, so it moves lane by lane.
- */
+/* A strand in each lane. */
 #include "kernels/wide/wide.h"
 
 typedef struct chord_before {
@@ -68,29 +67,14 @@ FORCE_INLINE void eliminate(const cloth_job *job, const strand_rule *rule, uint3
     store(work->target + l, keep(on, mul(target, target)));
 }
 
-FORCE_INLINE void raise_tension(const cloth_job *job, uint32_t slot, uint32_t first_lane,
-                                lanes change) {
-    const strand_slot *knots = job->layout.strands.slots + slot;
-    const strand_work *work = job->strands.work + slot;
-    const uint32_t none = no_chord(&job->layout);
-    real *tensions = job->tensions[slot].of + first_lane;
-    const lanes raised =
-        larger(add(load(tensions), mul(load(work->scale + first_lane), change)), zeros());
-    const lanes firm = keep(less(zeros(), raised), load(work->stiffness + first_lane));
-    real stiffness[LANES];
-    real bias[LANES];
+FORCE_INLINE void raise_tension(const cloth_job *job, uint32_t slot, uint32_t l, lanes change) {
+    strand_work *work = job->strands.work + slot;
+    real *tensions = job->tensions[slot].of + l;
+    const lanes raised = larger(add(load(tensions), mul(load(work->scale + l), change)), zeros());
+    const lanes firm = keep(less(zeros(), raised), load(work->stiffness + l));
     store(tensions, raised);
-    store(stiffness, firm);
-    store(bias, sub(mul(firm, load(work->target + first_lane)), raised));
-    real *rows = (real *)job->rows;
-    EACH_LANE {
-        const uint32_t near = knots->copies[0][first_lane + l];
-        const uint32_t far = knots->copies[1][first_lane + l];
-        if (near == none)
-            continue;
-        rows[near] = rows[far] = stiffness[l];
-        rows[near + BLOCK] = rows[far + BLOCK] = bias[l];
-    }
+    store(work->stiffness + l, firm);
+    store(work->target + l, sub(mul(firm, load(work->target + l)), raised));
 }
 
 static void solve_strands(const cloth_job *job, uint32_t begin, uint32_t end) {
@@ -104,7 +88,7 @@ static void solve_strands(const cloth_job *job, uint32_t begin, uint32_t end) {
         knot_lanes near = knot_at(job, slot, l);
 
         /* The part's first lane has its longest strand. */
-        for (; strands->slots[slot].copies[0][l] != no_chord(&job->layout); slot++) {
+        for (; strands->slots[slot].rest[l] > 0; slot++) {
             const knot_lanes far = knot_at(job, slot + 1, l);
             eliminate(job, &s.strands, slot, l, give, near, far, &last);
             near = far;

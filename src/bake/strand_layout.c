@@ -16,28 +16,45 @@ static keyed *list_strands(surface *s, uint32_t *count) {
     return list;
 }
 
-/* Gives the copy's place. The node's count of chords runs down as they are stored. */
-static uint32_t put_chord(const surface *s, uint32_t n, uint32_t other) {
+/* The node's count of chords runs down as they are stored. `works` has a place for each row. */
+static void put_chord(const surface *s, uint32_t n, uint32_t other, uint32_t work,
+                      uint32_t *works) {
     const layout *shape = &s->pattern->layout;
     const uint32_t particle = s->nodes[n].particle;
     const span edges = shape->plans[particle / BLOCK].edges;
     const uint32_t slot = edges.first + edges.count + --s->nodes[n].chord_count;
     shape->others[slot].of[particle % BLOCK] = ref_of(s->nodes[other].particle);
-    return copy_number(slot, particle % BLOCK);
+    works[slot * BLOCK + particle % BLOCK] = work;
 }
 
-static void put_strand(const surface *s, const knot *knots, uint32_t count, strand_slot *slots,
-                       uint32_t l) {
-    for (uint32_t k = 0; k < count; k++) {
+static void put_strand(const surface *s, const keyed *strand, uint32_t first, uint32_t l,
+                       uint32_t *works) {
+    const knot *knots = s->knots + strand->item;
+    strand_slot *slots = s->pattern->layout.strands.slots + first;
+    for (uint32_t k = 0; k < strand->extra; k++) {
         slots[k].particle[l] = ref_of(s->nodes[knots[k].node].particle);
         slots[k].lightness[l] = 1 / knots[k].weight;
-        if (k + 1 == count)
+        if (k + 1 == strand->extra)
             break;
-        slots[k].copies[0][l] = put_chord(s, knots[k].node, knots[k + 1].node);
-        slots[k].copies[1][l] = put_chord(s, knots[k + 1].node, knots[k].node);
+        const size_t bytes = (first + k) * sizeof(strand_work) + offsetof(strand_work, stiffness);
+        const uint32_t work = (uint32_t)(bytes / sizeof(real)) + l;
+        put_chord(s, knots[k].node, knots[k + 1].node, work, works);
+        put_chord(s, knots[k + 1].node, knots[k].node, work, works);
         slots[k].saturation[l] = knots[k].saturation;
         slots[k].rest[l] = knots[k].rest;
         slots[k].compliance[l] = knots[k].compliance;
+    }
+}
+
+static void list_copies(twill_pattern *pattern, const uint32_t *works) {
+    strand_table *table = &pattern->layout.strands;
+    for (uint32_t b = 0, count = 0; b < pattern->block_count; b++) {
+        const block_plan *plan = &pattern->layout.plans[b];
+        const uint32_t first = plan->edges.first + plan->edges.count;
+        for (uint32_t at = first * BLOCK; at < (first + plan->chords) * BLOCK; at++)
+            if (works[at])
+                table->copies[count++] = (chord_copy){2 * at - at % BLOCK, works[at]};
+        table->copy_starts[b + 1] = count;
     }
 }
 
@@ -53,15 +70,15 @@ bool twill_lay_out_strands(surface *s) {
     for (uint32_t b = 0; b < table->block_count; b++)
         table->spans[b] = take_slots(&table->slot_count, list[(size_t)b * BLOCK].extra);
     table->slots = TAKE(&pattern->heap, strand_slot, table->slot_count);
-    if (!table->slots)
+    table->copies = TAKE(&pattern->heap, chord_copy, 2 * (size_t)(s->knot_count - count));
+    table->copy_starts = TAKE(&pattern->heap, uint32_t, pattern->block_count + 1);
+    uint32_t *works = TAKE(&s->scratch, uint32_t, (size_t)pattern->layout.row_slots * BLOCK);
+    if (!works || pattern->heap.failed)
         return false;
-    for (strand_slot *slot = table->slots; slot != table->slots + table->slot_count; slot++) {
+    for (strand_slot *slot = table->slots; slot != table->slots + table->slot_count; slot++)
         fill_refs(slot->particle, ref_of(padded_count(pattern)));
-        fill_refs(slot->copies[0], no_chord(&pattern->layout));
-        fill_refs(slot->copies[1], no_chord(&pattern->layout));
-    }
     for (uint32_t k = 0; k < count; k++)
-        put_strand(s, s->knots + list[k].item, list[k].extra,
-                   table->slots + table->spans[k / BLOCK].first, k % BLOCK);
+        put_strand(s, &list[k], table->spans[k / BLOCK].first, k % BLOCK, works);
+    list_copies(pattern, works);
     return true;
 }

@@ -56,11 +56,23 @@ struct pool {
     twill_task *task;
     void *context;
     shared_u32 running;
+    shared_u32 calls; /* counts the times that the members were called or told to stop */
 };
+
+/* s. A thread that has slept may take as long as this to get a processor of its own again. So where
+ * steps follow each other within it, a member stays awake for the next. Between frames it sleeps.
+ */
+#define SHORT_WAIT 2e-3
+
+static void stay_awake(pool *threads, uint32_t calls, double until) {
+    while (shared_load(&threads->calls) == calls && twill_clock() < until)
+        twill_yield();
+}
 
 static THREAD_RESULT serve(void *context) {
     member *self = context;
     pool *threads = self->threads;
+    double ended = 0;
     enter(&threads->monitor);
     while (!threads->stopping) {
         if (!self->called) {
@@ -70,8 +82,13 @@ static THREAD_RESULT serve(void *context) {
         self->called = false;
         shared_add(&threads->running, 1);
         leave(&threads->monitor);
+        const bool soon = twill_clock() - ended < SHORT_WAIT;
         threads->task(threads->context, (uint32_t)(self - threads->members));
+        const uint32_t calls = shared_load(&threads->calls);
         shared_add(&threads->running, UINT32_MAX);
+        ended = twill_clock();
+        if (soon)
+            stay_awake(threads, calls, ended + SHORT_WAIT);
         enter(&threads->monitor);
     }
     leave(&threads->monitor);
@@ -90,6 +107,7 @@ static void *start_tasks(void *user, twill_task *task, void *context, uint32_t c
     threads->task = task;
     threads->context = context;
     call_members(threads, count);
+    shared_add(&threads->calls, 1);
     wake_all(&threads->monitor);
     return NULL;
 }
@@ -125,6 +143,7 @@ void twill_pool_stop(pool *threads) {
     enter(&threads->monitor);
     threads->stopping = true;
     leave(&threads->monitor);
+    shared_add(&threads->calls, 1);
     wake_all(&threads->monitor);
     for (uint32_t k = 0; k < threads->count; k++)
         join_thread(threads->members[k].handle);

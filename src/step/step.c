@@ -41,8 +41,10 @@ static void begin_substep(const island *isle, twill_cloth *cloth) {
     if (cold && !cloth->pattern->rope)
         recall_rows(isle, cloth);
     twill_run_on_particles(isle, cloth, kernels->predict);
-    if (job->step.chords)
+    if (job->step.chords && job->layout.strands.block_count > 0) {
         twill_run_kernel(isle, cloth, kernels->solve_strands, 0, job->layout.strands.block_count);
+        twill_run_on_particles(isle, cloth, copy_chords);
+    }
     if (!cloth->pattern->rope) {
         begin_rows(isle, cloth);
         twill_sum_bending(isle, cloth);

@@ -28,21 +28,25 @@ static void chords_are_as_long_as_the_cloth_between_their_ends(void **state) {
         const twill_pattern *pattern = s.cloth->pattern;
         const strand_table *strands = &pattern->layout.strands;
         uint32_t chords = 0;
-        for (uint32_t k = 0; k < strands->slot_count * BLOCK; k++) {
-            const strand_slot *slot = &strands->slots[k / BLOCK];
-            const uint32_t l = k % BLOCK;
-            for (uint32_t end = 0; end < 2 && slot->copies[0][l] != no_chord(&pattern->layout);
-                 end++) {
-                const ref_block *row = &pattern->layout.others[slot->copies[end][l] / (2 * BLOCK)];
-                const uint32_t lane = slot->copies[end][l] % BLOCK;
+        for (uint32_t k = 0; k < strands->slot_count * BLOCK; k++)
+            chords += strands->slots[k / BLOCK].rest[k % BLOCK] > 0;
+        assert_int_equal(strands->copy_starts[pattern->block_count], 2 * chords);
+        for (uint32_t b = 0; b < pattern->block_count; b++)
+            for (uint32_t k = strands->copy_starts[b]; k < strands->copy_starts[b + 1]; k++) {
+                const chord_copy c = strands->copies[k];
+                const strand_slot *slot =
+                    &strands->slots[c.work * sizeof(real) / sizeof(strand_work)];
+                const uint32_t l = c.work % BLOCK;
+                const record_ref own = ref_of(b * BLOCK + c.row % BLOCK);
+                const uint32_t end = slot[1].particle[l] == own;
                 const vec3 apart =
                     vec3_sub(record_xyz(pattern->rest[index_of(slot[0].particle[l])]),
                              record_xyz(pattern->rest[index_of(slot[1].particle[l])]));
-                assert_int_equal(row->of[lane], slot[1 - end].particle[l]);
+                assert_int_equal(slot[end].particle[l], own);
+                assert_int_equal(pattern->layout.others[c.row / (2 * BLOCK)].of[c.row % BLOCK],
+                                 slot[1 - end].particle[l]);
                 assert_close(slot->rest[l], vec3_length(apart), 1e-4);
-                chords += end;
             }
-        }
         assert_between(chords, 0.1 * side * side, 1.5 * side * side);
         twill_world_destroy(world);
     }
