@@ -3,7 +3,8 @@
 #include "bake/surface.h"
 
 enum {
-    REGION = 32768 /* particles, at most */
+    REGION = 32768, /* particles, at most */
+    PART = 4096     /* particles, at least */
 };
 
 /* Keeps `order` sorted by degree as nodes are peeled from its front. `firsts` is where each degree
@@ -58,11 +59,15 @@ uint32_t twill_colour_graph(heap *scratch, const lists *graph, uint32_t count, u
     return used;
 }
 
+static uint32_t region_size(const surface *s) {
+    const uint32_t regions = (s->node_count - 1) / REGION + 1;
+    return (s->node_count - 1) / regions + 1;
+}
+
 /* Each colour reads all the others' points. So a large cloth is cut into regions whose points fit
  * in the cache, and each region has colours of its own. Gives their number, or 0 without memory. */
 static uint32_t colour_by_region(surface *s, uint32_t *colours, uint32_t used) {
-    const uint32_t regions = (s->node_count - 1) / REGION + 1;
-    const uint32_t size = (s->node_count - 1) / regions + 1;
+    const uint32_t size = region_size(s);
     uint32_t *renamed = TAKE(&s->scratch, uint32_t, used);
     uint32_t total = 0;
     for (uint32_t first = 0; renamed && first < s->node_count; first += size) {
@@ -76,6 +81,31 @@ static uint32_t colour_by_region(surface *s, uint32_t *colours, uint32_t used) {
             colours[n] = renamed[colours[n]];
     }
     return total;
+}
+
+/* Workers take parts of a region, and a cache line that two of them use goes to and fro. So each
+ * part has three zones: the nodes that are linked to an earlier part, the inner ones, and those
+ * that are linked to a later part. */
+static void mark_zones(surface *s, const lists *graph) {
+    const uint32_t size = region_size(s);
+    uint64_t parts = 1;
+    while (2 * parts * PART <= size)
+        parts *= 2;
+    for (uint32_t n = 0; parts > 1 && n < s->node_count; n++) {
+        const uint32_t first = n - n % size;
+        uint32_t least = n;
+        uint32_t most = n;
+        for (int wings = 0; wings < 2; wings++)
+            EACH_LINK(other, wings ? s->neighbours : *graph, n) {
+                const bool in_region = other->item - first < size;
+                least = in_region && other->item < least ? other->item : least;
+                most = in_region && other->item > most ? other->item : most;
+            }
+        const uint32_t part = (uint32_t)((n - first) * parts / size);
+        s->nodes[n].zone = 3 * part + ((least - first) * parts / size < part  ? 0
+                                       : (most - first) * parts / size > part ? 2
+                                                                              : 1);
+    }
 }
 
 /* Each node's edges and chords. Bending alone does not join two nodes in a sweep. */
@@ -123,6 +153,7 @@ bool twill_colour(surface *s) {
     s->pattern->info.colour_count = used > 0 ? colour_by_region(s, colours, used) : 0;
     for (uint32_t n = 0; n < s->node_count; n++)
         s->nodes[n].colour = colours[n];
+    mark_zones(s, &graph);
     twill_heap_give_back(&s->scratch, graph.links);
     return !s->scratch.failed;
 }

@@ -46,7 +46,7 @@ static uint64_t sort_key(slot_counts c) {
     return ~(shared << 63 | valence << 32 | chords << 31 | c.of[WINGS]);
 }
 
-/* Windows come from halving a colour, so that workers mostly share it at their borders. */
+/* Windows come from halving a zone, so that workers mostly share it at their borders. */
 static void sort_windows(keyed *order, keyed *scratch, uint32_t count) {
     const uint64_t blocks = blocks_for(count);
     uint32_t windows = 1;
@@ -65,14 +65,19 @@ static bool number_particles(surface *s, keyed *order) {
     if (!pattern->colour_ends)
         return false;
     for (uint32_t n = 0; n < s->node_count; n++)
-        order[n] = (keyed){s->nodes[n].colour, n, s->nodes[n].colour};
+        order[n] =
+            (keyed){(uint64_t)s->nodes[n].colour << 32 | s->nodes[n].zone, n, s->nodes[n].colour};
     twill_sort(order, order + s->node_count, s->node_count);
 
     for (uint32_t first = 0, end = 0; first < s->node_count; first = end) {
         const uint32_t colour = order[first].extra;
-        for (; end < s->node_count && order[end].extra == colour; end++)
-            order[end].key = sort_key(count_rows(s, order[end].item));
-        sort_windows(order + first, order + s->node_count, end - first);
+        while (end < s->node_count && order[end].extra == colour) {
+            const uint32_t from = end;
+            for (const uint64_t zone = order[end].key;
+                 end < s->node_count && order[end].key == zone; end++)
+                order[end].key = sort_key(count_rows(s, order[end].item));
+            sort_windows(order + from, order + s->node_count, end - from);
+        }
         for (uint32_t k = first; k < end; k++)
             s->nodes[order[k].item].particle = padded_count(pattern) + k - first;
         pattern->colour_ends[colour] = pattern->block_count += blocks_for(end - first);

@@ -70,6 +70,7 @@ typedef struct node {
     real mass;
     uint32_t vertex; /* the first that was welded into it */
     uint32_t colour;
+    uint32_t zone; /* nodes of one colour are laid out zone by zone */
     uint32_t particle;
     real bend; /* N/m, the sum of its bending weights */
     uint32_t chord_count;

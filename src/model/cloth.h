@@ -147,8 +147,10 @@ struct twill_cloth {
     struct given_mesh *given; /* for casts and tangents; NULL until they need it */
 };
 
+/* Every worker reads the job, so it is written only when it has changed. */
 static inline cloth_job *twill_cloth_job(twill_cloth *cloth) {
-    cloth->job.particles = cloth->particles;
+    if (memcmp(&cloth->job.particles, &cloth->particles, sizeof cloth->particles) != 0)
+        cloth->job.particles = cloth->particles;
     return &cloth->job;
 }
 

@@ -27,10 +27,11 @@ void twill_run_kernel(const island *isle, twill_cloth *cloth, cloth_kernel *kern
                       uint32_t count) {
     kernel_call call = {kernel, twill_cloth_job(cloth), first};
     const cloth_kernels *kernels = &isle->world->kernels.cloth;
-    const uint32_t grain = kernel == kernels->solve_strands ? 1
-                           : kernel == kernels->visit       ? VISIT_GRAIN
-                                                            : LIGHT_GRAIN;
-    twill_team_for(isle->crew, isle->worker, count, grain, call_kernel, &call);
+    if (kernel == kernels->solve_strands)
+        twill_team_for(isle->crew, isle->worker, count, 1, call_kernel, &call);
+    else
+        twill_team_split(isle->crew, isle->worker, count,
+                         kernel == kernels->visit ? VISIT_GRAIN : LIGHT_GRAIN, call_kernel, &call);
 }
 
 typedef struct stripe_call {
@@ -57,7 +58,7 @@ void twill_run_on_particles(const island *isle, twill_cloth *cloth, cloth_kernel
     const uint32_t stripes = pattern->block_count / pattern->info.colour_count / STRIPE;
     stripe_call call = {kernel, twill_cloth_job(cloth), pattern, stripes};
     if (isle->crew && stripes > 1)
-        twill_team_for(isle->crew, isle->worker, stripes, 1, call_on_stripes, &call);
+        twill_team_split(isle->crew, isle->worker, stripes, 1, call_on_stripes, &call);
     else
         kernel(call.job, 0, pattern->block_count);
 }

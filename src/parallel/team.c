@@ -14,6 +14,19 @@ typedef struct counter {
     char apart[CACHE_LINE - sizeof(shared_u32)];
 } counter;
 
+/* Chunks of one worker's share of a loop. */
+typedef struct share_counter {
+    shared_u32 unclaimed;
+    shared_u32 kept; /* with no more than these left, whoever is at work on it finishes it alone */
+    char apart[CACHE_LINE - 2 * sizeof(shared_u32)];
+} share_counter;
+
+/* How a loop is handed out. */
+typedef struct sharing {
+    uint32_t bites; /* a worker claims one part in so many of what is left of a share */
+    bool keeps_end; /* of each share, for its owner */
+} sharing;
+
 typedef struct loop {
     range_work *work;
     void *context;
@@ -23,11 +36,11 @@ typedef struct loop {
 struct team {
     counter unfinished; /* chunks of the loop */
     counter has_leader, done;
-    counter bites; /* a worker claims one part in so many of what is left of a share */
+    counter bites;
 
     /* Each worker's share of a loop is the same part of it every time, so its data stays in that
      * worker's cache. One that has finished takes from the others' shares. */
-    counter *unclaimed;
+    share_counter *shares;
 
     /* A worker reads this only after it has claimed a chunk, which keeps the loop from ending. */
     loop loop;
@@ -41,10 +54,10 @@ struct team {
 
 team *twill_team_create(heap *from, uint32_t size, const twill_jobs *jobs) {
     team *crew = TAKE(from, team, 1);
-    counter *unclaimed = TAKE(from, counter, size);
-    if (!crew || !unclaimed)
+    share_counter *shares = TAKE(from, share_counter, size);
+    if (!crew || !shares)
         return NULL;
-    crew->unclaimed = unclaimed;
+    crew->shares = shares;
     crew->size = size;
     crew->jobs = *jobs;
     if (jobs->start)
@@ -76,7 +89,9 @@ static void take_chunks(team *crew, uint32_t worker) {
     uint32_t taken = 0;
     for (uint32_t k = 0; k < crew->size; k++) {
         const uint32_t share = (worker + k) % crew->size;
-        shared_u32 *unclaimed = &crew->unclaimed[share].value;
+        shared_u32 *unclaimed = &crew->shares[share].unclaimed;
+        if (k > 0 && shared_load(unclaimed) <= shared_load(&crew->shares[share].kept))
+            continue;
         for (uint32_t left = shared_load(unclaimed); left > 0; left = shared_load(unclaimed)) {
             const uint32_t bite = (left - 1) / shared_load(&crew->bites.value) + 1;
             if (!shared_replace(unclaimed, left, left - bite))
@@ -93,19 +108,21 @@ static void take_chunks(team *crew, uint32_t worker) {
 }
 
 static void share_loop(team *crew, uint32_t worker, uint32_t count, uint32_t chunk_size,
-                       uint32_t bites, range_work *work, void *context) {
+                       sharing how, range_work *work, void *context) {
     if (!crew || count <= chunk_size) {
         if (count > 0)
             work(context, 0, count, worker);
         return;
     }
-    if (shared_load(&crew->bites.value) != bites)
-        shared_store(&crew->bites.value, bites);
+    if (shared_load(&crew->bites.value) != how.bites)
+        shared_store(&crew->bites.value, how.bites);
     crew->loop = (loop){work, context, count, chunk_size, (count - 1) / chunk_size + 1};
     shared_store(&crew->unfinished.value, crew->loop.chunks);
-    for (uint32_t share = crew->size; share-- > 0;)
-        shared_store(&crew->unclaimed[share].value,
-                     share_end(crew, share + 1) - share_end(crew, share));
+    for (uint32_t share = crew->size; share-- > 0;) {
+        const uint32_t chunks = share_end(crew, share + 1) - share_end(crew, share);
+        shared_store(&crew->shares[share].kept, how.keeps_end ? chunks / 3 : 0);
+        shared_store(&crew->shares[share].unclaimed, chunks);
+    }
     take_chunks(crew, worker);
     for (uint32_t waits = 0; shared_load(&crew->unfinished.value) > 0;)
         wait_a_little(&waits);
@@ -113,11 +130,16 @@ static void share_loop(team *crew, uint32_t worker, uint32_t count, uint32_t chu
 
 void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
                     void *context) {
-    share_loop(crew, worker, count, grain, BITES, work, context);
+    share_loop(crew, worker, count, grain, (sharing){BITES, false}, work, context);
+}
+
+void twill_team_split(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
+                      void *context) {
+    share_loop(crew, worker, count, grain, (sharing){BITES, true}, work, context);
 }
 
 void twill_team_each(team *crew, uint32_t worker, uint32_t count, range_work *work, void *context) {
-    share_loop(crew, worker, count, 1, UINT32_MAX, work, context);
+    share_loop(crew, worker, count, 1, (sharing){UINT32_MAX, false}, work, context);
 }
 
 static void take_part(team *crew, uint32_t worker, bool leading) {
@@ -127,7 +149,7 @@ static void take_part(team *crew, uint32_t worker, bool leading) {
         shared_store(&crew->done.value, 1);
     }
     for (uint32_t waits = 0; !shared_load(&crew->done.value);) {
-        if (shared_load(&crew->unclaimed[worker].value) > 0) {
+        if (shared_load(&crew->shares[worker].unclaimed) > 0) {
             take_chunks(crew, worker);
             waits = 0;
         } else {

@@ -17,6 +17,11 @@ typedef void range_work(void *context, uint32_t begin, uint32_t end, uint32_t wo
 void twill_team_for(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
                     void *context);
 
+/* The same for even work on data that stays in the workers' caches. An item then costs another
+ * worker over twice as much as its usual one, so that is helped only if it is far behind. */
+void twill_team_split(team *crew, uint32_t worker, uint32_t count, uint32_t grain, range_work *work,
+                      void *context);
+
 /* The same for long items of unequal cost, which are handed out one at a time. */
 void twill_team_each(team *crew, uint32_t worker, uint32_t count, range_work *work, void *context);
 

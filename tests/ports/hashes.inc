@@ -1,7 +1,7 @@
 /* Written by ./dev ports --pin. */
 {"curtain", 0xF82932C742B1524AU},
 {"tube", 0xD57D03B537B85C43U},
-{"crowd", 0xCF520F14FA592819U},
+{"crowd", 0x5E402AE74450CDC9U},
 {"woven", 0xCDA08168B229668EU},
 {"shapes", 0x990055FF08742DBFU},
 {"swelling", 0x90F165EB9E481C59U},
