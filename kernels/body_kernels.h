@@ -12,7 +12,7 @@ typedef struct body_rule {
     real retention, recovery, recovery_speed;
     real touch_penalty, joint_penalty, load_penalty, most_load, pile_penalty;
     real near, slow_speed, bounce_speed, sway;
-    real least_passes, passes, most_turn, thin_share, least_pivot, most_speed;
+    real least_passes, passes, most_turn, most_gain, thin_share, least_pivot, most_speed;
 } body_rule;
 
 typedef void body_group_kernel(const body_job *job, const struct body_groups *groups);

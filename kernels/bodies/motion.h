@@ -17,17 +17,32 @@ ALGEBRA lanes coast(uint32_t n, const body_job *job, const lanes *moments, const
                     lanes *spin) {
     const uint32_t k = planes_of(n);
     lanes inverse[MOST_PLANES];
+    lanes mean[MOST_PLANES];
     lanes q[MOST_PLANES];
     lanes unevenness = zeros();
+    lanes ends[2] = {splat(FLT_MAX), zeros()}; /* of the inverses */
     EACH_PLANE(i, j, n) {
         const uint32_t p = plane_index(n, i, j);
         inverse[p] = quot(splat(1), add(moments[i], moments[j]));
+        ends[0] = smaller(ends[0], inverse[p]);
+        ends[1] = larger(ends[1], inverse[p]);
         spin[p] = mul(inverse[p], momentum[p]);
-        q[p] = momentum[p];
+        q[p] = mean[p] = momentum[p];
         if (n > 2)
             unevenness =
                 larger(unevenness, mul(inverse[p], magnitude(sub(moments[i], moments[j]))));
     }
+
+    /* Above 3D the passes for Q need a small turn however slight the unevenness, and a smaller one
+     * where the inertias lie far apart. A thin body does without them. */
+    lanes longest = moments[0];
+    EACH(i, n)
+        longest = larger(longest, moments[i]);
+    const mask thin = less(splat(1), mul(mul(splat(job->rule.thin_share), longest), ends[1]));
+    const lanes gain = quot(ends[1], mul(splat(job->rule.most_gain), ends[0]));
+    if (n > 3)
+        unevenness =
+            keep(less(zeros(), unevenness), larger(splat(1), choose(thin, zeros(), root(gain))));
     const lanes most = splat(job->rule.most_turn);
     const lanes turn = mul(mul(splat(job->dt), unevenness), norm(k, spin));
     const lanes share = quot(most, larger(turn, most));
@@ -41,11 +56,15 @@ ALGEBRA lanes coast(uint32_t n, const body_job *job, const lanes *moments, const
         lanes sandwich[MOST_PLANES];
         EACH(p, k)
             a[p] = mul(mul(share, splat(job->dt / 2)), spin[p]);
+        /* Up to 3D, A Q A lies along A, and so drops out of the commutator. */
+        if (n > 3)
+            commute(n, a, q, commutator, sandwich);
+        EACH(p, k)
+            q[p] = n > 3 ? choose(thin, mean[p], add(mean[p], sandwich[p])) : mean[p];
         commute(n, a, q, commutator, sandwich);
         EACH(p, k) {
-            const lanes mean = sub(momentum[p], commutator[p]);
-            spin[p] = choose(wanted, mul(inverse[p], mean), spin[p]);
-            q[p] = add(mean, sandwich[p]);
+            mean[p] = sub(momentum[p], commutator[p]);
+            spin[p] = choose(wanted, mul(inverse[p], mean[p]), spin[p]);
         }
     }
     return share;

@@ -34,6 +34,9 @@
     .rule.passes = 20,
     /* rad in a substep, times the unevenness of the inertia. The passes diverge near 2. */
     .rule.most_turn = 1,
+    /* That turn squared, times the largest inertia over the least. Above 3D the passes diverge near
+     * 20. */
+    .rule.most_gain = 8,
     /* Of a body's largest moment. A rod 10 times as long as it is wide has this about its axis. */
     .rule.thin_share = REAL(0.02),
     /* Of a diagonal entry: some tens of the rounding that a pivot can gather. */

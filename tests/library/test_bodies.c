@@ -41,6 +41,25 @@ static void a_tumbling_box_keeps_its_momentum_and_energy(void **state) {
     }
 }
 
+/* Rods, plates and boxes that are all but even, at up to 80 rad in a substep. */
+static void a_fast_spin_gains_no_energy(void **state) {
+    (void)state;
+    const float lengths[] = {30, 9, 1.01F, 0.05F};
+    uint64_t seed = 1;
+    for (uint32_t trial = 0; trial < 3 * 4 * 8; trial++) {
+        const uint32_t n = 3 + trial % 3;
+        twill_world *world = rigid_world(n, VN(0));
+        sketch s = rigid_slab(0.1F, 0, 0.1F * lengths[trial / 3 % 4], VN(0));
+        for (uint32_t i = 0; i < 15; i++)
+            s.state.spin[i] = (float)((40 << trial / 12) * swatch_random(&seed));
+        const twill_body *body = rigid_add(world, s);
+        const double energy = rigid_info(body).kinetic_energy;
+        swatch_run(world, 20);
+        assert_between(rigid_info(body).kinetic_energy / energy, 0.9, 1.02);
+        twill_world_destroy(world);
+    }
+}
+
 /* Euler's equations give a flip each 4.107 s, as an elliptic integral. */
 static void a_box_flips_about_its_middle_axis(void **state) {
     (void)state;
@@ -275,6 +294,7 @@ static void a_moving_floor_carries_a_box(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tumbling_box_keeps_its_momentum_and_energy),
+        cmocka_unit_test(a_fast_spin_gains_no_energy),
         cmocka_unit_test(a_box_flips_about_its_middle_axis),
         cmocka_unit_test(a_collision_keeps_both_momenta),
         cmocka_unit_test(a_ball_rises_to_the_square_of_its_restitution),
