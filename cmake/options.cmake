@@ -17,7 +17,7 @@ function(twill_c_options target)
             $<$<BOOL:${TWILL_WERROR}>:-Werror>)
     endif()
     if(EMSCRIPTEN)
-        # With clang 14, vectorising the loops of the bodies' narrow phase changes their result.
+        # The loop vectoriser of clang 14 mishandles a loop that stores twice to one field of a struct.
         target_compile_options(${target} PRIVATE -fno-vectorize)
     endif()
 endfunction()

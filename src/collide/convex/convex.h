@@ -64,10 +64,15 @@ static inline void turn_by(uint32_t n, const real *turn, const real *a, real *ou
     EACH_AXIS(i) out[i] = dot(n, turn + (size_t)i * AXES, a);
 }
 
+/* Each of `out` is stored once: clang 14 gets a loop wrong that vectorises several stores to one
+ * place. */
 static inline void turn_back(uint32_t n, const real *turn, const real *a, real *out) {
-    scale(n, a[0], turn, out);
-    for (uint32_t i = 1; i < AXES && i < ROOM; i++)
-        step(n, out, a[i], turn + (size_t)i * AXES, out);
+    EACH_AXIS(j) {
+        real sum = a[0] * turn[j];
+        for (uint32_t i = 1; i < AXES && i < ROOM; i++)
+            sum += a[i] * turn[i * AXES + j];
+        out[j] = sum;
+    }
 }
 
 /* A part on the world's axes, measured from some place near it. */
