@@ -215,9 +215,9 @@ struct body_job {
     real *sums;
 
     /* The arguments of the next call. */
-    const uint32_t *blocks;                  /* that `weigh` takes */
-    uint32_t colour, first_slot, slot_count; /* of that colour */
-    bool moves_multipliers, gives_wrenches;  /* for `update` */
+    const uint32_t *blocks;                 /* that `weigh` takes */
+    uint32_t colour, first_slot;            /* of that colour */
+    bool moves_multipliers, gives_wrenches; /* for `update` */
     const uint32_t *nodes; /* for `spread`: each body's group, which is under `node_count` if any */
     uint32_t node_count;
     bool adds_links; /* for `resist` */

@@ -15,16 +15,18 @@ Figures time_solids(const SolidScene &scene, uint32_t frames, twill_isa isa, uin
     frames = smoke() ? 1 : frames;
     double seconds = 0;
     double sweeping = 0;
+    double bytes = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {
         const double start = now();
         run.step();
         seconds += now() - start;
         check(twill_world_get_profile(run.world(), &profile, last_error()));
         sweeping += profile.phase_seconds[TWILL_PHASE_SWEEP];
+        bytes = std::max(bytes, double(profile.bytes));
     }
     return {{"ms", 1e3 * seconds / frames},
             {"substeps_ms", 1e3 * sweeping / frames},
-            {"bytes/body", double(profile.bytes) / double(scene.solids.size())}};
+            {"bytes/body", bytes / double(scene.solids.size())}};
 }
 
 constexpr uint32_t balls = 128;
@@ -104,13 +106,18 @@ Figures land_column(Method method, uint32_t iterations) {
 void add_bodies() {
     for (const twill_isa isa : kernels()) {
         const std::string name = twill_isa_name(isa);
-        measure("pyramid/" + name, [=] { return time_solids(box_pyramid(10), 10, isa); });
-        measure("grid/" + name, [=] { return time_solids(joint_grid(40), 10, isa); });
+        measure("pyramid/" + name, [=] { return time_solids(box_pyramid(15), 20, isa); });
+        measure("grid/" + name, [=] { return time_solids(joint_grid(40), 100, isa); });
         for (const std::string scene : {"pyramid/", "grid/"})
-            if (isa != TWILL_ISA_SCALAR)
+            if (isa != TWILL_ISA_SCALAR) {
                 ratio("The reference's substeps over those of " + scene + name, scene + "scalar",
                       scene + name, "substeps_ms");
+                ratio("The reference's step over that of " + scene + name, scene + "scalar",
+                      scene + name);
+            }
     }
+    measure("pyramid/2 threads",
+            [] { return time_solids(box_pyramid(15), 20, TWILL_ISA_AUTO, 2); });
     for (const uint32_t count : {500U, 5000U})
         measure("heap/" + std::to_string(count),
                 [=] { return time_solids(mixed_heap(count), 90, TWILL_ISA_AUTO); });

@@ -46,10 +46,13 @@ ALGEBRA void gather(const real *records, uint32_t stride, const uint32_t *indice
     EACH(i, count)
         out[i] = records[(indices ? (size_t)indices[0] * stride : 0) + i];
 #else
+    const real *starts[LANES];
+    EACH(l, LANES)
+        starts[l] = records + (size_t)(indices ? indices[l] : l) * stride;
     EACH(q, padded(count) / 4) {
         const real *from[LANES];
         EACH(l, LANES)
-            from[l] = records + (size_t)(indices ? indices[l] : l) * stride + 4 * q;
+            from[l] = starts[l] + 4 * q;
         const record_lanes got = join_records(from);
         const lanes four[4] = {got.xyz.x, got.xyz.y, got.xyz.z, got.w};
         EACH(c, 4)

@@ -59,6 +59,24 @@ FORCE_INLINE mask has_colour(const link_part *link, uint32_t side, uint32_t colo
     return less_equal(magnitude(off), zeros());
 }
 
+/* A lane with neither side goes to the spare record before the sums. */
+ALGEBRA void add_to_sums(uint32_t n, const body_job *job, const link_part *link, uint32_t on_a,
+                         uint32_t on_b, const lanes *wrench) {
+    const uint32_t all = (1U << LANES) - 1;
+    const uint32_t spare = job->first_slot - 1;
+    const uint32_t *slots = link->slots[on_b == all];
+    uint32_t mixed[LANES];
+    real *to[LANES];
+    if (on_a != all && on_b != all) {
+        for (uint32_t l = 0; l < LANES; l++)
+            mixed[l] = (on_a | on_b) >> l & 1 ? link->slots[on_b >> l & 1][l] : spare;
+        slots = mixed;
+    }
+    EACH(l, LANES)
+        to[l] = job->sums - wrench_stride(n) + (size_t)(slots[l] - spare) * wrench_stride(n);
+    add_apart(to, wrench_reals(n), wrench);
+}
+
 /* A lane that has no side of the colour may write a wrench too, but nothing reads it. */
 static void weigh_blocks(const body_job *job, uint32_t begin, uint32_t end) {
     const uint32_t n = DIMENSIONS(job);
@@ -83,18 +101,7 @@ static void weigh_blocks(const body_job *job, uint32_t begin, uint32_t end) {
                 scatter(wrench_of(n, job, b * BLOCK + l), stride, wrench_reals(n), wrench);
                 continue;
             }
-            /* A slot before the colour's wraps around. The record before the sums is spare. */
-            uint32_t records[LANES];
-            real *to[LANES];
-            for (uint32_t m = 0; m < LANES; m++) {
-                const uint32_t own[2] = {link.slots[0][m] - job->first_slot,
-                                         link.slots[1][m] - job->first_slot};
-                const uint32_t least = own[0] < own[1] ? own[0] : own[1];
-                records[m] = least < job->slot_count ? least + 1 : 0;
-            }
-            EACH(m, LANES)
-                to[m] = job->sums - stride + (size_t)records[m] * stride;
-            add_apart(to, wrench_reals(n), wrench);
+            add_to_sums(n, job, &link, mask_bits(on_a), mask_bits(on_b), wrench);
         }
     }
 }

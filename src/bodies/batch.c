@@ -125,9 +125,8 @@ void twill_batch_sweep(body_batch *batch) {
     }
     for (uint32_t c = 0; c < batch->colour_count; c++) {
         job->first_slot = batch->colour_blocks[c] * BLOCK;
-        job->slot_count = batch->colour_blocks[c + 1] * BLOCK - job->first_slot;
         weigh(batch, c);
-        run(batch, kernels->visit, job->slot_count / BLOCK);
+        run(batch, kernels->visit, batch->colour_blocks[c + 1] - batch->colour_blocks[c]);
     }
     if (groups->island_count > 0) {
         if (groups->wall_count > 0 && !job->sums)

@@ -3,7 +3,8 @@
 #include "bodies/state.h"
 
 /* Links are sorted by kind, by their two colours and by their points, so that a block's lanes have
- * like work at the same time. Higher colours and counts share the last class. */
+ * like work at the same time. Joints are sorted by which side has the lower colour instead of
+ * points. Higher colours and counts share the last class. */
 enum {
     COLOUR_CLASSES = 12,
     WORLD_CLASS = COLOUR_CLASSES - 1,
@@ -158,7 +159,9 @@ static uint32_t class_of(const found_links *found, const uint32_t *colours, uint
     const uint32_t low = classes[classes[1] < classes[0]];
     const uint32_t high = classes[classes[1] >= classes[0]];
     const uint32_t points = found->edges[link].points;
-    const uint32_t size = points > COUNT_CLASSES ? COUNT_CLASSES - 1 : points > 0 ? points - 1 : 0;
+    const uint32_t size = points > COUNT_CLASSES ? COUNT_CLASSES - 1
+                          : points > 0           ? points - 1
+                                                 : classes[1] < classes[0];
     /* Sizes rise and fall in turn, so that a block across two classes has no step in it. */
     return found->edges[link].kind * KIND_CLASSES + (high * COLOUR_CLASSES + low) * COUNT_CLASSES +
            (low % 2 ? size : COUNT_CLASSES - 1 - size);

@@ -242,7 +242,7 @@ static void unpack_bodies(void *context, uint32_t begin, uint32_t end, uint32_t 
     (void)worker;
     for (uint32_t slot = begin * BLOCK; slot < end * BLOCK; slot++) {
         if (slot + AHEAD < end * BLOCK)
-            prefetch_body(batch->job.n, batch->bodies[slot + AHEAD]);
+            prefetch(batch->bodies[slot + AHEAD], moving_bytes(batch->job.n));
         if (batch->bodies[slot])
             twill_batch_unpack_body(batch, slot);
     }

@@ -1,13 +1,8 @@
 /* Finds each body's manifolds. A pair that has hardly moved keeps those that it has, and new ones
  * take over the forces of the old. A body writes only to its own, so workers share the bodies. */
-#include "bodies/state.h"
+#include "bodies/points.h"
 #include "collide/convex/touch.h"
 #include "constraints/contact/state.h"
-
-#include "kernels/lanes/lanes1.h"
-
-#define UNROLLED
-#include "kernels/bodies/algebra.h"
 
 enum {
     GRAIN = 16 /* bodies */
@@ -83,7 +78,7 @@ static void bound_bodies(void *context, uint32_t begin, uint32_t end, uint32_t w
     const search *all = context;
     (void)worker;
     for (uint32_t k = begin; k < end; k++) {
-        if (k + AHEAD < end)
+        if (k + AHEAD < end && all->world->bodies->bodies[k]->settings.layers)
             prefetch_body(all->world->dimensions, all->world->bodies->bodies[k + AHEAD]);
         WITH_N(all->world->dimensions, bound_body, all, k);
     }
@@ -120,38 +115,6 @@ FORCE_INLINE body_contact *forerunner(uint32_t n, const body_search *s, const bo
         }
     }
     return best;
-}
-
-/* Each old point that acted hands what it has to the nearest new one. */
-FORCE_INLINE void inherit(uint32_t n, body_contact *old, body_contact *made) {
-    old->data[MANIFOLD_DRIFT(n)] = -1; /* it is spent */
-    for (uint32_t p = 0; p < old->count; p++) {
-        const real *from = contact_point(old, n, p);
-        if (!(dot_n(n, from + POINT_FORCE(n), old->data) > 0))
-            continue;
-        real *to = contact_point(made, n, 0);
-        real nearest = FLT_MAX;
-        for (uint32_t q = 0; made->count > 1 && q < made->count; q++) {
-            real *point = contact_point(made, n, q);
-            real apart[MOST_N];
-            for (uint32_t i = 0; i < n; i++)
-                apart[i] = point[POINT_ARM + i] - from[POINT_ARM + i];
-            if (dot_n(n, apart, apart) < nearest) {
-                nearest = dot_n(n, apart, apart);
-                to = point;
-            }
-        }
-        real slip[MOST_N];
-        const real old_gap = point_gap(n, old, from);
-        for (uint32_t i = 0; i < n; i++)
-            slip[i] = from[POINT_OFFSET(n) + i] - old_gap * old->data[i];
-        const real lack = point_gap(n, made, to) - dot_n(n, slip, made->data);
-        for (uint32_t i = 0; i < n; i++) {
-            to[POINT_FORCE(n) + i] += from[POINT_FORCE(n) + i];
-            to[POINT_OFFSET(n) + i] = slip[i] + lack * made->data[i];
-        }
-        to[POINT_REBOUND] = real_max(to[POINT_REBOUND], from[POINT_REBOUND]);
-    }
 }
 
 FORCE_INLINE void take_manifold(uint32_t n, body_search *s, const manifold *found) {
@@ -275,33 +238,6 @@ static bool are_jointed(const twill_body *a, const twill_body *b) {
     return false;
 }
 
-/* Whether some point touches and is slow, as start_touch will judge each of them. */
-FORCE_INLINE bool is_firm(uint32_t n, const body_rule *rule, const twill_body *a,
-                          body_contact *contact) {
-    const twill_body *b = other_of(contact);
-    const real near = rule->near * pair_thickness(a, b);
-    for (uint32_t p = 0; p < contact->count; p++) {
-        const real *point = contact_point(contact, n, p);
-        if (point[POINT_REBOUND] > 0 || !(point_gap(n, contact, point) < near ||
-                                          dot_n(n, point + POINT_FORCE(n), contact->data) > 0))
-            continue;
-        real arm_b[MOST_N];
-        real swung[2][MOST_N];
-        real squared = 0;
-        for (uint32_t i = 0; i < n; i++)
-            arm_b[i] = point[POINT_ARM + i] + contact->data[MANIFOLD_SHIFT(n) + i];
-        swing(n, a->spin, point + POINT_ARM, swung[0]);
-        swing(n, b->spin, arm_b, swung[1]);
-        for (uint32_t i = 0; i < n; i++) {
-            const real speed = a->velocity[i] - b->velocity[i] + (swung[0][i] - swung[1][i]);
-            squared += speed * speed;
-        }
-        if (squared < rule->slow_speed * rule->slow_speed)
-            return true;
-    }
-    return false;
-}
-
 /* Gives the body its new manifolds. False if their heads differ from those that it had. */
 FORCE_INLINE bool hand_over(uint32_t n, body_search *s) {
     twill_body *body = s->body;
@@ -359,7 +295,9 @@ static void search_bodies(void *context, uint32_t begin, uint32_t end, uint32_t 
             for (uint32_t p = broad->starts[k + 1]; p < broad->starts[k + 2]; p++)
                 prefetch_body(all->world->dimensions, bodies[broad->partners[p]]);
         }
-        WITH_N(all->world->dimensions, search_body, all, k, worker);
+        all->work->marks[k] = 0;
+        if (bodies[k]->settings.layers || bodies[k]->contact_bytes > 0)
+            WITH_N(all->world->dimensions, search_body, all, k, worker);
     }
 }
 

@@ -52,9 +52,15 @@ enum {
     AHEAD = 8
 };
 
+/* Up to the end of its state. */
+FORCE_INLINE size_t moving_bytes(uint32_t n) {
+    return sizeof(twill_body) + sizeof(double) * 2 * n +
+           sizeof(real) * (body_state_reals(n) + n * n + planes_of(n));
+}
+
+/* With its first part. */
 FORCE_INLINE void prefetch_body(uint32_t n, const twill_body *body) {
-    prefetch(body, sizeof *body + sizeof(body_shape) + sizeof(double) * 2 * n +
-                       sizeof(real) * (body_state_reals(n) + 2 * n * n + freedoms_of(n)) +
+    prefetch(body, moving_bytes(n) + sizeof(real) * (n * n + n) + sizeof(body_shape) +
                        sizeof(shape_part));
 }
 
