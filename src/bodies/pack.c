@@ -121,8 +121,9 @@ static void fill_links(const body_batch *batch, uint32_t b) {
     for (uint32_t l = 0; l < BLOCK; l++) {
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t slot = block->slots[side][l];
+            const uint32_t home = slot / BLOCK;
             put(block->fields + l, LINK_COLOURS + side,
-                slot == batch->job.world_slot ? -1 : (real)batch->colours[slot / BLOCK]);
+                slot == batch->job.world_slot ? -1 : (real)batch->colours[home]);
         }
         if (touches) {
             put(block->fields + l, TOUCH_COUNT, block->counts[l]);

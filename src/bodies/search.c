@@ -238,14 +238,19 @@ static bool are_jointed(const twill_body *a, const twill_body *b) {
     return false;
 }
 
-/* Gives the body its new manifolds. False if their heads differ from those that it had. */
+static bool lies_alike(const body_contact *a, const body_contact *b) {
+    return a->partner == b->partner && a->count == b->count && a->moving == b->moving &&
+           a->firm == b->firm;
+}
+
+/* Gives the body its new manifolds. False if a layout would differ with them. */
 FORCE_INLINE bool hand_over(uint32_t n, body_search *s) {
     twill_body *body = s->body;
     bool same = s->filled == body->contact_bytes;
     for (uint32_t at = 0; at < s->filled;) {
         body_contact *made = (body_contact *)(void *)(s->scratch->contacts + at);
         made->firm = other_of(made) && is_firm(n, &s->all->world->tuning->bodies.rule, body, made);
-        same = same && memcmp(made, body->contacts + at, sizeof *made) == 0;
+        same = same && lies_alike(made, contact_at(body, at));
         at += contact_bytes(n, made);
     }
     if (s->filled > body->contact_bytes && !RESERVE(&body->heap, body->contacts, s->filled)) {

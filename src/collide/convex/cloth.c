@@ -58,7 +58,7 @@ uint32_t twill_part_meets_cloth(const shape_part *own, const real *turn, const c
     rewind_points(3, &m);
     if (m.points.count > 1)
         twill_thin_out_3d(m.points.items, &m.points.count,
-                 CONVEX(same_point) * smaller_reach(&body, &cloth));
+                          CONVEX(same_point) * smaller_reach(&body, &cloth));
     const vec3 normal = vec3_scale(-1, vec3_at(m.normal));
     const vec3 moved = vec3_scale(m.time, query->travel);
     for (uint32_t k = 0; k < m.points.count; k++) {
