@@ -2,6 +2,7 @@
 #include "api/sized.h"
 #include "base/system.h"
 #include "constraints/contact/contact.h"
+#include "constraints/contact/state.h"
 #include "constraints/leash.h"
 #include "constraints/pressure.h"
 #include "constraints/quick/state.h"
@@ -118,7 +119,9 @@ twill_status twill_cloth_create(twill_world *world, twill_pattern *pattern,
                           .settings = chosen,
                           .load_changes = 1};
     if (!take_state(made) || !twill_cloth_reserve_for(made, &chosen) ||
+        !twill_contact_bake(made, world->contact && world->contact->collider_count > 0) ||
         !twill_quick_reserve(made, &chosen)) {
+        twill_contact_release(made);
         twill_heap_release(&made->heap);
         return NO_MEMORY(error, "the cloth");
     }

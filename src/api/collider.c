@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "collide/convex/touch.h"
 #include "collide/skin.h"
+#include "constraints/contact/contact.h"
 #include "constraints/contact/state.h"
 #include "constraints/quick/quick.h"
 #include "model/body.h"
@@ -64,6 +65,10 @@ twill_status twill_collider_create(twill_world *world, const twill_collider_def 
     twill_collider_def whole;
     twill_collider_defaults(&whole, sizeof whole);
     TRY(TAKE_SIZED("def", def, &whole, error));
+    const bool first = !world->contact || world->contact->collider_count == 0;
+    for (uint32_t k = 0; first && k < world->cloth_count; k++)
+        if (!twill_contact_bake(world->cloths[k], true))
+            return NO_MEMORY(error, "a cloth's contact");
     heap own = twill_heap(&world->heap.allocator, &world->allocator_lock);
     twill_collider *c = TAKE(&own, twill_collider, 1);
     if (!c)

@@ -40,6 +40,75 @@ static void a_cloth_moves_the_same_whoever_comes_and_goes(void **state) {
     twill_world_destroy(crowded);
 }
 
+enum {
+    CAPES = 40,
+    CAPE_SIDE = 12
+};
+
+static twill_world *world_with_post(uint32_t threads) {
+    twill_world_def def;
+    twill_world_defaults(&def, sizeof def);
+    def.threads = threads;
+    twill_world *world = NULL;
+    assert_done(twill_world_create(&def, &world, NULL));
+    swatch_collider(world, swatch_capsule(V3(0, -0.3, 0.6), V3(1, -0.3, 0.6), 0.2));
+    return world;
+}
+
+static twill_cloth *add_cape(twill_world *world, twill_pattern *const patterns[2], uint32_t k) {
+    twill_cloth_settings settings = first.settings;
+    settings.quality = (twill_quality)(k % 2);
+    settings.tethers = k % 7 == 0;
+    assert_done(twill_cloth_create(world, patterns[k / 3 % 2], &settings, &first.cloth, NULL));
+    swatch_throw(&first, V3(0.02 * k, -1, 0));
+    return first.cloth;
+}
+
+/* Vertex 20 is pinned after the last step, so it has borne nothing. */
+static void read_cape(twill_cloth *cloth, swatch *into, float forces[4][3]) {
+    const uint32_t pins[4] = {0, 1, CAPE_SIDE - 1, 20};
+    into->cloth = cloth;
+    swatch_pin(into, 20, 1);
+    assert_done(twill_cloth_get_pin_forces(cloth, pins, forces[0], 0, 4, NULL));
+    assert_true(forces[0][1] != 0 && forces[3][1] == 0);
+}
+
+/* A crowd of this size is stepped in its workers' memory. */
+static void each_of_a_crowd_moves_and_pulls_as_it_would_alone(void **state) {
+    (void)state;
+    const uint32_t corners[] = {0, 1, CAPE_SIDE - 1};
+    twill_pattern *patterns[2];
+    for (uint32_t woven = 0; woven < 2; woven++) {
+        sample_level(&first, CAPE_SIDE);
+        sample_roughen(&first, CAPE_SIDE, woven);
+        first.fabric.shear = woven ? 30 : 0;
+        twill_pattern_def def = sample_def(&first);
+        def.clamped = corners;
+        def.clamped_count = COUNT_OF(corners);
+        patterns[woven] = sample_bake(def);
+    }
+    second = first;
+    twill_world *crowded = world_with_post(2);
+    twill_cloth *capes[CAPES];
+    for (uint32_t k = 0; k < CAPES; k++)
+        capes[k] = add_cape(crowded, patterns, k);
+    swatch_run(crowded, 12);
+    for (uint32_t k = 0; k < CAPES; k++) {
+        twill_world *alone = world_with_post(1);
+        float forces[2][4][3];
+        add_cape(alone, patterns, k);
+        swatch_run(alone, 12);
+        read_cape(first.cloth, &first, forces[0]);
+        read_cape(capes[k], &second, forces[1]);
+        assert_between(sample_distance(&first, &second), 0, 0);
+        assert_memory_equal(forces[0], forces[1], sizeof forces[0]);
+        twill_world_destroy(alone);
+    }
+    twill_world_destroy(crowded);
+    twill_pattern_destroy(patterns[0]);
+    twill_pattern_destroy(patterns[1]);
+}
+
 static void a_paused_cloth_goes_on_from_where_it_stopped(void **state) {
     (void)state;
     sample_level(&first, 6);
@@ -122,6 +191,7 @@ static void bounds_are_those_of_the_positions(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cloth_moves_the_same_whoever_comes_and_goes),
+        cmocka_unit_test(each_of_a_crowd_moves_and_pulls_as_it_would_alone),
         cmocka_unit_test(a_paused_cloth_goes_on_from_where_it_stopped),
         cmocka_unit_test(a_paused_cloth_touches_nothing),
         cmocka_unit_test(a_contact_leads_to_the_hosts_own_objects),

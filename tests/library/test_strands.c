@@ -52,6 +52,30 @@ static void chords_are_as_long_as_the_cloth_between_their_ends(void **state) {
     }
 }
 
+/* Every strand ends at one of two clamps, which may be let go. */
+static void a_sweep_takes_every_row_of_a_free_particle_and_no_more(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    sample_upright(&s, 14);
+    twill_world *world = start_clamped(2);
+    cloth_job *job = twill_cloth_job(s.cloth);
+    job->step.chords = true;
+    for (uint32_t round = 0; round < 60; round++) {
+        const uint32_t v = (uint32_t)(fabs(swatch_random(&seed)) * (round % 2 ? 2 : 190));
+        assert_done((round % 3 ? twill_cloth_pin : twill_cloth_unpin)(s.cloth, &v, 1, NULL));
+        for (uint32_t b = 0; b < s.cloth->pattern->block_count; b++) {
+            const span rows = rows_of(job, b);
+            uint32_t needed = 0;
+            for (uint32_t k = 0; k < rows.count * BLOCK; k++)
+                if (job->layout.others[rows.first + k / BLOCK].of[k % BLOCK] != job->spare &&
+                    !is_pinned(s.cloth, b * BLOCK + k % BLOCK))
+                    needed = k / BLOCK + 1;
+            assert_int_equal(swept_rows(job, b, 0, BLOCK).count, needed);
+        }
+    }
+    twill_world_destroy(world);
+}
+
 /* A hanging sheet has coasted down for a substep. Each chord must hold all that hangs below it. */
 static void one_solve_finds_the_weight_below_each_chord(void **state) {
     (void)state;
@@ -141,6 +165,7 @@ static void pins_that_stretch_hard_cloth_leave_it_calm(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chords_are_as_long_as_the_cloth_between_their_ends),
+        cmocka_unit_test(a_sweep_takes_every_row_of_a_free_particle_and_no_more),
         cmocka_unit_test(one_solve_finds_the_weight_below_each_chord),
         cmocka_unit_test(strands_hold_a_swinging_curtain_on_six_sweeps),
         cmocka_unit_test(pins_that_stretch_hard_cloth_leave_it_calm),

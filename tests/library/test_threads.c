@@ -191,7 +191,8 @@ static void lead_loops(void *context, uint32_t worker) {
     for (int loop = 0; loop < 2000; loop++) {
         const uint32_t count = (uint32_t)(fabs(swatch_random(&seed)) * MOST_ITEMS);
         t->grain = 1 + (uint32_t)(fabs(swatch_random(&seed)) * 20);
-        twill_team_for(t->crew, worker, count, t->grain, count_visits, t);
+        (loop % 3 ? twill_team_for : twill_team_split)(t->crew, worker, count, t->grain,
+                                                       count_visits, t);
         for (uint32_t k = 0; k < MOST_ITEMS; t->visits[k++] = 0)
             t->faults += t->visits[k] != (k < count);
     }

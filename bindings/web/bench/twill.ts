@@ -12,8 +12,7 @@ export function twillGarment({
   start,
 }: Garment): GarmentRun {
   const world = new World();
-  const cloth = world.addCloth({ positions, triangles }, { quality });
-  cloth.pin(pins);
+  const cloth = world.addCloth({ positions, triangles, clamped: pins }, { quality });
   const [a, b] = [
     [0, -leg.halfLength, 0],
     [0, leg.halfLength, 0],

@@ -3,8 +3,8 @@ import { grid, init, World } from 'twill-physics';
 
 await init();
 const world = new World();
-const cloth = world.addCloth({ ...grid({ columns: 16, rows: 16 }), fabric: 'cotton' });
-cloth.pin(Array.from({ length: 16 }, (_, vertex) => vertex));
+const clamped = Array.from({ length: 16 }, (_, vertex) => vertex);
+const cloth = world.addCloth({ ...grid({ columns: 16, rows: 16 }), fabric: 'cotton', clamped });
 
 for (let frame = 1; frame <= 60; frame++) {
   world.step(1 / 60);

@@ -61,10 +61,11 @@ static void read_cloth(twill_world *world) {
     def.triangles = triangles;
     def.triangle_count = read_vertices(triangles, 6 * MOST_VERTICES) / 3;
     pin_count = read_vertices(pins, MOST_VERTICES);
+    def.clamped = pins;
+    def.clamped_count = pin_count;
     twill_pattern *pattern = NULL;
     check(twill_pattern_create(&def, &pattern, &error));
     check(twill_cloth_create(world, pattern, &settings, &cloth, &error));
-    check(twill_cloth_pin(cloth, pins, pin_count, &error));
     twill_pattern_destroy(pattern);
 }
 

@@ -5,6 +5,13 @@
 #include "base/stream.h"
 #include "model/island.h"
 
+/* Bakes the patches that the cloth will need in a world with or without colliders, so that its
+ * first step does not. It changes no state. False when memory runs out. */
+bool twill_contact_bake(twill_cloth *cloth, bool colliders);
+
+/* Lets go of those. */
+void twill_contact_release(twill_cloth *cloth);
+
 /* Readies the colliders' motion, and wakes cloths that a changed collider may touch. */
 void twill_contact_begin_step(twill_world *world, team *crew, real dt);
 

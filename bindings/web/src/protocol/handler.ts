@@ -1,6 +1,7 @@
 import { Body } from '../engine/body.js';
 import { Cloth } from '../engine/cloth.js';
 import { checkLength, defined, TwillError, type Numbers } from '../engine/layout.js';
+import type { PatternOptions } from '../engine/pattern.js';
 import { World } from '../engine/world.js';
 import { grabBody, grabCloth, type Grab } from './grab.js';
 import type { Command, Params, Reply } from './messages.js';
@@ -25,6 +26,14 @@ function pinned(cloth: Cloth, pins: Numbers | undefined): Cloth {
   }
 }
 
+/** Cloth that is baked with its pins needs about half the sweeps. `pin` refuses any that are wrong. */
+function hungFrom(pins: Numbers | undefined, mesh: PatternOptions): PatternOptions {
+  const vertices = Array.from(pins ?? []).filter(
+    (vertex) => Number.isInteger(vertex) && vertex >= 0 && 3 * vertex < mesh.positions.length,
+  );
+  return vertices.length && !mesh.clamped ? { ...mesh, clamped: vertices } : mesh;
+}
+
 function pointIn(world: World, point: Numbers): number[] {
   checkLength('point', point, world.dimensions);
   if (!Array.from(point).every(Number.isFinite)) throw new TwillError('point is not finite');
@@ -42,7 +51,7 @@ const commands: {
   [Name in InWorld]: (stage: Stage, params: Params[Name], reply: Reply) => unknown;
 } = {
   addCloth({ world, objects }, { id, mesh, settings, pins }) {
-    objects.add(id, () => pinned(world.addCloth(mesh, settings), pins));
+    objects.add(id, () => pinned(world.addCloth(hungFrom(pins, mesh), settings), pins));
   },
   addRope({ world, objects }, { id, rope, settings, pins }) {
     objects.add(id, () => pinned(world.addRope(rope, settings), pins));

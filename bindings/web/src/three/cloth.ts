@@ -47,11 +47,7 @@ function cornerUvs(geometry: BufferGeometry, triangles: Uint32Array): Float32Arr
 }
 
 /** Cloth in the shape that `source` has now, which is drawn by `shown`. */
-export function clothTie(
-  source: Mesh,
-  shown: Mesh,
-  options: ClothOptions,
-): Tie & { positions: Float32Array } {
+export function clothTie(source: Mesh, shown: Mesh, options: ClothOptions): Tie {
   const { fabric, pins, pattern, ...settings } = options;
   refresh(source);
   const positions = positionsOf(source, source.matrixWorld);
@@ -65,7 +61,6 @@ export function clothTie(
   };
   const params = { mesh, settings, pins: select(pins, positions) };
   return {
-    positions,
     add: (id) => ({ cmd: 'addCloth', params: { id, ...params } }),
     enter() {
       // Other meshes may share the geometry, so the cloth is drawn with a copy.

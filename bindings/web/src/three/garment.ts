@@ -51,10 +51,13 @@ export function garmentTie(
   { leash, ...options }: GarmentOptions,
 ): [Mesh, Tie] {
   const shown = isSkinned(garment) ? standIn(garment) : garment;
-  const cloth = clothTie(garment, shown, { contact: 'quick', ...options });
-  const points = pointsOf(cloth.positions);
+  refresh(garment);
+  const points = pointsOf(positionsOf(garment, garment.matrixWorld));
   const rule = leash ?? hungFromTop(points);
   const radii = typeof rule === 'function' ? points.map(rule) : rule;
+  // It is baked with these pins, and then the leash takes them over.
+  const pins = points.flatMap((_, vertex) => (radii[vertex] === 0 ? [vertex] : []));
+  const cloth = clothTie(garment, shown, { contact: 'quick', ...options, pins });
   const rig = isSkinned(garment) ? garment : character;
   const { joints, weights, jointCount } = isSkinned(garment)
     ? skinOf(garment)
@@ -64,6 +67,7 @@ export function garmentTie(
   const tie: Tie = {
     ...cloth,
     prepare: (id) => [
+      callOf(id, 'unpin', pins),
       callOf(id, 'setLeash', { radii }),
       callOf(id, 'setSkin', joints, weights, jointCount),
     ],
