@@ -9,7 +9,7 @@ execute_process(COMMAND ${CMAKE_C_COMPILER} -v -c empty.c WORKING_DIRECTORY ${PR
 string(REGEX MATCH "([^\n]+) -v -c " line "${log}")
 string(REPLACE <CMAKE_C_COMPILER> "${CMAKE_MATCH_1}" CMAKE_C_COMPILE_OBJECT "${CMAKE_C_COMPILE_OBJECT}")
 
-set(CMAKE_C_FLAGS_RELEASE "-Os -DNDEBUG -msimd128")
+set(CMAKE_C_FLAGS_RELEASE "-Os -DNDEBUG -msimd128 -mbulk-memory")
 add_subdirectory(../../.. twill)
 set_target_properties(twill_core twill_wide128 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_definitions(twill_core PRIVATE TWILL_SCALAR_KERNELS=0)
