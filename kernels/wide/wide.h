@@ -37,7 +37,12 @@ enum {
 };
 
 static inline bool is_streamed(const cloth_job *job) {
+#ifdef __wasm__
+    (void)job;
+    return false; /* it cannot ask */
+#else
     return job->spare > ref_of(CACHED_PARTICLES);
+#endif
 }
 
 FORCE_INLINE void read_soon(const void *from, size_t offset) {

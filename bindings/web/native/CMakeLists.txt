@@ -29,6 +29,13 @@ list(FILTER cold INCLUDE REGEX "/(${seldom})")
 set_source_files_properties(${cold} TARGET_DIRECTORY twill_core PROPERTIES
     COMPILE_OPTIONS -Oz COMPILE_DEFINITIONS TWILL_NO_FORCED_INLINE)
 
+# These are a fifth of a small garment's step.
+set(warm ${core})
+list(FILTER warm INCLUDE REGEX
+    "/(step/step|model/island|collide/tree|contact/(search|solids|give_way|rows|cache|contact|travel|body_pairs))[.]c$")
+set_source_files_properties(${warm} TARGET_DIRECTORY twill_core PROPERTIES
+    COMPILE_OPTIONS -O2 COMPILE_DEFINITIONS "")
+
 add_executable(twill_wasm $<TARGET_OBJECTS:twill_core> $<TARGET_OBJECTS:twill_wide128>)
 set_target_properties(twill_wasm PROPERTIES
     OUTPUT_NAME twill SUFFIX .wasm LINKER_LANGUAGE C LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.json)

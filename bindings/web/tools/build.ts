@@ -12,7 +12,6 @@ import {
 } from 'node:fs';
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { writeAbi } from './abi.js';
 import { readHeaders } from './headers.js';
 import { pagePath, root, wasmFolder, web } from './paths.js';
@@ -67,7 +66,7 @@ function buildModule(): void {
       `-DTWILL_WERROR=${process.env.TWILL_WERROR ?? 'OFF'}`,
     );
   run('cmake', '--build', wasmFolder, '--target', 'twill_wasm');
-  const packed = gzipSync(readFileSync(`${wasmFolder}/twill.wasm`), { level: 9 });
+  const packed = execFileSync('zopfli', ['-c', '--i5', `${wasmFolder}/twill.wasm`]); // gzip, 5% smaller
   update(
     'src/generated/wasm.ts',
     `export const wasm = '${packed.toString('base64')}' as string;\n`,
