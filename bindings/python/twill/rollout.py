@@ -80,13 +80,9 @@ class _Stoppable(Scene):
 
     stop: threading.Event
 
-    def step(self, frames: int = 1) -> None:
-        for _ in range(max(frames, 0)):
-            if self.stop.is_set():
-                raise InterruptedError("the batch was stopped")
-            super().step()
-        if frames <= 0:
-            super().step(frames)
+    def _check_wanted(self) -> None:
+        if self.stop.is_set():
+            raise InterruptedError("the batch was stopped")
 
 
 class Job:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -25,6 +26,11 @@ from .world import Isa, Simulation
 
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Path | Mapping[str, Any]
+
+# Threads that want the GIL after each frame wait for each other. So quick frames go in bursts of
+# about this many seconds, and at most this many frames.
+_BURST = 0.02
+_MOST_FRAMES = 32
 
 
 class MeshOptions(TypedDict, total=False):
@@ -190,9 +196,17 @@ class Scene(Simulation):
         """
         if frames < 0:
             raise ArgumentError(f"frames is {frames}; it must not be negative")
-        for _ in range(frames):
-            _core.scene_step(self._root, 1)
+        burst = 1
+        while frames > 0:
+            self._check_wanted()
+            began = time.perf_counter()
+            _core.scene_step(self._root, min(burst, frames))
+            frames -= burst
+            burst = min(2 * burst, _MOST_FRAMES) if time.perf_counter() - began < _BURST else 1
         self._pass_on_warnings()
+
+    def _check_wanted(self) -> None:
+        """Raises if its steps should end."""
 
     def run(self) -> None:
         """Steps to the last of the scene's `frames`."""
