@@ -1,3 +1,5 @@
+include(CheckCCompilerFlag)
+
 # The language level, warnings and floating-point rules of every C target in the project.
 function(twill_c_options target)
     set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
@@ -15,6 +17,13 @@ function(twill_c_options target)
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla
             "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
             $<$<BOOL:${TWILL_WERROR}>:-Werror>)
+    endif()
+    # gcc clears and copies blocks with x86's string instructions, which take long to start.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        check_c_compiler_flag(-mstringop-strategy=libcall TWILL_HAS_STRING_STRATEGY)
+    endif()
+    if(TWILL_HAS_STRING_STRATEGY)
+        target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-mstringop-strategy=libcall>)
     endif()
     if(EMSCRIPTEN)
         # The loop vectoriser of clang 14 mishandles a loop that stores twice to one field of a struct.
