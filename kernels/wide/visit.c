@@ -3,7 +3,7 @@
 #include "kernels/wide/balance.h"
 
 enum {
-    GROUP = 2
+    GROUP = LANES < BLOCK ? 4 : 2
 };
 
 typedef struct pending {
