@@ -108,22 +108,45 @@ FORCE_INLINE void store_loads(contact_block *b, uint32_t lane, row_force force) 
     store_records(b->mixed + lane, mixed, zeros());
 }
 
-static void press_contacts(contact_block *blocks, uint32_t count, const record *points, real rate) {
+/* A part of a block in which some rows push. */
+typedef struct engaged_part {
+    row_error error;
+    mask engaged;
+    contact_block *block;
+    uint32_t lane;
+} engaged_part;
+
+enum {
+    PRESS_BATCH = 4 /* blocks */
+};
+
+/* Each stage is a long chain, and whether a part is engaged could not be predicted. So a few blocks
+ * go through each stage together. */
+static void press_batch(contact_block *blocks, uint32_t count, const record *points, real rate) {
+    engaged_part parts[PRESS_BATCH * BLOCK / LANES];
+    engaged_part *end = parts;
     for (contact_block *b = blocks; b < blocks + count; b++) {
         uint32_t pressing = 0;
         for (uint32_t lane = 0; lane < BLOCK; lane += LANES) {
-            row_error error = measure(b, lane, points);
-            mask engaged = either(less(zeros(), load(b->normal_force + lane)),
-                                  less(mul(load(b->stiffness + lane), error.gap), zeros()));
-            if (!any(engaged))
-                continue;
-            if (0 < rate)
-                update(b, lane, force_of(b, lane, error), rate, engaged);
-            store_loads(b, lane, force_of(b, lane, error));
+            const row_error error = measure(b, lane, points);
+            const mask engaged = either(less(zeros(), load(b->normal_force + lane)),
+                                        less(mul(load(b->stiffness + lane), error.gap), zeros()));
+            *end = (engaged_part){error, engaged, b, lane};
+            end += any(engaged);
             pressing |= mask_bits(engaged) << lane;
         }
         b->pressing = pressing;
     }
+    for (const engaged_part *p = parts; 0 < rate && p < end; p++)
+        update(p->block, p->lane, force_of(p->block, p->lane, p->error), rate, p->engaged);
+    for (const engaged_part *p = parts; p < end; p++)
+        store_loads(p->block, p->lane, force_of(p->block, p->lane, p->error));
+}
+
+static void press_contacts(contact_block *blocks, uint32_t count, const record *points, real rate) {
+    for (uint32_t first = 0; first < count; first += PRESS_BATCH)
+        press_batch(blocks + first, count - first < PRESS_BATCH ? count - first : PRESS_BATCH,
+                    points, rate);
 }
 
 /* The four fields are one register. */
