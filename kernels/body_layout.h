@@ -7,6 +7,7 @@
 
 #include "kernels/body_groups.h"
 #include "kernels/body_kernels.h"
+#include "kernels/prefetch.h"
 
 enum {
     MOST_N = 6,
@@ -222,17 +223,6 @@ struct body_job {
     uint32_t node_count;
     bool adds_links; /* for `resist` */
 };
-
-/* Objects lie apart in memory, so a pass over them asks for each early. */
-FORCE_INLINE void prefetch(const void *object, size_t bytes) {
-#ifdef __GNUC__
-    for (size_t at = 0; object && at < bytes; at += 64)
-        __builtin_prefetch((const char *)object + at);
-#else
-    (void)object;
-    (void)bytes;
-#endif
-}
 
 FORCE_INLINE real *wrench_of(uint32_t n, const body_job *job, uint32_t link) {
     return job->wrenches + (size_t)(job->sums ? link % BLOCK : link) * wrench_stride(n);

@@ -6,6 +6,7 @@
 #include "kernels/lanes/lanes.h"
 
 #include "kernels/cloth_kernels.h"
+#include "kernels/prefetch.h"
 
 /* Every part, of LANES lanes from lane l, of every block b. */
 #define EACH_PART(b, l, begin, end)                                                                \
@@ -32,8 +33,7 @@ static inline uint32_t batch_size(uint32_t first, uint32_t end) {
 enum {
     CACHED_PARTICLES = 16384,
     SLOTS_AHEAD = 16,
-    BLOCKS_AHEAD = 4,
-    LINE = 64 /* bytes */
+    BLOCKS_AHEAD = 4
 };
 
 static inline bool is_streamed(const cloth_job *job) {

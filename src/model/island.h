@@ -15,6 +15,7 @@ typedef struct island_memory {
     arena stack;                    /* for the levels */
     bool shallow;          /* they found plies at the start of this substep, and none too deep */
     cloth_scratch scratch; /* that a worker lends to small cloths */
+    particle_load *loads;  /* likewise. They are all 0 between sweeps, as a cloth's own are */
     const twill_pattern *served; /* by that, last in this step; or NULL */
     struct body_guests *guests;  /* the rigid bodies in its sweeps; NULL until it has had one */
 } island_memory;

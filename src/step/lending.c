@@ -32,7 +32,8 @@ static bool lend_scratch(island_memory *memory, twill_cloth *cloth) {
         return false;
     if (memory->served != pattern) {
         memory->served = NULL;
-        if (!twill_scratch_reserve(&memory->heap, &memory->scratch, pattern))
+        if (!twill_scratch_reserve(&memory->heap, &memory->scratch, pattern) ||
+            !RESERVE(&memory->heap, memory->loads, padded_count(pattern)))
             return false;
         twill_scratch_clear(&memory->scratch, pattern);
         memory->served = pattern;
@@ -60,9 +61,15 @@ void twill_step_on_loan(island *isle, void (*step)(island *first)) {
     }
     island_memory *own = isle->memory;
     isle->memory = memory_of(isle->world, isle->worker);
-    const bool lent = isle->cloth_count == 1 && lend_scratch(isle->memory, isle->cloths[0]);
+    twill_cloth *cloth = isle->cloths[0];
+    const bool lent = isle->cloth_count == 1 && lend_scratch(isle->memory, cloth);
+    particle_load *loads = lent ? cloth->particles.loads : NULL;
+    if (loads)
+        cloth->particles.loads = isle->memory->loads;
     step(isle);
+    if (loads)
+        cloth->particles.loads = loads;
     if (lent)
-        return_scratch(isle->memory, isle->cloths[0]);
+        return_scratch(isle->memory, cloth);
     isle->memory = own;
 }

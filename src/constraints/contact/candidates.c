@@ -202,6 +202,7 @@ static void pair_vertices(const patch_pair *c, uint64_t triangles, candidate_lis
 }
 
 void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2], const exclusion *x) {
+    prefetch(e->other_patchwork->patches[other].vertices, sizeof e->patch->vertices);
     if (!e->prisms_made)
         make_prisms(e);
     uint32_t triangles = e->triangles & e->kernels->overlap_prisms(&e->prisms, sweep);
@@ -213,6 +214,7 @@ void twill_meet_patch(narrow_phase *e, uint32_t other, const box sweep[2], const
     c.other = &e->other_patchwork->patches[other];
     c.pose = e->held_count;
     c.same = c.other == c.own && m->other == e->chunk->cloth;
+    prefetch(c.other->touching, sizeof(patch) - offsetof(patch, touching));
     e->kernels->pose_patch(e->other_sources, c.other->vertices, &e->poses[c.pose]);
     uint64_t left = e->kernels->cull(&e->prisms, triangles, &e->poses[c.pose], c.sides);
     if (!left)

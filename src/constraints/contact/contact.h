@@ -5,8 +5,8 @@
 #include "base/stream.h"
 #include "model/island.h"
 
-/* Bakes the patches that the cloth will need in a world with or without colliders, so that its
- * first step does not. It changes no state. False when memory runs out. */
+/* Bakes the patches and takes the memory that the cloth will need in a world with or without
+ * colliders, so that its first step does not. It changes no state. False when memory runs out. */
 bool twill_contact_bake(twill_cloth *cloth, bool colliders);
 
 /* Lets go of those. */

@@ -3,6 +3,7 @@
 #define TWILL_CONSTRAINTS_CONTACT_SEARCH_H
 
 #include "constraints/contact/state.h"
+#include "kernels/prefetch.h"
 
 #include <string.h>
 

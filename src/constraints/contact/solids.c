@@ -68,6 +68,7 @@ void twill_flush_vertices(narrow_phase *e) {
         const uint32_t feature = queue->features[lane];
         const bool inside = found.distance[lane] < 0;
         contact_pair *t = &list->items[list->count++];
+        prefetch(&cloth->contact->first_cached[feature], 1);
         start_collider_pair(cloth, feature, m->body, t);
         t->particles[0] = index_of(queue->refs[lane]);
         t->other_feature = inside ? INSIDE : ON_SOLID;

@@ -138,7 +138,7 @@ bool twill_contact_bake(twill_cloth *cloth, bool colliders) {
     if (is_quick(cloth) || !(cloth->settings.self_contact || colliders))
         return true;
     const float_mode mode = twill_enter_float_mode();
-    const bool baked = bake_for(cloth);
+    const bool baked = twill_contact_of_cloth(cloth);
     twill_leave_float_mode(mode);
     return baked;
 }

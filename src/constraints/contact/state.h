@@ -349,6 +349,8 @@ static inline void set_marks(const twill_cloth *cloth, uint32_t particle, uint32
 
 /* All the marks of a pair's particles. */
 static inline uint32_t pair_marks(const contact_pair *t) {
+    if (!t->cloth->contact->marked && !(t->other && t->other->contact->marked))
+        return 0;
     uint32_t marks = 0;
     for (uint32_t e = 0; e < end_count(t); e++)
         marks |= cloth_at(t, e)->contact->marks[t->particles[e]];
