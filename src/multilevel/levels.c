@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "constraints/contact/rows.h"
-#include "constraints/quick/quick.h"
+#include "constraints/quick/state.h"
 #include "constraints/rows.h"
 #include "multilevel/mesh.h"
 #include "multilevel/stack.h"
@@ -115,7 +115,7 @@ void twill_levels_end_substep(const island *isle) {
     for (uint32_t k = 0; k < isle->cloth_count; k++) {
         twill_cloth *cloth = isle->cloths[k];
         cloth->levels.pushed = false;
-        if (cloth->supported && (!cloth->levels.mesh || twill_quick_row_count(cloth) > 0))
+        if (cloth->supported && (!cloth->levels.mesh || takes_part(cloth)))
             mark_all_touched(cloth);
         any = any || moves_at_once(cloth);
     }

@@ -164,6 +164,30 @@ static void a_stiff_card_that_takes_the_levels_lands_and_rests(void **state) {
     twill_world_destroy(world);
 }
 
+/* Contact has no restitution, so the middle of a plate that lands on an edge only ever sinks. */
+static void a_plate_that_lands_on_its_edge_does_not_bounce(void **state) {
+    (void)state;
+    static const float rigidities[] = {0.3F, 3, 100};
+    for (uint32_t k = 0; k < 3; k++) {
+        twill_world *world = swatch_world(V3(0, -9.81, 0));
+        add_ground(world, ON_PLANE);
+        swatch_lay(&cloth, 20, 20, V3(0, 0.3, 0), V3(0.4, 0, 0), V3(0, 0.19, 0.35));
+        cloth.fabric.density = 1;
+        cloth.fabric.bend[0] = cloth.fabric.bend[1] = rigidities[k];
+        make_quick(&cloth, false);
+        swatch_place(world, &cloth);
+        real lowest = 1;
+        for (uint32_t step = 0; step < 40; step++) {
+            swatch_run(world, 1);
+            lowest = real_min(swatch_center(&cloth).y, lowest);
+            assert_between(swatch_center(&cloth).y - lowest, 0, 0.001);
+        }
+        assert_true(swatch_health(&cloth).multilevel);
+        assert_between(swatch_highest(&cloth), 0.0005, 0.0015);
+        twill_world_destroy(world);
+    }
+}
+
 /* The tube's seam is sewn shut around a bar. */
 static void a_seam_closes_and_holds(void **state) {
     (void)state;
@@ -302,6 +326,7 @@ int main(void) {
         cmocka_unit_test(above_the_angle_it_slides_as_theory_says),
         cmocka_unit_test(the_ground_bears_the_weight),
         cmocka_unit_test(a_stiff_card_that_takes_the_levels_lands_and_rests),
+        cmocka_unit_test(a_plate_that_lands_on_its_edge_does_not_bounce),
         cmocka_unit_test(a_seam_closes_and_holds),
         cmocka_unit_test(a_turning_table_carries_cloth_round),
         cmocka_unit_test(no_edge_cuts_into_a_ball_a_bar_or_a_box),

@@ -151,7 +151,7 @@ static row_plan plan_row(const twill_cloth *cloth, uint32_t index, uint32_t lane
 
 /* A particle that would coast into the collider starts the sweeps on it, with the force that stops
  * it. So a stiff row is pressed from the first, and the search for plies sees where a limb drives
- * the cloth. */
+ * the cloth. On the levels it stays, for a Newton step could not smooth the kink in stiff cloth. */
 static void add_row(const island *isle, twill_cloth *cloth, uint32_t index, row_plan *plan) {
     cluster_pose *pose = &cloth->quick->clusters[index].pose;
     const uint32_t l = plan->lane;
@@ -169,7 +169,7 @@ static void add_row(const island *isle, twill_cloth *cloth, uint32_t index, row_
     const real stop = lack - vec3_dot(n, vec3_sub(coast, at));
     plan->push = real_max(stop, 0) / point->w;
     twill_add_row(isle, cloth, index, plan);
-    if (lack > 0 || stop > 0) {
+    if ((lack > 0 || stop > 0) && !cloth->levels.mesh) {
         *point = record_of(vec3_step(at, plan->firmness * lack, n), point->w);
         block_set(&pose->at[1], l, record_xyz(*point));
     }
