@@ -54,6 +54,7 @@ static const knob knobs[] = {
     ROWS(stitch_passes),
     ROWS(stitch_iterations),
     PACE(sweeps),
+    PACE(touched_sweeps),
     PACE(aim),
     PACE(band),
     PACE(foresight),

@@ -135,6 +135,9 @@ TUNING twill_tuning = {
     /* Over the least iterations: the most in a substep of cloth that nothing touches. Beyond that,
      * more substeps hold it better for the same work. */
     .pace.sweeps = REAL(2.5),
+    /* The most where something does, if that is more. With 40, stiff cloth that swings in and out
+     * of contact gains energy. */
+    .pace.touched_sweeps = 24,
     /* The share of the quality's strain above which the penalty rises, and the share of that below
      * which it falls. The gap keeps it from hunting, which would pump a bounce. */
     .pace.aim = REAL(0.6),

@@ -48,7 +48,8 @@ typedef struct quality_tuning {
 } quality_tuning;
 
 typedef struct pace_tuning {
-    real most_rate, sweeps, aim, band, foresight, rise_time, peak_time, ease_time, woven;
+    real most_rate, sweeps, touched_sweeps, aim, band, foresight, rise_time, peak_time, ease_time,
+        woven;
 } pace_tuning;
 
 typedef struct watch_tuning {

@@ -35,9 +35,11 @@ static real wanted_penalty(const island *isle, const twill_cloth *cloth) {
 
 static uint32_t own_substeps(const island *isle, const twill_cloth *cloth) {
     const uint32_t own = twill_own_substeps(isle, cloth);
-    if (cloth->supported || cloth->levels.mesh || cloth->settings.iterations || is_quick(cloth))
+    if (cloth->levels.mesh || cloth->settings.iterations || is_quick(cloth))
         return own;
-    const real most = isle->world->tuning->pace.sweeps * quality_of(cloth)->least_iterations;
+    const pace_tuning *table = &isle->world->tuning->pace;
+    const real most = real_max(table->sweeps * quality_of(cloth)->least_iterations,
+                               cloth->supported ? table->touched_sweeps : 0);
     const real needed =
         real_sqrt(wanted_penalty(isle, cloth) / penalty_for(isle, most, isle->step_dt));
     return larger_count(own, whole_count(needed, TWILL_MAX_SUBSTEPS));

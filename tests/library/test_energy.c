@@ -78,6 +78,24 @@ static void without_it_energy_never_grows(void **state) {
     }
 }
 
+/* On one pin it has the highest penalty that its quality gives. */
+static void nor_does_it_on_a_floor(void **state) {
+    (void)state;
+    for (uint32_t round = 0; round < 6; round++) {
+        lay_random(round);
+        s.settings.quality = TWILL_QUALITY_STIFF;
+        twill_world *world = sample_start(&s, DOWN, 1);
+        swatch_collider(world, swatch_box(V3(0, -1.3, 0), V3(3, 1, 3)));
+        const sample_totals first = sample_add_up(&s, GRAVITY);
+        while (twill_world_time(world) < 2) {
+            run_for(world, 0.05);
+            assert_between(sample_add_up(&s, GRAVITY).energy - first.energy, -HUGE_VAL,
+                           0.02 * first.mass * GRAVITY * 0.25);
+        }
+        twill_world_destroy(world);
+    }
+}
+
 static void free_cloth_keeps_its_momenta(void **state) {
     (void)state;
     static float velocities[3 * SWATCH_MOST];
@@ -148,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_damping_all_come_to_rest),
         cmocka_unit_test(without_it_energy_never_grows),
+        cmocka_unit_test(nor_does_it_on_a_floor),
         cmocka_unit_test(free_cloth_keeps_its_momenta),
         cmocka_unit_test(a_pull_on_one_vertex_gives_its_impulse),
         cmocka_unit_test(health_warns_of_cloth_that_gains_energy_unless_it_is_driven),
