@@ -61,8 +61,23 @@ static vec3 eased_out(vec3 p, const sphere_block *spheres, uint32_t l, balance s
     return 0 < slope + root ? vec3_step(p, lack / (slope + root), way) : p;
 }
 
+/* Comes back to a sphere in the same way, as far as the plane that touches it, and then straight.
+ * Straight all the way, it would come to rest off balance, and be thrown. */
+static vec3 eased_in(vec3 p, const sphere_block *spheres, uint32_t l, balance sum, real inertia) {
+    sum.force = vec3_sub(p, block_get(&spheres->center, l));
+    const real radius = spheres->radius[l];
+    const real squared = vec3_dot(sum.force, sum.force);
+    if (!(radius * radius < squared))
+        return p;
+    const vec3 way = solve_ldlt(&sum, inertia);
+    const real slope = vec3_dot(way, sum.force);
+    const real excess = squared - radius * real_sqrt(squared);
+    return limited(0 < slope ? vec3_step(p, -(excess / slope), way) : p, spheres, l);
+}
+
 static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
-    if (!(job->particles.aims[b].inertia[l] > 0))
+    const real inertia = job->particles.aims[b].inertia[l];
+    if (!(inertia > 0))
         return;
     balance sum = balance_of(job, b, l, job->step.caution);
     if (job->particles.loaded && job->particles.loaded[b]) {
@@ -71,7 +86,7 @@ static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
         sum.diagonal = vec3_add(sum.diagonal, record_xyz(load->diagonal));
         sum.mixed = vec3_add(sum.mixed, record_xyz(load->mixed));
     }
-    vec3 move = solve_ldlt(&sum, job->particles.aims[b].inertia[l]);
+    vec3 move = solve_ldlt(&sum, inertia);
 
     /* The trust clamp: a row's direction means nothing farther off than its length. */
     real reach = job->layout.reaches[b].of[l];
@@ -84,11 +99,11 @@ static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
     vec3 p = vec3_add(record_xyz(*point), move);
 
     if (job->tethers)
-        p = limited(p, &job->tethers[b], l);
+        p = eased_in(p, &job->tethers[b], l, sum, inertia);
     if (job->backstops.now)
-        p = eased_out(p, &job->backstops.now[b], l, sum, job->particles.aims[b].inertia[l]);
+        p = eased_out(p, &job->backstops.now[b], l, sum, inertia);
     if (job->leashes.now)
-        p = limited(p, &job->leashes.now[b], l);
+        p = eased_in(p, &job->leashes.now[b], l, sum, inertia);
     *point = record_of(p, point->w);
 }
 

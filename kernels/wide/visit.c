@@ -54,6 +54,21 @@ FORCE_INLINE vec3_lanes eased_out(vec3_lanes p, const sphere_block *spheres, uin
     return choose3(both(inside, less(zeros(), rate)), step3(p, quot(lack, rate), way), p);
 }
 
+FORCE_INLINE vec3_lanes eased_in(vec3_lanes p, const sphere_block *spheres, uint32_t l, balance sum,
+                                 lanes inertia) {
+    sum.force = sub3(p, load3(&spheres->center, l));
+    const lanes radius = load(spheres->radius + l);
+    const lanes squared = dot3(sum.force, sum.force);
+    const mask beyond = less(mul(radius, radius), squared);
+    if (!any(beyond))
+        return p;
+    const vec3_lanes way = solve_ldlt(&sum, inertia);
+    const lanes slope = dot3(way, sum.force);
+    const lanes excess = sub(squared, mul(radius, root(squared)));
+    const mask moved = both(beyond, less(zeros(), slope));
+    return limited(choose3(moved, step3(p, neg(quot(excess, slope)), way), p), spheres, l);
+}
+
 FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, uint32_t l,
                            pending *part, bool streamed) {
     if (l == 0 && streamed) {
@@ -78,7 +93,8 @@ FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, u
 FORCE_INLINE void move_part(const cloth_job *job, const pending *part, vec3_lanes move) {
     const uint32_t b = part->block;
     const uint32_t l = part->lane;
-    mask free = less(zeros(), load(job->particles.aims[b].inertia + l));
+    const lanes inertia = load(job->particles.aims[b].inertia + l);
+    mask free = less(zeros(), inertia);
     lanes reach = load(job->layout.reaches[b].of + l);
     lanes squared = dot3(move, move);
     mask clamped = both(free, less(mul(reach, reach), squared));
@@ -89,12 +105,11 @@ FORCE_INLINE void move_part(const cloth_job *job, const pending *part, vec3_lane
     vec3_lanes p = add3(part->own.xyz, move);
 
     if (job->tethers)
-        p = limited(p, &job->tethers[b], l);
+        p = eased_in(p, &job->tethers[b], l, part->sum, inertia);
     if (job->backstops.now)
-        p = eased_out(p, &job->backstops.now[b], l, part->sum,
-                      load(job->particles.aims[b].inertia + l));
+        p = eased_out(p, &job->backstops.now[b], l, part->sum, inertia);
     if (job->leashes.now)
-        p = limited(p, &job->leashes.now[b], l);
+        p = eased_in(p, &job->leashes.now[b], l, part->sum, inertia);
     p = choose3(free, p, part->own.xyz);
     store_records(job->particles.points + item_at(b, l), p, part->own.w);
 }

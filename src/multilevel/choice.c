@@ -163,9 +163,11 @@ static void choose(const island *isle) {
             continue;
         const uint32_t plain = twill_own_substeps(isle, cloth);
         const quality_tuning *quality = quality_of(cloth);
-        cloth->levels.mesh =
-            quality->flex * cloth->scales.flex > quality->rate ||
-            twill_load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
+        const bool stiff = quality->flex * cloth->scales.flex > quality->rate;
+        const bool laden = twill_load_sweeps(isle, cloth) > (real)plain * quality->least_iterations;
+        /* A Newton step is blind to these, and the kinks that they then leave throw stiff cloth. */
+        const bool limited = cloth->job.leashes.now || cloth->settings.tethers;
+        cloth->levels.mesh = laden || (stiff && !limited);
         tried = tried || cloth->levels.mesh;
     }
     const bool dearer = tried && island_cost(isle) >= without;

@@ -50,6 +50,56 @@ static void cloth_falls_to_the_end_of_its_leash_and_rests(void **state) {
     twill_world_destroy(world);
 }
 
+/* A chain of 16 masses, under the same limits and stepped explicitly every 2 us, sags 0.440 m. */
+static void a_curtain_on_a_leash_hangs_as_a_chain_does(void **state) {
+    (void)state;
+    static float radii[SWATCH_MOST];
+    sample_level(&sheet, 16);
+    sheet.settings.linear_damping = 4;
+    twill_world *world = sample_start(&sheet, DOWN, 16);
+    for (uint32_t v = 0; v < sheet.vertex_count; v++)
+        radii[v] = 0.5F;
+    set_leash(&sheet, radii, NULL, NULL);
+    swatch_run(world, 180);
+    assert_near(swatch_lowest(&sheet), -0.440, 0.005);
+    twill_world_destroy(world);
+}
+
+/* m: the height of the middle, plus that which the kinetic energy would lift it by. */
+static double energy_height(swatch *s, double area) {
+    return swatch_center(s).y +
+           swatch_health(s).kinetic_energy / (s->fabric.density * area * GRAVITY);
+}
+
+/* A leash that stands still does no work, on limp cloth or on a plate. */
+static void cloth_that_falls_on_to_its_leash_gains_no_energy(void **state) {
+    (void)state;
+    static float radii[SWATCH_MOST];
+    uint64_t seed = 1;
+    for (uint32_t k = 0; k < 12; k++) {
+        const uint32_t side = 10 + k;
+        const double size = 0.55 + 0.25 * swatch_random(&seed);
+        const double slope = 0.5 + 0.5 * swatch_random(&seed);
+        const bool plate = k % 4 == 3;
+        swatch_lay(&sheet, side, side, V3(0, 0, 0), V3(size, 0, 0),
+                   V3(0, size * sin(slope), size * cos(slope)));
+        sheet.settings.quality = k % 2 ? TWILL_QUALITY_DEFAULT : TWILL_QUALITY_STIFF;
+        if (plate)
+            sheet.fabric.bend[0] = sheet.fabric.bend[1] = 0.1F;
+        twill_world *world = sample_start(&sheet, DOWN, plate ? 1 : side);
+        const double radius = size * (0.3 + 0.2 * swatch_random(&seed));
+        for (uint32_t v = 0; v < sheet.vertex_count; v++)
+            radii[v] = (float)radius;
+        set_leash(&sheet, radii, NULL, NULL);
+        const double first = energy_height(&sheet, size * size);
+        for (uint32_t frame = 0; frame < 45; frame++) {
+            swatch_run(world, 1);
+            assert_between(energy_height(&sheet, size * size) - first, -size, 0.01 * size);
+        }
+        twill_world_destroy(world);
+    }
+}
+
 static void shake_pose(uint32_t frame) {
     sample_level(&pose, SIDE);
     const twill_transform by = sample_transform(V3(0.6, 0, 0.8), sin(0.3 * frame) * frame / 40,
@@ -244,6 +294,8 @@ static void backstops_turn_with_the_joints(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloth_falls_to_the_end_of_its_leash_and_rests),
+        cmocka_unit_test(a_curtain_on_a_leash_hangs_as_a_chain_does),
+        cmocka_unit_test(cloth_that_falls_on_to_its_leash_gains_no_energy),
         cmocka_unit_test(no_vertex_leaves_its_leash_in_violent_motion),
         cmocka_unit_test(a_leash_that_is_never_taut_changes_nothing),
         cmocka_unit_test(a_backstop_holds_cloth_at_its_distance_behind_the_pose),

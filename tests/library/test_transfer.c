@@ -119,7 +119,7 @@ static void a_shorter_leash_is_reeled_in(void **state) {
             swatch_run(world, 1);
             assert_near(swatch_lowest(s), before, 0.03);
         }
-        assert_near(swatch_lowest(s), to ? -0.48 : 0, to ? 0.03 : 1e-5);
+        assert_near(swatch_lowest(s), to ? -0.44 : 0, to ? 0.03 : 1e-5);
     }
     twill_world_destroy(world);
 }
