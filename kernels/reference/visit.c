@@ -62,8 +62,10 @@ static vec3 eased_out(vec3 p, const sphere_block *spheres, uint32_t l, balance s
 }
 
 /* Comes back to a sphere in the same way, as far as the plane that touches it, and then straight.
- * Straight all the way, it would come to rest off balance, and be thrown. */
-static vec3 eased_in(vec3 p, const sphere_block *spheres, uint32_t l, balance sum, real inertia) {
+ * Straight all the way, it would come to rest off balance, and be thrown. But a particle with a
+ * load does go straight: where a limit overrules a contact, it would slide far to please both. */
+static vec3 eased_in(vec3 p, const sphere_block *spheres, uint32_t l, balance sum, real inertia,
+                     bool loaded) {
     sum.force = vec3_sub(p, block_get(&spheres->center, l));
     const real radius = spheres->radius[l];
     const real squared = vec3_dot(sum.force, sum.force);
@@ -72,7 +74,7 @@ static vec3 eased_in(vec3 p, const sphere_block *spheres, uint32_t l, balance su
     const vec3 way = solve_ldlt(&sum, inertia);
     const real slope = vec3_dot(way, sum.force);
     const real excess = squared - radius * real_sqrt(squared);
-    return limited(0 < slope ? vec3_step(p, -(excess / slope), way) : p, spheres, l);
+    return limited(0 < slope && !loaded ? vec3_step(p, -(excess / slope), way) : p, spheres, l);
 }
 
 static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
@@ -80,8 +82,10 @@ static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
     if (!(inertia > 0))
         return;
     balance sum = balance_of(job, b, l, job->step.caution);
+    bool loaded = false;
     if (job->particles.loaded && job->particles.loaded[b]) {
         const particle_load *load = &job->particles.loads[b * BLOCK + l];
+        loaded = 0 < load->diagonal.x + load->diagonal.y + load->diagonal.z;
         sum.force = vec3_add(sum.force, record_xyz(load->force));
         sum.diagonal = vec3_add(sum.diagonal, record_xyz(load->diagonal));
         sum.mixed = vec3_add(sum.mixed, record_xyz(load->mixed));
@@ -99,11 +103,11 @@ static void visit_particle(const cloth_job *job, uint32_t b, uint32_t l) {
     vec3 p = vec3_add(record_xyz(*point), move);
 
     if (job->tethers)
-        p = eased_in(p, &job->tethers[b], l, sum, inertia);
+        p = eased_in(p, &job->tethers[b], l, sum, inertia, loaded);
     if (job->backstops.now)
         p = eased_out(p, &job->backstops.now[b], l, sum, inertia);
     if (job->leashes.now)
-        p = eased_in(p, &job->leashes.now[b], l, sum, inertia);
+        p = eased_in(p, &job->leashes.now[b], l, sum, inertia, loaded);
     *point = record_of(p, point->w);
 }
 

@@ -9,6 +9,7 @@ enum {
 typedef struct pending {
     balance sum;
     record_lanes own;
+    lanes loaded; /* over 0 where a loose row acts */
     uint32_t block, lane;
 } pending;
 
@@ -54,8 +55,10 @@ FORCE_INLINE vec3_lanes eased_out(vec3_lanes p, const sphere_block *spheres, uin
     return choose3(both(inside, less(zeros(), rate)), step3(p, quot(lack, rate), way), p);
 }
 
-FORCE_INLINE vec3_lanes eased_in(vec3_lanes p, const sphere_block *spheres, uint32_t l, balance sum,
+FORCE_INLINE vec3_lanes eased_in(vec3_lanes p, const sphere_block *spheres, const pending *part,
                                  lanes inertia) {
+    const uint32_t l = part->lane;
+    balance sum = part->sum;
     sum.force = sub3(p, load3(&spheres->center, l));
     const lanes radius = load(spheres->radius + l);
     const lanes squared = dot3(sum.force, sum.force);
@@ -65,7 +68,7 @@ FORCE_INLINE vec3_lanes eased_in(vec3_lanes p, const sphere_block *spheres, uint
     const vec3_lanes way = solve_ldlt(&sum, inertia);
     const lanes slope = dot3(way, sum.force);
     const lanes excess = sub(squared, mul(radius, root(squared)));
-    const mask moved = both(beyond, less(zeros(), slope));
+    const mask moved = but_not(both(beyond, less(zeros(), slope)), less(zeros(), part->loaded));
     return limited(choose3(moved, step3(p, neg(quot(excess, slope)), way), p), spheres, l);
 }
 
@@ -81,10 +84,13 @@ FORCE_INLINE void sum_part(const cloth_job *job, const substep *s, uint32_t b, u
     part->lane = l;
     part->own = load_own(job->particles.points, b, l);
     balance sum = balance_of(job, part->own.xyz, b, l, s->caution, streamed);
+    part->loaded = zeros();
     if (job->particles.loaded && job->particles.loaded[b]) {
         const particle_load *loads = job->particles.loads + item_at(b, l);
         sum.force = add3(sum.force, load_records(&loads->force, 3).xyz);
-        sum.diagonal = add3(sum.diagonal, load_records(&loads->diagonal, 3).xyz);
+        const vec3_lanes diagonal = load_records(&loads->diagonal, 3).xyz;
+        part->loaded = add(add(diagonal.x, diagonal.y), diagonal.z);
+        sum.diagonal = add3(sum.diagonal, diagonal);
         sum.mixed = add3(sum.mixed, load_records(&loads->mixed, 3).xyz);
     }
     part->sum = sum;
@@ -105,11 +111,11 @@ FORCE_INLINE void move_part(const cloth_job *job, const pending *part, vec3_lane
     vec3_lanes p = add3(part->own.xyz, move);
 
     if (job->tethers)
-        p = eased_in(p, &job->tethers[b], l, part->sum, inertia);
+        p = eased_in(p, &job->tethers[b], part, inertia);
     if (job->backstops.now)
         p = eased_out(p, &job->backstops.now[b], l, part->sum, inertia);
     if (job->leashes.now)
-        p = eased_in(p, &job->leashes.now[b], l, part->sum, inertia);
+        p = eased_in(p, &job->leashes.now[b], part, inertia);
     p = choose3(free, p, part->own.xyz);
     store_records(job->particles.points + item_at(b, l), p, part->own.w);
 }
