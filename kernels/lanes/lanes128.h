@@ -55,10 +55,13 @@ FORCE_INLINE lanes choose(mask m, lanes a, lanes b) {
     return OP(or)(OP(and)(m, a), OP(andnot)(m, b));
 }
 
-/* The x86 instructions are exactly compare and select. Others differ for NaN and signed zeros. */
+/* The x86 instructions, and WebAssembly's pseudo ones, are exactly compare and select. Others
+ * differ for NaN and signed zeros. */
 FORCE_INLINE lanes larger(lanes a, lanes b) {
 #ifdef SIMDE_X86_SSE2_NATIVE
     return OP(max)(a, b);
+#elif defined(SIMDE_WASM_SIMD128_NATIVE) && !defined(TWILL_DOUBLE)
+    return (lanes)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return choose(less(b, a), a, b);
 #endif
@@ -67,6 +70,8 @@ FORCE_INLINE lanes larger(lanes a, lanes b) {
 FORCE_INLINE lanes smaller(lanes a, lanes b) {
 #ifdef SIMDE_X86_SSE2_NATIVE
     return OP(min)(a, b);
+#elif defined(SIMDE_WASM_SIMD128_NATIVE) && !defined(TWILL_DOUBLE)
+    return (lanes)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return choose(less(a, b), a, b);
 #endif
