@@ -1,5 +1,5 @@
 /* Times Twill beside its peers. Twill is given only a quality. Each peer has its cheapest setting that
- * keeps within the scene's limit. */
+ * keeps within the scene's limit, and on the pile so has a second Twill. */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -17,7 +17,7 @@ import { jolt } from './jolt.js';
 import { nativeGarment, nativePile, type NativeRun } from './native.js';
 import { rapier } from './rapier.js';
 import { pyramid, skirt } from './scenes.js';
-import { twillGarment, twillPile } from './twill.js';
+import { tunedTwill, twillGarment, twillPile } from './twill.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -68,7 +68,7 @@ function play<Scene, Played extends Run>(
   let fault = 0;
   for (let frame = 0; frame < contest.frames && fault <= limit; frame++) {
     contest.before?.(run, frame);
-    const [clock, processor] = [performance.now(), processorSeconds()];
+    const [processor, clock] = [processorSeconds(), performance.now()];
     run.step();
     // One counts other programs, and the other the compiler's threads.
     seconds.push(Math.min((performance.now() - clock) / 1000, processorSeconds() - processor));
@@ -109,7 +109,7 @@ function entries<Scene, Played extends Run>(contest: Contest<Scene, Played>): En
       play: () => contest.native(scene),
     },
   ];
-  for (const engine of [rapier, jolt])
+  for (const engine of [tunedTwill, rapier, jolt])
     for (const { name, start } of contest.variants(engine)) {
       const key = [contest.title, limit.toPrecision(2), engine.name, name(1)].join('; ');
       const effort = (cache[key] ??= leastEffort(

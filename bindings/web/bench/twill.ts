@@ -1,8 +1,7 @@
 import { World } from 'twill-physics';
-import type { GarmentRun, Run } from './engine.js';
+import type { Engine, GarmentRun, Run } from './engine.js';
 import { STEP, type Garment, type Pile } from './scenes.js';
 
-/** Both have nothing but the defaults. */
 export function twillGarment({
   positions,
   triangles,
@@ -31,8 +30,9 @@ export function twillGarment({
   };
 }
 
-export function twillPile({ halfSize, boxes }: Pile): Run {
+export function twillPile({ halfSize, boxes }: Pile, sweeps?: number): Run {
   const world = new World();
+  if (sweeps) world.setBodyBudget(1, sweeps);
   world.addCollider({ shape: 'plane' });
   for (const box of boxes) world.addBody({ parts: { shape: 'box', halfSize }, ...box });
   return {
@@ -41,3 +41,9 @@ export function twillPile({ halfSize, boxes }: Pile): Run {
     free: () => world.free(),
   };
 }
+
+export const tunedTwill: Engine = {
+  name: 'Twill, set by hand',
+  garment: [],
+  pile: [{ name: (sweeps) => `1 x ${sweeps}`, start: twillPile }],
+};
