@@ -139,12 +139,16 @@ static void meet_body(narrow_phase *e, uint32_t index) {
     const body_pair *m = e->body_pair;
     const twill_collider *collider = m->collider;
     const cloth_contact *c = e->chunk->cloth->contact;
-    box own[2] = {box_in_pair_space(m, 0, tree_leaf(&c->trees[0], index)),
-                  box_in_pair_space(m, 1, tree_leaf(&c->trees[1], index))};
+    const patch *met = &c->shared->patchwork.patches[index];
+    const bool by_features =
+        !collider || (collider->patchwork.patch_count && collider->least_radius < met->longest);
+    box own[2] = {0};
+    for (uint32_t t = 0; t < 2 && (by_features || m->solid.face_count > 0); t++)
+        own[t] = box_in_pair_space(m, t, tree_leaf(&c->trees[t], index));
     if (collider && beyond_a_face(m, own))
         return;
     e->index = index;
-    e->patch = &c->shared->patchwork.patches[index];
+    e->patch = met;
     e->posed = e->prisms_made = false;
     e->inside = 0;
     e->passing = collider ? passing_lanes(e->chunk->cloth, e->patch->vertices,
@@ -154,8 +158,7 @@ static void meet_body(narrow_phase *e, uint32_t index) {
         twill_queue_vertices(e);
     else if (collider && collider->closed)
         twill_add_inside_pairs(e);
-    if (collider &&
-        !(collider->patchwork.patch_count && collider->least_radius < e->patch->longest))
+    if (!by_features)
         return;
     twill_flush_vertices(e);
     e->triangles = first_bits(e->patch->triangle_count);
