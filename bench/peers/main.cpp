@@ -281,7 +281,7 @@ void compare_characters(const std::vector<Engine> &present, long repeats, Settin
 
 void compare(const Options &options) {
     const std::vector<Entry> list = entries(options);
-    if (list.empty())
+    if (list.empty() && !is_wanted(options, "characters"))
         return;
     const std::vector<Engine> present = engines(options);
     for (const Engine &engine : present)
@@ -311,7 +311,8 @@ void compare(const Options &options) {
         compare_characters(present, options.search_only ? 0 : options.repeats, cache);
     for (const char *peer : {"nvcloth", "nvcloth-tethers", "nvcloth-thick", "jolt"})
         print_ratios(contests, peer);
-    write_chart(contests, options.svg);
+    if (!contests.empty())
+        write_chart(contests, options.svg);
 }
 
 } // namespace
