@@ -217,12 +217,16 @@ static void load(const island *isle) {
 }
 
 /* Strands hold up cloth that hangs from pins, and a lone vertex on a solid is safe at any speed. */
-static bool only_leans(const island *isle, const twill_cloth *cloth) {
+static void note_nearness(const island *isle) {
     const island_contact *rows = contact_of(isle);
-    bool leans = cloth->levels.survey.pin_count > 1;
-    for (uint32_t row = 0; leans && row < rows->row_count; row++)
-        leans = rows->pairs[row]->other_feature == ON_SOLID;
-    return leans;
+    bool leaning = true;
+    for (uint32_t row = 0; leaning && row < rows->row_count; row++)
+        leaning = rows->pairs[row]->other_feature == ON_SOLID;
+    for (uint32_t i = 0; i < isle->cloth_count; i++) {
+        const twill_cloth *cloth = isle->cloths[i];
+        cloth->contact->near =
+            cloth->contact->row_count > 0 && !(leaning && cloth->levels.survey.pin_count > 1);
+    }
 }
 
 /* Moves the torques from the cloth's origin to each collider's, at the mean of the substeps' ends.
@@ -251,9 +255,8 @@ static void end_substep(const island *isle) {
     twill_finish_rows(isle);
     twill_cache_rows(isle);
     /* The guard's searches use the pairs' memory again. */
-    for (uint32_t i = 0; isle->substep + 1 == isle->budget.substeps && i < isle->cloth_count; i++)
-        isle->cloths[i]->contact->near =
-            isle->cloths[i]->contact->row_count > 0 && !only_leans(isle, isle->cloths[i]);
+    if (isle->substep + 1 == isle->budget.substeps)
+        note_nearness(isle);
     twill_phase_end(isle, TWILL_PHASE_CONTACT);
     twill_phase_begin(isle, TWILL_PHASE_GUARD);
     bool needed = twill_needs_guard(isle);
