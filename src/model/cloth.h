@@ -115,7 +115,6 @@ struct twill_cloth {
     bool asleep;
     bool support_unknown;            /* it was restored asleep without its contacts */
     struct cloth_contact *contact;   /* belongs to contact, and lies in this cloth's heap */
-    struct pattern_contact *patches; /* its hold on what contact has baked of its pattern */
     struct cloth_quick *quick;       /* the same for quick contact */
     struct cloth_coupling *coupling; /* with rigid bodies; NULL until one comes near */
     cloth_levels levels;             /* belongs to the multilevel pass */

@@ -9,7 +9,7 @@
  * colliders, so that its first step does not. It changes no state. False when memory runs out. */
 bool twill_contact_bake(twill_cloth *cloth, bool colliders);
 
-/* Lets go of those. */
+/* Lets go of the patches, for a cloth that never joins its world. */
 void twill_contact_release(twill_cloth *cloth);
 
 /* Readies the colliders' motion, and wakes cloths that a changed collider may touch. */

@@ -96,16 +96,19 @@ static void release_unfinished(twill_cloth *cloth, cloth_contact *c) {
     void *parts[] = {c->first_cached,    c->marks,           c->moved,   c->dirty,
                      c->trees[0].blocks, c->trees[1].blocks, c->normals, c->travel,
                      c->pressed,         c->turns,           c->open_to, c};
+    if (c->shared)
+        drop_pattern(cloth->world, c->shared);
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         twill_heap_give_back(&cloth->heap, parts[i]);
 }
 
 static bool make_cloth(twill_cloth *cloth) {
-    cloth_contact *c = TAKE(&cloth->heap, cloth_contact, 1);
+    cloth_contact *c =
+        twill_contact_of_world(cloth->world) ? TAKE(&cloth->heap, cloth_contact, 1) : NULL;
     if (!c)
         return false;
-    c->shared = cloth->patches;
-    if (fill_cloth(cloth, c))
+    c->shared = hold_pattern(cloth->world, cloth->pattern);
+    if (c->shared && fill_cloth(cloth, c))
         cloth->contact = c;
     else
         release_unfinished(cloth, c);
@@ -123,15 +126,9 @@ static bool bake_plies(twill_world *world, pattern_contact *shared) {
     return true;
 }
 
-static bool bake_for(twill_cloth *cloth) {
-    twill_world *world = cloth->world;
-    if (!cloth->patches && twill_contact_of_world(world))
-        cloth->patches = hold_pattern(world, cloth->pattern);
-    return cloth->patches && (!cloth->settings.self_contact || bake_plies(world, cloth->patches));
-}
-
 bool twill_contact_of_cloth(twill_cloth *cloth) {
-    return bake_for(cloth) && (cloth->contact || make_cloth(cloth));
+    return (cloth->contact || make_cloth(cloth)) &&
+           (!cloth->settings.self_contact || bake_plies(cloth->world, cloth->contact->shared));
 }
 
 bool twill_contact_bake(twill_cloth *cloth, bool colliders) {
@@ -144,9 +141,9 @@ bool twill_contact_bake(twill_cloth *cloth, bool colliders) {
 }
 
 void twill_contact_release(twill_cloth *cloth) {
-    if (cloth->patches)
-        drop_pattern(cloth->world, cloth->patches);
-    cloth->patches = NULL;
+    if (cloth->contact)
+        drop_pattern(cloth->world, cloth->contact->shared);
+    cloth->contact = NULL;
 }
 
 void twill_clear_marks(const twill_cloth *cloth, uint32_t marks) {
@@ -261,7 +258,8 @@ void twill_contact_forget_cloth(twill_cloth *cloth) {
     if (!world->contact)
         return;
     twill_forget_body(world, CLOTH_BODY | cloth->index, true);
-    twill_contact_release(cloth);
+    if (c)
+        drop_pattern(world, c->shared);
 }
 
 void twill_contact_forget_world(twill_world *world) {
