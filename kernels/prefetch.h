@@ -10,15 +10,19 @@ enum {
     LINE = 64 /* bytes */
 };
 
+FORCE_INLINE void read_soon(const void *from, size_t offset) {
+#ifdef __GNUC__
+    __builtin_prefetch((const char *)from + offset);
+#else
+    (void)from;
+    (void)offset;
+#endif
+}
+
 /* `object` may be NULL. */
 FORCE_INLINE void prefetch(const void *object, size_t bytes) {
-#ifdef __GNUC__
     for (size_t at = 0; object && at < bytes; at += LINE)
-        __builtin_prefetch((const char *)object + at);
-#else
-    (void)object;
-    (void)bytes;
-#endif
+        read_soon(object, at);
 }
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef TWILL_KERNELS_LANES_ALGEBRA_H
 #define TWILL_KERNELS_LANES_ALGEBRA_H
 
+#include "kernels/bits.h"
+
 #if defined(__clang__)
 #define EACH_LANE _Pragma("unroll") for (uint32_t l = 0; l < LANES; l++)
 #elif defined(__GNUC__)
@@ -19,10 +21,7 @@ FORCE_INLINE bool any(mask m) {
 }
 
 FORCE_INLINE uint32_t mask_count(mask m) {
-    uint32_t count = 0;
-    for (uint32_t bits = mask_bits(m); bits; bits &= bits - 1)
-        count++;
-    return count;
+    return count_bits(mask_bits(m));
 }
 
 /* The records that LANES references name. */

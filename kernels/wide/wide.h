@@ -45,15 +45,6 @@ static inline bool is_streamed(const cloth_job *job) {
 #endif
 }
 
-FORCE_INLINE void read_soon(const void *from, size_t offset) {
-#ifdef __GNUC__
-    __builtin_prefetch((const char *)from + offset);
-#else
-    (void)from;
-    (void)offset;
-#endif
-}
-
 FORCE_INLINE void read_ahead(const void *column, size_t slot_size) {
     read_soon(column, SLOTS_AHEAD * slot_size);
 }
