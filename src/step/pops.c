@@ -210,9 +210,10 @@ static bool follow_leader(const pop_step *step, twill_cloth *cloth, const sample
 }
 
 static bool hangs_still(const twill_cloth *cloth) {
+    if (cloth->job.leashes.now)
+        return false;
     const box moves = twill_pin_moves(cloth);
-    return !cloth->job.leashes.now &&
-           vec3_dot(moves.low, moves.low) + vec3_dot(moves.high, moves.high) == 0;
+    return vec3_dot(moves.low, moves.low) + vec3_dot(moves.high, moves.high) == 0;
 }
 
 /* In a step that was cut short, the pins have made the moves of all of it. */
